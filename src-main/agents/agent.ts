@@ -1,0 +1,74 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { ToolDefinition } from '../../src-shared/events.ts';
+import type { Observation, SessionRef } from '../../src-shared/observations.ts';
+
+/** One piece of a conversation, with the protocol's wrapping removed. `message` numbers the message it is in. */
+export type Block = { message: number } & (
+  | { type: 'text'; role: 'user' | 'assistant' | 'system'; text: string }
+  | { type: 'call'; id: string; name: string; input: unknown; unreadable?: string }
+  | { type: 'result'; id: string; text: string; isError: boolean }
+);
+
+/** A request to a model, in no particular protocol. */
+export interface ModelRequest {
+  headers: IncomingHttpHeaders;
+  model: string | undefined;
+  system: string;
+  tools: ToolDefinition[];
+  blocks: Block[];
+  /** The parsed body, for fields that only one client sends. */
+  body: Record<string, unknown>;
+}
+
+/** Whose conversation a request belongs to, and how to read its blocks. */
+export interface Conversation {
+  session: SessionRef;
+  /** The subagent's id; absent for the main agent. */
+  actor?: string;
+  /** Where the next call will run, if the client has said that it moved. */
+  cwd?: string;
+  /** A side request (title, classifier, page summary) is no part of the session's history. */
+  isSide: boolean;
+  /** The events in `blocks[index]`. The reply's blocks are appended to the request's and read the same way. */
+  observe(blocks: readonly Block[], index: number): Observation[];
+}
+
+export interface WireDialect {
+  /** Undefined when the request is not from this client. */
+  recognise(request: ModelRequest): Conversation | undefined;
+}
+
+export interface TranscriptEntry {
+  session: SessionRef;
+  observation: Observation;
+}
+
+/** Reads the records of one transcript file in order. */
+export interface TranscriptReader {
+  /** Undefined for a record of unknown type, which is skipped and counted. */
+  read(record: unknown): TranscriptEntry[] | undefined;
+}
+
+export interface TranscriptFormat {
+  /** The folder that holds this client's transcripts. */
+  root(home: string, env: NodeJS.ProcessEnv): string;
+  /** Whether a parsed line marks a file as this client's, whatever the file is called. */
+  recognises(record: unknown): boolean;
+  open(path: string): TranscriptReader;
+}
+
+/** How to start the client through the proxy without changing a file. */
+export interface Launcher {
+  /** The program's name, without folder or extension. */
+  program: string;
+  prepare(proxyUrl: string, args: string[], env: NodeJS.ProcessEnv): { args: string[]; env: NodeJS.ProcessEnv };
+}
+
+/** All that is particular to one client. */
+export interface Agent {
+  id: string;
+  name: string;
+  wire: WireDialect;
+  transcripts?: TranscriptFormat;
+  launcher?: Launcher;
+}

@@ -1,0 +1,10 @@
+/** Where a call runs. These are facts of the session, not of the machine that the monitor is on. */
+export interface Place {
+  platform: 'posix' | 'windows';
+  home: string;
+  /** The first directory that the session reported, or null when it never did. */
+  workspace: string | null;
+  cwd: string;
+  /** Follows symbolic links as far as the path exists. The engine's only view of the disk. */
+  followLinks(path: string): string;
+}

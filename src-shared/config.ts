@@ -1,0 +1,27 @@
+import { z } from 'zod';
+
+export const MODES = ['observe', 'warn', 'block'] as const;
+export type Mode = (typeof MODES)[number];
+
+export const DEFAULT_PORT = 9452;
+
+const httpUrl = z.url({ protocol: /^https?$/, error: 'expected an http or https URL' });
+const lowerCase = (value: unknown): unknown => (typeof value === 'string' ? value.toLowerCase() : value);
+
+export const modeSchema = z.preprocess(lowerCase, z.enum(MODES));
+export const paranoiaSchema = z.literal([1, 2, 3, 4]);
+export type Paranoia = z.infer<typeof paranoiaSchema>;
+
+export const upstreamsSchema = z.strictObject({
+  anthropic: httpUrl.default('https://api.anthropic.com'),
+});
+export type Upstreams = z.infer<typeof upstreamsSchema>;
+
+/** `config.yaml` in the data folder. */
+export const configSchema = z.strictObject({
+  mode: modeSchema.default('observe'),
+  paranoia: paranoiaSchema.default(2),
+  port: z.int().min(0).max(65_535).default(DEFAULT_PORT),
+  upstreams: upstreamsSchema.prefault({}),
+});
+export type Config = z.infer<typeof configSchema>;

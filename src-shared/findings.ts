@@ -1,0 +1,60 @@
+export const SEVERITIES = ['info', 'low', 'medium', 'high', 'critical'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** Findings of these severities are alerts. The others interrupt nobody. */
+export const ALERT_SEVERITIES: readonly Severity[] = ['high', 'critical'];
+
+/** What the evidence calls for, whatever the mode. */
+export type Recommendation = 'allow' | 'alert' | 'redact' | 'ask' | 'deny';
+
+/** What was done. `alert` let the event pass and raised an alert; `deny` stopped it. */
+export type Action = 'allow' | 'alert' | 'deny';
+
+/** The exact (masked) text that fired, in the event that holds it. */
+export interface Span {
+  event_id: string;
+  text: string;
+}
+
+export interface Signal {
+  rule_id: string;
+  signal_id: string;
+  /** One plain sentence. */
+  description: string;
+  /** match × distrust of the source × severity. */
+  weight: number;
+  /** False when a stronger signal of the same cause covers this one, which then adds nothing. */
+  counted: boolean;
+}
+
+export interface Finding {
+  finding_id: string;
+  /** The event that was judged. */
+  subject_event_id: string;
+  rule_id: string;
+  severity: Severity;
+  score: number;
+  recommended: Recommendation;
+  action: Action;
+  summary: string;
+  signals: Signal[];
+  span: Span | null;
+  /** The events behind the finding, from source to sink. The judged event is last. */
+  chain: string[];
+}
+
+/** A row of `findings`. `event_id` is the event that was judged. */
+export interface FindingRow extends Omit<Finding, 'subject_event_id'> {
+  session_id: string;
+  event_id: string;
+  timestamp: string;
+  agent: string;
+  cwd: string | null;
+  /** From imported history, so it alerted nobody. */
+  imported: boolean;
+}
+
+export type Intervention =
+  | { type: 'stop'; finding_id: string; notice: string }
+  /** An observer or the monitor itself failed to see or judge something. */
+  | { type: 'gap'; reason: string };

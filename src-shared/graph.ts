@@ -1,0 +1,33 @@
+import type { EventKind, TrustZone } from './events.ts';
+import type { Severity } from './findings.ts';
+
+export interface GraphNode {
+  /** The event's id. */
+  id: string;
+  kind: EventKind;
+  trust_zone: TrustZone;
+  /** One short line of masked text. It may be an attacker's. */
+  label: string;
+  timestamp: string;
+  actor: string | null;
+  /** The worst finding on this event. */
+  severity: Severity | null;
+  stopped: boolean;
+}
+
+export interface GraphEdge {
+  id: string;
+  source: string;
+  target: string;
+  /** `data_flow` carries a value between events; `trust_crossing` carries one from one trust zone to another. */
+  type: 'causal' | 'data_flow' | 'trust_crossing';
+  /** The value that flowed. */
+  label?: string;
+}
+
+/** Nodes are in log order. Findings and interventions mark their subject and are not nodes. */
+export interface SessionGraph {
+  session_id: string;
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+}

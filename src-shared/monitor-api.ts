@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import type { Mode, Paranoia } from './config.ts';
+import type { LoggedEvent } from './events.ts';
+import type { FindingRow } from './findings.ts';
+import type { SessionGraph } from './graph.ts';
+import type { SessionRow } from './sessions.ts';
+
+const none = z.strictObject({});
+const limit = z.int().positive().optional();
+const id = z.string().min(1);
+
+/** The parameters of each method. Every transport checks them before the monitor sees them. */
+export const PARAMS = {
+  status: none,
+  sessions: z.strictObject({ limit }),
+  findings: z.strictObject({ session_id: id.optional(), alerts_only: z.boolean().optional(), limit }),
+  trace: z.strictObject({ session_id: id, limit }),
+  event: z.strictObject({ event_id: id }),
+  graph: z.strictObject({ session_id: id }),
+  verify: none,
+  scan: z.strictObject({ paths: z.array(id).min(1) }),
+  startDemo: none,
+  endDemo: none,
+};
+
+export interface Status {
+  running: boolean;
+  mode: Mode;
+  paranoia: Paranoia;
+  port: number;
+  data_dir: string;
+  /** True while the demo's separate data is shown instead of the user's. */
+  demo: boolean;
+  /** What is wrong right now, a line each. */
+  problems: string[];
+}
+
+export interface Verification {
+  ok: boolean;
+  sessions: number;
+  rows: number;
+  first_bad: { session_id: string; position: number; event_id: string | null; reason: string } | null;
+}
+
+export interface ScanReport {
+  files: number;
+  /** Files that were not a transcript of any supported agent, or could not be read. */
+  skipped_files: { path: string; reason: string }[];
+  skipped_lines: number;
+  new_events: number;
+  session_ids: string[];
+}
+
+export interface Results {
+  status: Status;
+  /** Most recently active first. */
+  sessions: SessionRow[];
+  /** Newest first. */
+  findings: FindingRow[];
+  trace: LoggedEvent[];
+  event: LoggedEvent;
+  graph: SessionGraph;
+  verify: Verification;
+  scan: ScanReport;
+  startDemo: null;
+  endDemo: null;
+}
+
+export type Method = keyof typeof PARAMS;
+export type Params<M extends Method> = z.infer<(typeof PARAMS)[M]>;
+
+export type Change =
+  /** New events, findings or coverage in these sessions. */
+  | { type: 'sessions'; session_ids: string[] }
+  /** A live alert. Imported history raises none. */
+  | { type: 'alert'; finding: FindingRow }
+  /** The status changed, or all data did: ask again. */
+  | { type: 'status' };
+
+/** The one contract between the monitor and its tray, window and CLI. A refused call rejects with a `UserError`. */
+export interface MonitorApi {
+  call<M extends Method>(method: M, params: Params<M>): Promise<Results[M]>;
+  /** Returns the function that unsubscribes. */
+  subscribe(listener: (change: Change) => void): () => void;
+}

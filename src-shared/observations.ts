@@ -1,0 +1,61 @@
+import type { ObservedBody, Observer } from './events.ts';
+import type { Action, Recommendation } from './findings.ts';
+
+/** What an observer knows of a session. The first value reported for each field is kept. */
+export interface SessionRef {
+  /** The client's own id where it has one. */
+  id: string;
+  agent: string;
+  cwd?: string;
+  home?: string;
+  model?: string;
+  gitBranch?: string;
+}
+
+/**
+ * - `pending`: the observer is holding the event and will enforce the verdict.
+ * - `past`: it has already happened, in a session that is running now.
+ * - `imported`: it is history, and alerts nobody.
+ */
+export type Stage = 'pending' | 'past' | 'imported';
+
+export interface Source {
+  session: SessionRef;
+  observer: Observer;
+  stage: Stage;
+}
+
+export interface Observation {
+  /**
+   * Joins what different observers saw into one event; see `agents/keys.ts`. It need not be unique: the nth
+   * sighting of a key by one observer is joined with the nth by another.
+   */
+  key: string;
+  /** This observer's own stable name for this occurrence, so that a resend adds nothing. Defaults to `key`. */
+  sighting?: string;
+  body: ObservedBody;
+  /** ISO 8601. Defaults to now. */
+  timestamp?: string;
+  /** The subagent's id; absent for the main agent. */
+  actor?: string;
+  /** The key of the event that caused this one. Defaults to a result's call, or the actor's previous event. */
+  parentKey?: string;
+  /** The directory that a call runs in, when the client says so. */
+  cwd?: string;
+}
+
+export interface Verdict {
+  /** Null when the monitor failed and nothing was recorded. */
+  eventId: string | null;
+  recommended: Recommendation;
+  action: Action;
+  /** What to tell the agent when its call is stopped. It never quotes the call's arguments. */
+  notice?: string;
+}
+
+/** All that an observer may do to the monitor. No method throws. */
+export interface Intake {
+  submit(source: Source, observation: Observation): Verdict;
+  /** Records that the observer missed something or failed. The verdict says whether to fail open or closed. */
+  reportGap(source: Source, reason: string): Verdict;
+}

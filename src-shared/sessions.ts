@@ -1,0 +1,36 @@
+import type { Observer } from './events.ts';
+
+export type Fidelity = 'full_fidelity' | 'degraded_static_only' | 'degraded_dynamic_only' | 'failed';
+
+/** How much of a session each observer saw. */
+export interface Coverage {
+  observers: Observer[];
+  calls: number;
+  /** Calls that were judged before they could run. */
+  calls_gated: number;
+  results: number;
+  tool_definitions: boolean;
+  /** Calls that passed the gate and are not in the transcript yet, by event id, with the time they passed. */
+  awaiting_transcript: Record<string, string>;
+  /** The latest reason that each observer gave for missing something. */
+  gaps: Partial<Record<Observer, string>>;
+}
+
+/** A row of `sessions`. */
+export interface SessionRow {
+  session_id: string;
+  agent: string;
+  cwd: string | null;
+  fidelity: Fidelity;
+  /** Why the fidelity is not full; null when it is. */
+  fidelity_reason: string | null;
+  observers: Observer[];
+  can_stop: boolean;
+  model: string | null;
+  started_at: string;
+  last_event_at: string;
+  events: number;
+  calls: number;
+  alerts: number;
+  stops: number;
+}
