@@ -47,6 +47,8 @@ export interface TranscriptEntry {
 export interface TranscriptReader {
   /** Undefined for a record of unknown type, which is skipped and counted. */
   read(record: unknown): TranscriptEntry[] | undefined;
+  /** The session that the file seems to belong to so far, for a line that cannot be read. */
+  session(): SessionRef;
 }
 
 export interface TranscriptFormat {
@@ -57,11 +59,19 @@ export interface TranscriptFormat {
   open(path: string): TranscriptReader;
 }
 
-/** How to start the client through the proxy without changing a file. */
+export interface Launch {
+  args: string[];
+  env: NodeJS.ProcessEnv;
+}
+
+/** How to start the client through the proxy without changing a file of the user's. */
 export interface Launcher {
   /** The program's name, without folder or extension. */
   program: string;
-  prepare(proxyUrl: string, args: string[], env: NodeJS.ProcessEnv): { args: string[]; env: NodeJS.ProcessEnv };
+  /** The base URL that the user chose for the client, and where they set it. */
+  gateway(launch: Launch, home: string): { url: string; setIn: string } | undefined;
+  /** `scratchDir` is private, and is removed when the client exits. */
+  prepare(launch: Launch, proxyUrl: string, scratchDir: string): Launch;
 }
 
 /** All that is particular to one client. */
