@@ -1,8 +1,74 @@
-import type { ReactNode } from 'react';
-import { useQuery } from '../monitor/hooks.ts';
-import { Pending } from '../ui/placeholder.tsx';
+import { type ReactNode, useEffect, useState } from 'react';
+import { AlertsView } from '../alerts/alerts-view.tsx';
+import { useConnection, useLink, useQuery } from '../monitor/hooks.ts';
+import { type SessionFocus, SessionsView } from '../sessions/sessions-view.tsx';
+import { Outdated, Pending, Placeholder } from '../ui/placeholder.tsx';
+import { Banners } from './banners.tsx';
+import { CrashBoundary } from './crash-boundary.tsx';
+import { Toolbar, type View } from './toolbar.tsx';
+import './shell.css';
+
+function Refused(): ReactNode {
+  return (
+    <Placeholder icon="stop" title="This address has no valid token">
+      <p>
+        Run <code>ember-agent ui</code> and open the whole address that it prints. A token lasts for one run.
+      </p>
+    </Placeholder>
+  );
+}
 
 export function App(): ReactNode {
+  const connection = useConnection();
+  const link = useLink();
   const status = useQuery('status', {});
-  return status.data ? <p>Mode: {status.data.mode}</p> : <Pending query={status} subject="the monitor" />;
+  const sessions = useQuery('sessions', {});
+  const [view, setView] = useState<View>('sessions');
+  const [sessionFocus, setSessionFocus] = useState<SessionFocus>();
+  const [alertId, setAlertId] = useState<string>();
+
+  useEffect(
+    () =>
+      connection.onOpenFinding((findingId) => {
+        setAlertId(findingId);
+        setView('alerts');
+      }),
+    [connection],
+  );
+
+  function content(): ReactNode {
+    if (link === 'refused') return <Refused />;
+    if (!status.data) return <Pending query={status} subject="the monitor’s status" />;
+    if (view === 'alerts') {
+      return (
+        <AlertsView
+          findingId={alertId}
+          onPick={setAlertId}
+          onShowGraph={(finding) => {
+            setSessionFocus({ sessionId: finding.session_id, findingId: finding.finding_id });
+            setView('sessions');
+          }}
+        />
+      );
+    }
+    if (!sessions.data) return <Pending query={sessions} subject="sessions" />;
+    return (
+      <SessionsView sessions={sessions.data} demo={status.data.demo} focus={sessionFocus} onFocus={setSessionFocus} />
+    );
+  }
+
+  const connected = link === 'connected' && status.error === undefined;
+  const alerts = sessions.data?.reduce((sum, session) => sum + session.alerts, 0);
+  return (
+    <div className="shell">
+      <Toolbar view={view} onView={setView} counts={{ alerts }} status={status.data} connected={connected} />
+      <main>
+        {status.data && link !== 'refused' && <Banners status={status.data} connected={connected} />}
+        {connected && sessions.data && <Outdated query={sessions} />}
+        <div className="view">
+          <CrashBoundary key={`${view} ${status.data?.demo}`}>{content()}</CrashBoundary>
+        </div>
+      </main>
+    </div>
+  );
 }

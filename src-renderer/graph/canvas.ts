@@ -1,0 +1,176 @@
+import cytoscape, { type Core, type ElementDefinition } from 'cytoscape';
+import { elementsOf } from './elements.ts';
+import { driftOf, LABEL_WIDTH, type Layout, type PlacedRow, ROW_HEIGHT } from './layout.ts';
+import { graphStylesheet } from './stylesheet.ts';
+
+const MARGIN = 36;
+/** The room left of the main lane, for the arcs of values. */
+const GUTTER = 200;
+const MIN_ZOOM = 0.02;
+const MAX_ZOOM = 2;
+const READABLE_ZOOM = 0.75;
+
+export interface CanvasEvents {
+  onPick: (row: PlacedRow | undefined) => void;
+  /** The user moved the view. */
+  onMove: () => void;
+}
+
+const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
+
+/** Cytoscape, made to scroll like a page of rows and to hold still while they change. */
+export class GraphCanvas {
+  readonly #cy: Core;
+  readonly #closing = new AbortController();
+  readonly #resizing: ResizeObserver;
+  /** The definition of each element as it was last drawn. */
+  #drawn = new Map<string, string>();
+  #layout: Layout = { rows: [], edges: [] };
+  #following = false;
+
+  constructor(container: HTMLElement, { onPick, onMove }: CanvasEvents) {
+    const cy = cytoscape({
+      container,
+      layout: { name: 'preset' },
+      style: graphStylesheet(),
+      pan: { x: GUTTER, y: MARGIN },
+      minZoom: MIN_ZOOM,
+      maxZoom: MAX_ZOOM,
+      userZoomingEnabled: false,
+      boxSelectionEnabled: false,
+      autoungrabify: true,
+      autounselectify: true,
+    });
+    this.#cy = cy;
+    cy.on('tap', ({ position }) => onPick(this.#rowAt(position)));
+    cy.on('dragpan', onMove);
+    cy.on('mousemove', ({ position }) => container.classList.toggle('pointing', this.#rowAt(position) !== undefined));
+
+    const { signal } = this.#closing;
+    const onWheel = (event: WheelEvent): void => {
+      event.preventDefault();
+      if (event.ctrlKey || event.metaKey) this.zoomBy(Math.exp(-event.deltaY / 300), event.offsetY);
+      else this.#panTo(cy.pan().x - event.deltaX, cy.pan().y - event.deltaY);
+      onMove();
+    };
+    container.addEventListener('wheel', onWheel, { signal, passive: false });
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => cy.style(graphStylesheet()), {
+      signal,
+    });
+    this.#resizing = new ResizeObserver(() => {
+      cy.resize();
+      if (this.#following) this.#showNewest();
+    });
+    this.#resizing.observe(container);
+  }
+
+  close(): void {
+    this.#closing.abort();
+    this.#resizing.disconnect();
+    this.#cy.destroy();
+  }
+
+  rowsOnScreen(): PlacedRow[] {
+    const { y1, y2 } = this.#cy.extent();
+    return this.#layout.rows.filter((row) => row.y >= y1 - ROW_HEIGHT / 2 && row.y <= y2 + ROW_HEIGHT / 2);
+  }
+
+  show(layout: Layout, chain: readonly string[]): void {
+    const drift = driftOf(this.rowsOnScreen(), layout);
+    this.#layout = layout;
+    this.#draw(elementsOf(layout, chain));
+    if (this.#following) this.#showNewest();
+    else this.#cy.panBy({ x: 0, y: -drift * this.#cy.zoom() });
+  }
+
+  follow(following: boolean): void {
+    this.#following = following;
+    if (!following) return;
+    this.#cy.viewport({ zoom: 1, pan: { x: GUTTER, y: MARGIN } });
+    this.#showNewest();
+  }
+
+  markPicked(id: string | undefined): void {
+    this.#cy.nodes('.picked').removeClass('picked');
+    if (id !== undefined) this.#cy.getElementById(id).addClass('picked');
+  }
+
+  /** Scrolls no further than it takes to bring the row into view. */
+  reveal({ x, y }: PlacedRow): void {
+    const cy = this.#cy;
+    const [left, top] = [x * cy.zoom(), y * cy.zoom()];
+    this.#panTo(
+      clamp(cy.pan().x, MARGIN - left, cy.width() - LABEL_WIDTH / 2 - left),
+      clamp(cy.pan().y, MARGIN - top, cy.height() - MARGIN - top),
+    );
+  }
+
+  fitAll(): void {
+    this.#fit(this.#layout.rows, MIN_ZOOM);
+  }
+
+  fitChain(chain: readonly string[]): void {
+    this.#fit(
+      this.#layout.rows.filter((row) => chain.includes(row.id)),
+      READABLE_ZOOM,
+    );
+  }
+
+  /** Zooms about the main lane, which would otherwise drift out of view. */
+  zoomBy(factor: number, y = this.#cy.height() / 2): void {
+    const level = clamp(this.#cy.zoom() * factor, MIN_ZOOM, MAX_ZOOM);
+    this.#cy.zoom({ level, renderedPosition: { x: this.#cy.pan().x, y } });
+  }
+
+  #fit(rows: PlacedRow[], minZoom: number): void {
+    const [first, last] = [rows[0], rows.at(-1)];
+    if (!first || !last) return;
+    const cy = this.#cy;
+    cy.resize();
+    const width = GUTTER + Math.max(...rows.map((row) => row.x)) + LABEL_WIDTH + MARGIN;
+    const tall = (cy.height() - 2 * MARGIN) / Math.max(1, last.y - first.y);
+    cy.zoom(clamp(Math.min(tall, Math.max(READABLE_ZOOM, cy.width() / width)), minZoom, 1));
+    const centred = cy.height() / 2 - ((first.y + last.y) / 2) * cy.zoom();
+    // When not all fits, the end matters most.
+    this.#panTo(
+      GUTTER * Math.max(cy.zoom(), READABLE_ZOOM),
+      Math.min(centred, cy.height() - MARGIN - last.y * cy.zoom()),
+    );
+  }
+
+  #showNewest(): void {
+    this.#panTo(this.#cy.pan().x, Number.NEGATIVE_INFINITY);
+  }
+
+  #panTo(x: number, y: number): void {
+    const cy = this.#cy;
+    const { rows } = this.#layout;
+    const highest = Math.min(MARGIN, cy.height() - MARGIN - (rows.at(-1)?.y ?? 0) * cy.zoom());
+    const lastLane = Math.max(0, ...rows.map((row) => row.x));
+    cy.pan({ x: clamp(x, -(lastLane + LABEL_WIDTH / 2) * cy.zoom(), cy.width() / 2), y: clamp(y, highest, MARGIN) });
+  }
+
+  #rowAt({ x, y }: cytoscape.Position): PlacedRow | undefined {
+    const row = this.#layout.rows[Math.round(y / ROW_HEIGHT)];
+    return row && x > row.x - MARGIN && x < row.x + LABEL_WIDTH + MARGIN ? row : undefined;
+  }
+
+  /** Touches only what changed, so that a new event costs one row and not the whole graph. */
+  #draw(elements: ElementDefinition[]): void {
+    const cy = this.#cy;
+    const previous = this.#drawn;
+    const next = new Map(elements.map((element) => [element.data.id ?? '', JSON.stringify(element)]));
+    this.#drawn = next;
+    cy.batch(() => {
+      cy.remove(cy.elements().filter((element) => !next.has(element.id())));
+      for (const { data, position, classes } of elements) {
+        const id = data.id ?? '';
+        if (!previous.has(id) || previous.get(id) === next.get(id)) continue;
+        const element = cy.getElementById(id);
+        element.data(data).classes(classes ?? []);
+        if (position) element.position(position);
+      }
+      cy.add(elements.filter((element) => !previous.has(element.data.id ?? '')));
+    });
+  }
+}

@@ -1,0 +1,77 @@
+import type { ElementDefinition } from 'cytoscape';
+import type { EventKind } from '../../src-shared/events.ts';
+import type { GraphNode } from '../../src-shared/graph.ts';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import { clockTime, counted, KIND_NAMES, ZONE_NAMES } from '../ui/wording.ts';
+import { eventsOf, isAlert } from './fold.ts';
+import type { Layout, PlacedRow } from './layout.ts';
+
+export type Shape = 'diamond' | 'ellipse' | 'round-rectangle' | 'triangle' | 'hexagon';
+
+const SHAPES: Partial<Record<EventKind, Shape>> = {
+  user_prompt: 'diamond',
+  model_text: 'ellipse',
+  tool_call: 'triangle',
+  tool_result: 'round-rectangle',
+};
+
+function markOf(node: GraphNode): string | undefined {
+  if (node.stopped) return 'STOPPED';
+  if (isAlert(node)) return 'ALERT';
+  return node.severity ? `Finding (${node.severity})` : undefined;
+}
+
+/** The two lines beside a row. The second says in words all that shape, colour and lane show. */
+export function describeRow(row: PlacedRow): { title: string; caption: string } {
+  const lane = row.lane > 0 ? `Subagent ${row.lane}` : undefined;
+  if (row.type === 'fold') {
+    const alerts = row.nodes.filter(isAlert).length;
+    const calls = row.nodes.filter((node) => node.kind === 'tool_call').length;
+    const parts = [alerts > 0 && counted(alerts, 'alert'), calls > 0 && counted(calls, 'call'), lane, 'click to open'];
+    return { title: `${counted(row.nodes.length, 'event')} folded`, caption: parts.filter(Boolean).join(' · ') };
+  }
+  const { node } = row;
+  const parts = [markOf(node), KIND_NAMES[node.kind], ZONE_NAMES[node.trust_zone], lane, clockTime(node.timestamp)];
+  return { title: inertLine(node.label, 90) || '(empty)', caption: parts.filter(Boolean).join(' · ') };
+}
+
+const classesOf = (flags: Record<string, boolean>): string[] => Object.keys(flags).filter((name) => flags[name]);
+
+/** What Cytoscape draws. A node has one label style, so each caption is a second, invisible node. */
+export function elementsOf(layout: Layout, chain: readonly string[]): ElementDefinition[] {
+  const lit = new Set(chain);
+  const nodes = layout.rows.flatMap((row): ElementDefinition[] => {
+    const { title, caption } = describeRow(row);
+    const node = row.type === 'event' ? row.node : undefined;
+    const shared = { alert: eventsOf(row).some(isAlert), dim: lit.size > 0 && !lit.has(row.id) };
+    const flags = { ...shared, fold: !node, stopped: node?.stopped === true, lit: lit.has(row.id) };
+    const shape = node && (SHAPES[node.kind] ?? 'hexagon');
+    return [
+      {
+        data: { id: row.id, label: title, shape, zone: node?.trust_zone },
+        position: { x: row.x, y: row.y },
+        classes: ['row', ...classesOf(flags)],
+      },
+      {
+        data: { id: `caption:${row.id}`, label: caption },
+        position: { x: row.x, y: row.y },
+        classes: ['caption', ...classesOf(shared)],
+      },
+    ];
+  });
+
+  const edges = layout.edges.map(({ id, source, target, type, label, bend, long }): ElementDefinition => {
+    const inChain = lit.has(source) && lit.has(target);
+    return {
+      data: { id, source, target, label: shortValue(label ?? ''), bend: [bend, bend] },
+      classes: [type, ...classesOf({ flow: type !== 'causal', long, lit: inChain, dim: lit.size > 0 && !inChain })],
+    };
+  });
+  return [...nodes, ...edges];
+}
+
+/** Both ends tell values apart: the host of an address, the last name of a path. */
+function shortValue(value: string): string {
+  const line = inertLine(value.replace(/^https?:\/\//, ''), 400);
+  return line.length > 23 ? `${line.slice(0, 11)}…${line.slice(-11)}`.toWellFormed() : line;
+}

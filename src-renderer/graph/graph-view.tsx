@@ -1,0 +1,135 @@
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import type { SessionGraph } from '../../src-shared/graph.ts';
+import { Icon } from '../ui/icon.tsx';
+import { indexAfterKey } from '../ui/row-keys.ts';
+import { GraphCanvas } from './canvas.ts';
+import { describeRow } from './elements.ts';
+import { layOut, type PlacedRow } from './layout.ts';
+import { Legend } from './legend.tsx';
+import './graph.css';
+
+/** How many events one click takes out of a fold. */
+const OPEN_STEP = 100;
+const ZOOM_KEYS: Record<string, number> = { '+': 1.25, '=': 1.25, '-': 0.8 };
+
+interface Props {
+  graph: SessionGraph;
+  /** The events of the selected finding; empty when there is none. */
+  chain: readonly string[];
+  eventId: string | undefined;
+  onPickEvent: (eventId: string | undefined) => void;
+  /** The user has begun to study this graph. */
+  onEngage: () => void;
+}
+
+export function GraphView({ graph, chain, eventId, onPickEvent, onEngage }: Props): ReactNode {
+  const container = useRef<HTMLDivElement>(null);
+  const canvas = useRef<GraphCanvas>(null);
+  const shownChain = useRef('');
+  const [rows, setRows] = useState<PlacedRow[]>([]);
+  const [following, setFollowing] = useState(chain.length === 0);
+  const [opened, setOpened] = useState<readonly string[]>([]);
+  /** The keyboard can rest on a fold, which is no event. */
+  const [foldId, setFoldId] = useState<string>();
+  const cursor = rows.find((row) => row.id === foldId) ?? rows.find((row) => row.id === eventId);
+  const chainKey = chain.join(' ');
+
+  function holdStill(): void {
+    canvas.current?.follow(false);
+    setFollowing(false);
+    onEngage();
+  }
+
+  function pick(row: PlacedRow | undefined): void {
+    setFoldId(undefined);
+    if (row) holdStill();
+    if (row?.type === 'fold') setOpened([...opened, ...row.nodes.slice(0, OPEN_STEP).map((node) => node.id)]);
+    else onPickEvent(row?.id);
+  }
+
+  const onPick = useEffectEvent(pick);
+  const onMove = useEffectEvent(holdStill);
+  useEffect(() => {
+    if (!container.current) return undefined;
+    const created = new GraphCanvas(container.current, { onPick: (row) => onPick(row), onMove: () => onMove() });
+    canvas.current = created;
+    return () => created.close();
+  }, []);
+
+  const redraw = useEffectEvent(() => {
+    const view = canvas.current;
+    if (!view) return;
+    const newChain = chain.length > 0 && chainKey !== shownChain.current;
+    shownChain.current = chainKey;
+    // What the user is looking at must not fold away beneath them.
+    const watched = following || newChain ? [] : view.rowsOnScreen().map((row) => row.id);
+    const layout = layOut(graph, { chain, pinned: new Set([...opened, ...watched, ...(eventId ? [eventId] : [])]) });
+    if (newChain) holdStill();
+    view.show(layout, chain);
+    if (newChain) view.fitChain(chain);
+    setRows(layout.rows);
+  });
+  useEffect(() => redraw(), [graph, chainKey, opened]);
+  useEffect(() => canvas.current?.follow(following), [following]);
+  useEffect(() => canvas.current?.markPicked(cursor?.id), [cursor]);
+
+  function moveTo(row: PlacedRow): void {
+    holdStill();
+    setFoldId(row.type === 'fold' ? row.id : undefined);
+    if (row.type === 'event') onPickEvent(row.id);
+    canvas.current?.reveal(row);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const row = rows[indexAfterKey(event.key, cursor ? rows.indexOf(cursor) : rows.length, rows.length) ?? -1];
+    const zoom = ZOOM_KEYS[event.key];
+    if (row) moveTo(row);
+    else if (zoom) canvas.current?.zoomBy(zoom);
+    else if (event.key === 'Enter') pick(cursor);
+    else return;
+    event.preventDefault();
+  }
+
+  function fit(): void {
+    holdStill();
+    if (chain.length > 0) canvas.current?.fitChain(chain);
+    else canvas.current?.fitAll();
+  }
+
+  return (
+    <div className="graph">
+      <div
+        ref={container}
+        className="graph-canvas"
+        data-testid="graph"
+        data-nodes={rows.length}
+        role="application"
+        aria-label="Session graph. Arrow keys step through events, Enter opens a fold, plus and minus zoom."
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        // Cytoscape cancels the press that would have given the focus.
+        onPointerDown={(event) => event.currentTarget.focus({ focusVisible: false })}
+      />
+      <p className="visually-hidden" role="status">
+        {cursor && Object.values(describeRow(cursor)).join('. ')}
+      </p>
+      <footer className="graph-footer">
+        <Legend />
+        <button
+          type="button"
+          className="button"
+          aria-pressed={following}
+          onClick={() => (following ? holdStill() : setFollowing(true))}
+        >
+          <Icon name="follow" />
+          Follow
+        </button>
+        <button type="button" className="button" onClick={fit}>
+          <Icon name="fit" />
+          Fit
+        </button>
+      </footer>
+    </div>
+  );
+}

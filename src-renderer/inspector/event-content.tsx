@@ -1,0 +1,37 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { LoggedEvent } from '../../src-shared/events.ts';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import { counted, KIND_NAMES } from '../ui/wording.ts';
+import { eventText, excerptOf } from './event-text.ts';
+
+export function eventTitle(event: LoggedEvent): string {
+  if (event.kind === 'tool_call') return `Call to ${inertLine(event.tool, 60)}`;
+  return event.kind === 'tool_result' && event.is_error ? 'Failed result' : KIND_NAMES[event.kind];
+}
+
+interface Props {
+  event: LoggedEvent;
+  /** Texts to highlight, the most telling first. */
+  spans: readonly string[];
+  limit: number;
+}
+
+export function EventContent({ event, spans, limit }: Props): ReactNode {
+  const { before, match, after, omitted } = excerptOf(eventText(event), spans, limit);
+  const mark = useRef<HTMLElement>(null);
+  useEffect(() => {
+    // Not scrollIntoView, which would scroll the whole panel as well.
+    mark.current?.parentElement?.scrollTo({ top: mark.current.offsetTop - 60 });
+  }, [match]);
+  if (before + match + after === '') return <p className="muted">No content.</p>;
+  return (
+    <>
+      <pre className="quoted">
+        {before}
+        {match && <mark ref={mark}>{match}</mark>}
+        {after}
+      </pre>
+      {omitted > 0 && <p className="muted">{counted(omitted, 'more character')} in the log.</p>}
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import type { LoggedEvent } from '../../src-shared/events.ts';
+import { inertText } from '../../src-shared/inert-text.ts';
+
+/** Arguments as `name: value` lines. Strings are not escaped, so that a span can be found in them. */
+function argumentsText(input: unknown): string {
+  if (typeof input === 'string') return input;
+  if (typeof input !== 'object' || input === null) return JSON.stringify(input) ?? '';
+  return Object.entries(input)
+    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value, null, 2)}`)
+    .join('\n');
+}
+
+/** The content of an event as it was stored. It is not inert yet. */
+export function eventText(event: LoggedEvent): string {
+  switch (event.kind) {
+    case 'tool_call':
+      return event.unreadable
+        ? `Unreadable arguments: ${event.unreadable}\n${argumentsText(event.input)}`
+        : argumentsText(event.input);
+    case 'session_start':
+      return [event.agent, event.cwd, event.model, event.git_branch].filter(Boolean).join('\n');
+    case 'mcp_registration':
+      return event.tools.map((tool) => `${tool.name}: ${tool.description}`).join('\n\n');
+    case 'hook_registration':
+      return `${event.trigger}: ${event.command}`;
+    case 'plugin_install':
+      return [event.name, ...event.components].join('\n');
+    case 'classifier_decision':
+      return `${event.flagged ? 'Flagged' : 'Not flagged'}\n${event.reason ?? ''}`;
+    case 'finding':
+      return event.summary;
+    case 'intervention':
+      return event.type === 'stop' ? event.notice : event.reason;
+    case 'session_end':
+      return event.reason;
+    default:
+      return event.text;
+  }
+}
+
+export interface Excerpt {
+  before: string;
+  match: string;
+  after: string;
+  /** How many characters of the text are not in the excerpt. */
+  omitted: number;
+}
+
+/** About `limit` inert characters of `text`, around the first of `spans` that occurs in it. */
+export function excerptOf(text: string, spans: readonly string[], limit: number): Excerpt {
+  const span = spans.find((candidate) => candidate !== '' && text.includes(candidate)) ?? '';
+  const at = text.indexOf(span);
+  const start = at + span.length <= limit ? 0 : Math.max(0, at - Math.floor(limit / 4));
+  const end = Math.min(text.length, start + limit);
+  const matchEnd = Math.min(end, at + span.length);
+  return {
+    before: (start > 0 ? '…' : '') + inertText(text.slice(start, at)),
+    match: inertText(text.slice(at, matchEnd)),
+    after: inertText(text.slice(matchEnd, end)) + (end < text.length ? '…' : ''),
+    omitted: text.length - (end - start),
+  };
+}

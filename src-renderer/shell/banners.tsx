@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import type { Status } from '../../src-shared/monitor-api.ts';
+import { useCommand } from '../monitor/hooks.ts';
+import { Icon } from '../ui/icon.tsx';
+
+function DemoBanner(): ReactNode {
+  const leave = useCommand('endDemo');
+  return (
+    <div className="banner" data-tone="info">
+      <Icon name="info" />
+      <p role="status">
+        {leave.error
+          ? `Could not leave the demo: ${inertLine(leave.error)}`
+          : 'This is the demo: a scripted agent, kept apart from your own data. Nothing is executed.'}
+      </p>
+      <button type="button" className="button push" disabled={leave.busy} onClick={() => leave.run({})}>
+        Leave the demo
+      </button>
+    </div>
+  );
+}
+
+export function Banners({ status, connected }: { status: Status; connected: boolean }): ReactNode {
+  if (!connected) {
+    return (
+      <div className="banner" data-tone="danger" role="alert">
+        <Icon name="alert" />
+        <p>The monitor does not answer, so your agents may be unwatched. This is the last known state. Reconnecting…</p>
+      </div>
+    );
+  }
+  return (
+    <>
+      {[...new Set(status.problems)].map((problem) => (
+        <div key={problem} className="banner" data-tone="caution" role="alert">
+          <Icon name="alert" />
+          <p>{inertLine(problem, 400)}</p>
+        </div>
+      ))}
+      {status.demo && <DemoBanner />}
+    </>
+  );
+}
