@@ -50,6 +50,7 @@ export function AlertDetail({ finding, onShowGraph }: { finding: FindingRow; onS
           {outcome.sentence}
         </p>
       </header>
+      <Score finding={finding} />
       <section className="stack">
         <h2 className="caption">{steps.length > 1 ? 'How it came about' : 'What it wanted'}</h2>
         <ol className="chain">
@@ -58,7 +59,6 @@ export function AlertDetail({ finding, onShowGraph }: { finding: FindingRow; onS
           ))}
         </ol>
       </section>
-      <Score finding={finding} />
       <p className="muted">
         Finding <code>{inertLine(finding.finding_id)}</code>
       </p>

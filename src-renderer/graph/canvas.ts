@@ -5,7 +5,7 @@ import { graphStylesheet } from './stylesheet.ts';
 
 const MARGIN = 36;
 /** The room left of the main lane, for the arcs of values. */
-const GUTTER = 200;
+const GUTTER = 220;
 const MIN_ZOOM = 0.02;
 const MAX_ZOOM = 2;
 const READABLE_ZOOM = 0.75;
@@ -34,6 +34,8 @@ export class GraphCanvas {
       layout: { name: 'preset' },
       style: graphStylesheet(),
       pan: { x: GUTTER, y: MARGIN },
+      // Labels are cached as bitmaps, which blur at one pixel a point.
+      pixelRatio: Math.max(2, devicePixelRatio),
       minZoom: MIN_ZOOM,
       maxZoom: MAX_ZOOM,
       userZoomingEnabled: false,
@@ -57,9 +59,14 @@ export class GraphCanvas {
     matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => cy.style(graphStylesheet()), {
       signal,
     });
+    let top = container.getBoundingClientRect().top;
     this.#resizing = new ResizeObserver(() => {
+      // A banner or a reason that appears above must not push the rows down.
+      const pushed = container.getBoundingClientRect().top - top;
+      top += pushed;
       cy.resize();
       if (this.#following) this.#showNewest();
+      else cy.panBy({ x: 0, y: -pushed });
     });
     this.#resizing.observe(container);
   }

@@ -6,7 +6,10 @@ import { clockTime, counted, KIND_NAMES, ZONE_NAMES } from '../ui/wording.ts';
 import { eventsOf, isAlert } from './fold.ts';
 import type { Layout, PlacedRow } from './layout.ts';
 
-export type Shape = 'diamond' | 'ellipse' | 'round-rectangle' | 'triangle' | 'hexagon';
+/** Cut here, because Cytoscape's own ellipsis measures a label again for each character. */
+const TITLE_LENGTH = 60;
+
+type Shape = 'diamond' | 'ellipse' | 'round-rectangle' | 'triangle' | 'hexagon';
 
 const SHAPES: Partial<Record<EventKind, Shape>> = {
   user_prompt: 'diamond',
@@ -32,7 +35,7 @@ export function describeRow(row: PlacedRow): { title: string; caption: string } 
   }
   const { node } = row;
   const parts = [markOf(node), KIND_NAMES[node.kind], ZONE_NAMES[node.trust_zone], lane, clockTime(node.timestamp)];
-  return { title: inertLine(node.label, 90) || '(empty)', caption: parts.filter(Boolean).join(' · ') };
+  return { title: inertLine(node.label, TITLE_LENGTH) || '(empty)', caption: parts.filter(Boolean).join(' · ') };
 }
 
 const classesOf = (flags: Record<string, boolean>): string[] => Object.keys(flags).filter((name) => flags[name]);
@@ -60,11 +63,19 @@ export function elementsOf(layout: Layout, chain: readonly string[]): ElementDef
     ];
   });
 
-  const edges = layout.edges.map(({ id, source, target, type, label, bend, long }): ElementDefinition => {
+  const edges = layout.edges.map(({ id, source, target, type, label, arc }): ElementDefinition => {
     const inChain = lit.has(source) && lit.has(target);
     return {
-      data: { id, source, target, label: shortValue(label ?? ''), bend: [bend, bend] },
-      classes: [type, ...classesOf({ flow: type !== 'causal', long, lit: inChain, dim: lit.size > 0 && !inChain })],
+      data: { id, source, target, label: shortValue(label ?? ''), weights: arc?.weights, distances: arc?.distances },
+      classes: [
+        type,
+        ...classesOf({
+          flow: type !== 'causal',
+          long: arc?.long === true,
+          lit: inChain,
+          dim: lit.size > 0 && !inChain,
+        }),
+      ],
     };
   });
   return [...nodes, ...edges];

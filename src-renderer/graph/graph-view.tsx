@@ -114,8 +114,7 @@ export function GraphView({ graph, chain, eventId, onPickEvent, onEngage }: Prop
       <p className="visually-hidden" role="status">
         {cursor && Object.values(describeRow(cursor)).join('. ')}
       </p>
-      <footer className="graph-footer">
-        <Legend />
+      <div className="graph-controls">
         <button
           type="button"
           className="button"
@@ -129,7 +128,8 @@ export function GraphView({ graph, chain, eventId, onPickEvent, onEngage }: Prop
           <Icon name="fit" />
           Fit
         </button>
-      </footer>
+      </div>
+      <Legend />
     </div>
   );
 }

@@ -2,7 +2,7 @@ import type { GraphEdge, SessionGraph } from '../../src-shared/graph.ts';
 import { type FoldOptions, foldGraph, type Row } from './fold.ts';
 
 export const ROW_HEIGHT = 46;
-export const LABEL_WIDTH = 420;
+export const LABEL_WIDTH = 440;
 const WIDE_LANE = 64;
 /** Later lanes stand closer, so that dozens of subagents still fit beside each other. */
 const NARROW_LANE = 20;
@@ -12,10 +12,16 @@ const SHORT_ARC_ROWS = 9;
 
 export type PlacedRow = Row & { lane: number; x: number; y: number };
 
-export interface PlacedEdge extends GraphEdge {
-  /** How far a value's arc swings to the left of the rows. */
-  bend: number;
+/** A curve's control points as Cytoscape takes them: along the straight line (0 to 1), and aside from it. */
+export interface Arc {
+  weights: number[];
+  distances: number[];
   long: boolean;
+}
+
+export interface PlacedEdge extends GraphEdge {
+  /** The path of a value. Causal edges follow the lanes and have none. */
+  arc?: Arc;
 }
 
 export interface Layout {
@@ -25,6 +31,20 @@ export interface Layout {
 
 const laneX = (lane: number): number =>
   Math.min(lane, WIDE_LANES) * WIDE_LANE + Math.max(0, lane - WIDE_LANES) * NARROW_LANE;
+
+/** Swings left of the main lane, clear of every label, and further out the more rows it passes. */
+function arcBetween(source: PlacedRow, target: PlacedRow): Arc {
+  const [dx, dy] = [target.x - source.x, target.y - source.y];
+  const length = Math.hypot(dx, dy);
+  const span = Math.abs(dy) / ROW_HEIGHT;
+  const x = -(88 + 8 * Math.min(span, SHORT_ARC_ROWS)) - source.x;
+  const controls = [0, dy];
+  return {
+    weights: controls.map((y) => (x * dx + y * dy) / length ** 2),
+    distances: controls.map((y) => (y * dx - x * dy) / length),
+    long: span > SHORT_ARC_ROWS,
+  };
+}
 
 /**
  * Time runs down, a row for each event. The main agent has lane 0 and each subagent the next in order of appearance.
@@ -39,10 +59,10 @@ export function layOut(graph: SessionGraph, options?: FoldOptions): Layout {
     return { ...row, lane, x: laneX(lane), y: index * ROW_HEIGHT };
   });
 
-  const indexes = new Map(rows.map((row, index) => [row.id, index]));
+  const rowsById = new Map(rows.map((row) => [row.id, row]));
   const edges = folded.edges.map((edge): PlacedEdge => {
-    const span = Math.abs((indexes.get(edge.target) ?? 0) - (indexes.get(edge.source) ?? 0));
-    return { ...edge, bend: 84 + 5 * Math.min(span, SHORT_ARC_ROWS), long: span > SHORT_ARC_ROWS };
+    const [source, target] = [rowsById.get(edge.source), rowsById.get(edge.target)];
+    return edge.type !== 'causal' && source && target ? { ...edge, arc: arcBetween(source, target) } : edge;
   });
   return { rows, edges };
 }

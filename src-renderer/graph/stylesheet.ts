@@ -1,6 +1,5 @@
 import type { StylesheetJson } from 'cytoscape';
 import { TRUST_ZONES } from '../../src-shared/events.ts';
-import { LABEL_WIDTH } from './layout.ts';
 
 /** The graph's look, from the page's tokens as they stand now. */
 export function graphStylesheet(): StylesheetJson {
@@ -26,8 +25,6 @@ export function graphStylesheet(): StylesheetJson {
         'text-halign': 'right',
         'text-valign': 'center',
         'text-margin-x': 14,
-        'text-wrap': 'ellipsis',
-        'text-max-width': `${LABEL_WIDTH}px`,
         'min-zoomed-font-size': 5,
         events: 'no',
       },
@@ -82,8 +79,8 @@ export function graphStylesheet(): StylesheetJson {
       style: {
         ...backed,
         'curve-style': 'unbundled-bezier',
-        'control-point-distances': 'data(bend)' as never,
-        'control-point-weights': [0.05, 0.95],
+        'control-point-distances': 'data(distances)' as never,
+        'control-point-weights': 'data(weights)' as never,
         'edge-distances': 'node-position',
         'target-arrow-shape': 'triangle',
         'target-distance-from-node': 4,
@@ -120,7 +117,7 @@ export function graphStylesheet(): StylesheetJson {
     },
     { selector: '.causal.lit', style: { width: 2.5, 'line-color': token('text') } },
     { selector: 'edge.lit', style: { 'z-index': 3 } },
-    { selector: '.dim', style: { opacity: 0.35 } },
+    { selector: '.dim', style: { opacity: 0.45 } },
     { selector: '.flow.dim', style: { opacity: 0.15, label: '', 'target-label': '' } },
     {
       selector: '.row.picked',
