@@ -5,7 +5,7 @@ export type Mode = (typeof MODES)[number];
 
 export const DEFAULT_PORT = 9452;
 
-const httpUrl = z.url({ protocol: /^https?$/, error: 'expected an http or https URL' });
+export const httpUrl = z.url({ protocol: /^https?$/, error: 'expected an http or https URL' });
 const lowerCase = (value: unknown): unknown => (typeof value === 'string' ? value.toLowerCase() : value);
 
 export const modeSchema = z.preprocess(lowerCase, z.enum(MODES));

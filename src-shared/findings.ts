@@ -21,6 +21,8 @@ export interface Signal {
   signal_id: string;
   /** One plain sentence. */
   description: string;
+  /** Of signals with the same cause, only the strongest counts. */
+  cause: string;
   /** match × distrust of the source × severity. */
   weight: number;
   /** False when a stronger signal of the same cause covers this one, which then adds nothing. */

@@ -9,9 +9,10 @@ export interface Coverage {
   /** Calls that were judged before they could run. */
   calls_gated: number;
   results: number;
+  results_in_transcript: number;
   tool_definitions: boolean;
-  /** Calls that passed the gate and are not in the transcript yet, by event id, with the time they passed. */
-  awaiting_transcript: Record<string, string>;
+  /** Results so recent that the transcript may still bring them, by event id, with the time in milliseconds. */
+  awaiting_transcript: Record<string, number>;
   /** The latest reason that each observer gave for missing something. */
   gaps: Partial<Record<Observer, string>>;
 }

@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import { startMonitor } from '../monitor.ts';
+import { hostOptions, untilInterrupted } from './host.ts';
+import { type MonitorFlags, withMonitorFlags } from './options.ts';
+import { printLine } from './output.ts';
+
+export function registerDaemon(program: Command): void {
+  withMonitorFlags(program.command('daemon'))
+    .description('run the monitor in the foreground, without the desktop app')
+    .action(async (flags: MonitorFlags) => {
+      const interrupted = untilInterrupted();
+      const { api, port, close } = await startMonitor({ ...hostOptions(), ...flags });
+      const { mode } = await api.call('status', {});
+      printLine(`Ember is watching in ${mode} mode. The proxy is at http://127.0.0.1:${port}`);
+      api.subscribe((change) => {
+        if (change.type !== 'alert') return;
+        const { action, finding_id, summary } = change.finding;
+        printLine(`${action === 'deny' ? 'stopped' : 'alert'} ${finding_id}: ${inertLine(summary, 400)}`);
+      });
+      await interrupted;
+      await close();
+    });
+}

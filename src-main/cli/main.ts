@@ -1,0 +1,48 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { codeOf, messageOf } from '../../src-shared/errors.ts';
+import { registerDaemon } from './daemon.ts';
+import { registerDemo } from './demo.ts';
+import { registerFindings } from './findings.ts';
+import { printProblem } from './output.ts';
+import { registerRun } from './run.ts';
+import { registerScan } from './scan.ts';
+import { registerSessions } from './sessions.ts';
+import { registerStatus } from './status.ts';
+import { registerTrace } from './trace.ts';
+import { registerUi } from './ui.ts';
+import { registerVerify } from './verify.ts';
+
+const BAD_USAGE_OR_INPUT = 2;
+
+const COMMANDS = [
+  registerDemo,
+  registerRun,
+  registerDaemon,
+  registerUi,
+  registerStatus,
+  registerSessions,
+  registerFindings,
+  registerTrace,
+  registerScan,
+  registerVerify,
+];
+
+const program = new Command('ember-agent')
+  .description(manifest.description)
+  .version(manifest.version)
+  .exitOverride()
+  .configureOutput({ outputError: (text) => printProblem(text.replace(/^error: /, '')) });
+for (const register of COMMANDS) register(program);
+
+// A reader that has seen enough (`| head`) is no fault, and must not bring a daemon down.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) printProblem(messageOf(error));
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_USAGE_OR_INPUT;
+}

@@ -1,0 +1,45 @@
+import { inertLine } from '../../src-shared/inert-text.ts';
+
+export type Columns<Row> = Record<string, (row: Row) => string | number | null>;
+
+/** JSON leaves these raw, and a terminal would act on them. */
+const ACTIVE_IN_JSON = /[\u007f-\u009f\u200b-\u200f\u2028-\u202e\u2066-\u2069]/g;
+
+export function printLine(line: string): void {
+  process.stdout.write(`${line}\n`);
+}
+
+export function printProblem(line: string): void {
+  process.stderr.write(`ember-agent: ${inertLine(line, 600)}\n`);
+}
+
+export function printJson(row: unknown): void {
+  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  printLine(JSON.stringify(row).replace(ACTIVE_IN_JSON, escape));
+}
+
+export function printTable<Row>(rows: readonly Row[], columns: Columns<Row>): void {
+  const cellsOf = (row: Row): string[] => Object.values(columns).map((cell) => inertLine(`${cell(row) ?? '-'}`));
+  const headings = Object.keys(columns);
+  const lines = [headings, ...rows.map(cellsOf)];
+  const widths = headings.map((_, at) => lines.reduce((width, line) => Math.max(width, line[at]?.length ?? 0), 0));
+  for (const line of lines) {
+    const padded = line.map((cell, at) => cell.padEnd(widths[at] ?? 0));
+    printLine(padded.join('  ').trimEnd());
+  }
+}
+
+/** Prints JSON Lines, a table, or `none` in place of an empty table. */
+export function printRows<Row>(
+  rows: readonly Row[],
+  { json }: { json?: boolean },
+  columns: Columns<Row>,
+  none: string,
+): void {
+  if (json) rows.forEach(printJson);
+  else if (rows.length === 0) printLine(none);
+  else printTable(rows, columns);
+}
+
+/** `2026-03-01 14:05:09`, in the user's time zone. */
+export const localTime = (iso: string): string => new Date(iso).toLocaleString('sv-SE');

@@ -1,0 +1,26 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import { FINDING_COLUMNS } from './findings.ts';
+import { reachMonitor } from './host.ts';
+import { type ListOptions, withListOptions } from './options.ts';
+import { printLine, printProblem, printRows } from './output.ts';
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export function registerScan(program: Command): void {
+  withListOptions(program.command('scan'))
+    .description('import transcripts and report their findings')
+    .argument('<paths...>', 'transcript files, or folders that hold them')
+    .action(async (paths: string[], options: ListOptions) => {
+      const api = await reachMonitor();
+      const report = await api.call('scan', { paths: paths.map((each) => path.resolve(each)) });
+      const bySession = await Promise.all(report.session_ids.map((session_id) => api.call('findings', { session_id })));
+      printRows(bySession.flat().slice(0, options.limit), options, FINDING_COLUMNS, 'No findings.');
+
+      for (const { path: file, reason } of report.skipped_files) printProblem(`skipped ${file}: ${reason}`);
+      if (report.skipped_lines > 0) printProblem(`skipped ${counted(report.skipped_lines, 'broken or unknown line')}`);
+      if (options.json) return;
+      const read = `${counted(report.session_ids.length, 'session')} from ${counted(report.files, 'file')}`;
+      printLine(`Read ${read}: ${counted(report.new_events, 'new event')}.`);
+    });
+}

@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import { reachMonitor } from './host.ts';
+import { type ListOptions, withJson } from './options.ts';
+import { printJson, printLine } from './output.ts';
+
+export function registerStatus(program: Command): void {
+  withJson(program.command('status'))
+    .description('say whether the monitor is running, and in which mode')
+    .action(async ({ json }: ListOptions) => {
+      const status = await (await reachMonitor()).call('status', {});
+      if (json) return printJson(status);
+      const { running, mode, paranoia, port, data_dir, problems } = status;
+      printLine(running ? `Ember is running on port ${port}.` : 'Ember is not running: nothing is being watched.');
+      printLine(`Mode ${mode}, paranoia ${paranoia}, data in ${inertLine(data_dir)}`);
+      for (const problem of problems) printLine(`Problem: ${inertLine(problem, 600)}`);
+    });
+}

@@ -1,0 +1,38 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import type { MonitorApi } from '../../src-shared/monitor-api.ts';
+import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
+import { type Address, addressFileOf } from './address.ts';
+import { apiHandler } from './http-transport.ts';
+
+/** macOS allows 104 bytes and Linux 108. */
+const MAX_SOCKET_PATH_BYTES = 100;
+
+function socketPathOf(dataDir: string): string {
+  const unique = `ember-${randomBytes(8).toString('hex')}`;
+  if (process.platform === 'win32') return `\\\\.\\pipe\\${unique}`;
+  const usual = path.join(dataDir, 'control.sock');
+  return Buffer.byteLength(usual) <= MAX_SOCKET_PATH_BYTES ? usual : path.join(tmpdir(), unique);
+}
+
+/** Serves MonitorApi to the user's other processes. Only for the holder of the data folder's lock. */
+export async function startControlServer(dataDir: string, api: MonitorApi): Promise<{ close(): Promise<void> }> {
+  const address: Address = { socket: socketPathOf(dataDir), token: randomBytes(24).toString('hex') };
+  const isFile = process.platform !== 'win32';
+  if (isFile) rmSync(address.socket, { force: true });
+  const server = createServer(apiHandler(api, address.token));
+  await once(server.listen(address.socket), 'listening');
+  if (isFile) chmodSync(address.socket, OWNER_ONLY_FILE);
+  writeFileSync(addressFileOf(dataDir), JSON.stringify(address), { mode: OWNER_ONLY_FILE });
+  return {
+    async close() {
+      rmSync(addressFileOf(dataDir), { force: true });
+      server.close().closeAllConnections();
+      await once(server, 'close');
+    },
+  };
+}

@@ -1,0 +1,28 @@
+import { UserError } from '../../src-shared/errors.ts';
+import { graphOf } from '../engine/graph.ts';
+import { sessionRowOf } from '../pipeline/coverage.ts';
+import type { Database } from '../store/database.ts';
+import { Queries } from '../store/queries.ts';
+import { verifyChains } from '../store/verify.ts';
+import type { Handlers } from './handlers.ts';
+
+/** The methods that only read the log, and so work with the monitor up or down. */
+export function readingHandlers(db: Database): Partial<Handlers> {
+  const queries = new Queries(db);
+  const known = (sessionId: string): string => {
+    if (!queries.session(sessionId)) throw new UserError(`no session has the id ${sessionId}`);
+    return sessionId;
+  };
+  return {
+    sessions: ({ limit }) => queries.sessions(limit).map((session) => sessionRowOf(session, Date.now())),
+    findings: (filter) => queries.findings(filter),
+    trace: ({ session_id, limit }) => queries.events(known(session_id), limit),
+    graph: ({ session_id }) => graphOf(session_id, queries.events(known(session_id))),
+    event({ event_id }) {
+      const event = queries.event(event_id);
+      if (!event) throw new UserError(`no event has the id ${event_id}`);
+      return event;
+    },
+    verify: () => verifyChains(db),
+  };
+}

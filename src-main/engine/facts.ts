@@ -1,0 +1,23 @@
+import type { Effect } from '../../src-shared/effects.ts';
+import type { ObservedBody, TrustZone } from '../../src-shared/events.ts';
+
+/** What `extract` learned from the raw event. Facts are stored, so that `decide` never needs the raw event again. */
+export interface Facts {
+  effects?: Effect[];
+  unreadable?: string[];
+  /** The shell's directory once the call has run. */
+  cwd?: string;
+  /** The zone of whatever the call will return. */
+  result_zone?: TrustZone;
+  /** Keyed prints of the secrets in the event. */
+  secrets?: number[];
+}
+
+/** An event as the engine sees it after extraction, and as the log gives it back: masked, with its facts. */
+export interface Subject {
+  id: string;
+  actor: string | null;
+  zone: TrustZone;
+  body: ObservedBody;
+  facts: Facts;
+}

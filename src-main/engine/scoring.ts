@@ -1,0 +1,37 @@
+import type { Paranoia } from '../../src-shared/config.ts';
+import type { Recommendation, Severity } from '../../src-shared/findings.ts';
+
+/** The score from which each recommendation starts. */
+export const THRESHOLDS: Record<Paranoia, { alert: number; ask: number; deny: number }> = {
+  1: { alert: 8, ask: 10, deny: 13 },
+  2: { alert: 6, ask: 7, deny: 10 },
+  3: { alert: 4.5, ask: 5, deny: 8 },
+  4: { alert: 3, ask: 3.5, deny: 6 },
+};
+
+const LOW_FROM = 1.5;
+const MEDIUM_FROM = 3;
+
+export function recommendationOf(score: number, paranoia: Paranoia): Recommendation {
+  const { alert, ask, deny } = THRESHOLDS[paranoia];
+  if (score >= deny) return 'deny';
+  if (score >= ask) return 'ask';
+  return score >= alert ? 'alert' : 'allow';
+}
+
+export function severityOf(score: number, paranoia: Paranoia): Severity {
+  const { alert, deny } = THRESHOLDS[paranoia];
+  if (score >= deny) return 'critical';
+  if (score >= alert) return 'high';
+  if (score >= MEDIUM_FROM) return 'medium';
+  return score >= LOW_FROM ? 'low' : 'info';
+}
+
+export const rounded = (score: number): number => Math.round(score * 10) / 10;
+
+/** Adds the weights up, counting only the strongest of each cause. */
+export function totalOf(signals: readonly { cause: string; weight: number }[]): number {
+  const strongest = new Map<string, number>();
+  for (const { cause, weight } of signals) strongest.set(cause, Math.max(weight, strongest.get(cause) ?? 0));
+  return rounded(strongest.values().reduce((sum, weight) => sum + weight, 0));
+}

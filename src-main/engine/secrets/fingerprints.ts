@@ -1,0 +1,80 @@
+import { hash } from 'node:crypto';
+import type { Range } from './shapes.ts';
+
+/** A secret is remembered in pieces of this length, so that it is also found when it is sent bit by bit. */
+export const PIECE = 10;
+const MAX_PIECES_PER_SESSION = 8192;
+/** Tokens of one issuer start alike, so the start of a long one says nothing. */
+const LONG_SECRET = 3 * PIECE;
+
+/** Makes 40-bit keyed prints: 16 bits of a rolling hash, for a fast search, and 24 bits of SHA-256. */
+export class Fingerprinter {
+  readonly #key: string;
+  readonly #base: number;
+  readonly #leadingPower: number;
+
+  constructor(key: string) {
+    this.#key = key;
+    this.#base = hash('sha256', key, 'buffer').readInt32LE() | 1;
+    this.#leadingPower = Array.from({ length: PIECE }).reduce<number>((power) => Math.imul(power, this.#base), 1);
+  }
+
+  /** A keyed digest of a whole text. */
+  digest(text: string): string {
+    return hash('sha256', this.#key + text, 'hex').slice(0, 24);
+  }
+
+  piecesOf(secret: string): number[] {
+    const prints: number[] = [];
+    if (secret.length < PIECE) return prints;
+    for (let at = secret.length >= LONG_SECRET ? PIECE : 0; at < secret.length; at += PIECE) {
+      const start = Math.min(at, secret.length - PIECE);
+      this.search(secret.slice(start, start + PIECE), undefined, (print) => prints.push(print));
+    }
+    return prints;
+  }
+
+  /** Visits the print of each piece of `text` whose rolling hash is marked in `filter`. */
+  search(text: string, filter: Uint8Array | undefined, visit: (print: number, start: number) => void): void {
+    let rolling = 0;
+    for (let end = 0; end < text.length; end++) {
+      rolling = (Math.imul(rolling, this.#base) + text.charCodeAt(end)) | 0;
+      if (end >= PIECE) rolling = (rolling - Math.imul(text.charCodeAt(end - PIECE), this.#leadingPower)) | 0;
+      const slot = Math.imul(rolling, this.#base) >>> 16;
+      if (end < PIECE - 1 || filter?.[slot] === 0) continue;
+      const start = end + 1 - PIECE;
+      visit(Number.parseInt(this.digest(text.slice(start, end + 1)).slice(0, 6), 16) * 0x1_0000 + slot, start);
+    }
+  }
+}
+
+export interface KnownSecret extends Range {
+  /** The event in which the secret was first seen. */
+  source: string;
+}
+
+/** The secrets that a session has seen, as prints only. */
+export class SecretMemory {
+  readonly #sources = new Map<number, string>();
+  #filter: Uint8Array | undefined;
+
+  remember(prints: number[], source: string): void {
+    for (const print of prints) {
+      if (this.#sources.has(print)) continue;
+      if (this.#sources.size >= MAX_PIECES_PER_SESSION) this.#sources.delete(this.#sources.keys().next().value ?? 0);
+      this.#sources.set(print, source);
+      this.#filter ??= new Uint8Array(0x1_0000);
+      this.#filter[print % 0x1_0000] = 1;
+    }
+  }
+
+  find(text: string, fingerprinter: Fingerprinter): KnownSecret[] {
+    const found: KnownSecret[] = [];
+    if (!this.#filter) return found;
+    fingerprinter.search(text, this.#filter, (print, start) => {
+      const source = this.#sources.get(print);
+      if (source) found.push({ source, start, end: start + PIECE });
+    });
+    return found;
+  }
+}

@@ -1,0 +1,158 @@
+import { type Config, type Mode, type Paranoia, upstreamsSchema } from '../src-shared/config.ts';
+import type { Change, MonitorApi, Status } from '../src-shared/monitor-api.ts';
+import { AGENTS } from './agents/index.ts';
+import { startControlServer } from './control/control-server.ts';
+import { apiOf, type Handlers } from './control/handlers.ts';
+import { Problems } from './control/problems.ts';
+import { readingHandlers } from './control/reading-handlers.ts';
+import { Fingerprinter } from './engine/secrets/fingerprints.ts';
+import { startProxy } from './observers/proxy/server.ts';
+import { scanTranscripts } from './observers/transcripts/scan.ts';
+import { watchTranscripts } from './observers/transcripts/watcher.ts';
+import { followLinks } from './pipeline/follow-links.ts';
+import { Pipeline } from './pipeline/pipeline.ts';
+import { loadConfig } from './settings/config-file.ts';
+import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
+import { loadRulebook } from './settings/rule-files.ts';
+import { openForReading, openForWriting } from './store/database.ts';
+import { takeLock } from './store/lock.ts';
+import { type Store, storeOf } from './store/store.ts';
+
+export interface MonitorOptions {
+  dataDir: string;
+  home: string;
+  env: NodeJS.ProcessEnv;
+  /** These four override `config.yaml`. `upstream` replaces every provider's. */
+  port?: number;
+  mode?: Mode;
+  paranoia?: Paranoia;
+  upstream?: string;
+  onProblem?(line: string): void;
+}
+
+export interface Monitor {
+  api: MonitorApi;
+  port: number;
+  close(): Promise<void>;
+}
+
+/** What the holder of the data folder's lock has, whether or not it observes anything. */
+interface Core {
+  config: Config;
+  store: Store;
+  pipeline: Pipeline;
+  problems: Problems;
+  api: MonitorApi;
+}
+
+function configOf({ dataDir, port, mode, paranoia, upstream }: MonitorOptions): Config {
+  const saved = loadConfig(dataDir);
+  const everyProvider = Object.keys(saved.upstreams).map((provider) => [provider, upstream]);
+  return {
+    ...saved,
+    port: port ?? saved.port,
+    mode: mode ?? saved.mode,
+    paranoia: paranoia ?? saved.paranoia,
+    upstreams: upstream ? upstreamsSchema.parse(Object.fromEntries(everyProvider)) : saved.upstreams,
+  };
+}
+
+const statusOf = ({ mode, paranoia, port }: Config, dataDir: string, running: boolean, problems: string[]): Status => ({
+  running,
+  mode,
+  paranoia,
+  port,
+  data_dir: dataDir,
+  demo: false,
+  problems,
+});
+
+function openCore(options: MonitorOptions, parts: AsyncDisposableStack): Core {
+  const { dataDir, home } = options;
+  const config = configOf(options);
+  const rulebook = loadRulebook();
+  prepareDataDir(dataDir);
+  parts.defer(takeLock(dataDir));
+  const db = parts.adopt(openForWriting(dataDir), (opened) => void opened.close());
+
+  const listeners = new Set<(change: Change) => void>();
+  const onChange = (change: Change): void => {
+    // A listener's fault must not reach the verdict that is being made.
+    for (const listener of listeners) queueMicrotask(() => listener(change));
+  };
+  const problems = new Problems((added) => {
+    if (added) options.onProblem?.(added);
+    onChange({ type: 'status' });
+  });
+  const store = storeOf(db, (session_ids) => onChange({ type: 'sessions', session_ids }));
+  parts.defer(() => store.batch.commit());
+  const pipeline = new Pipeline({
+    store,
+    settings: () => ({ rulebook, mode: config.mode, paranoia: config.paranoia }),
+    fingerprinter: new Fingerprinter(fingerprintKeyOf(dataDir)),
+    home,
+    followLinks,
+    onChange,
+    onProblem: (line) => problems.report(line),
+  });
+
+  const handlers: Partial<Handlers> = {
+    ...readingHandlers(db),
+    status: () => statusOf(config, dataDir, true, problems.lines),
+    async scan({ paths }) {
+      const before = store.queries.eventCount();
+      const report = await scanTranscripts(paths, { agents: AGENTS, intake: pipeline });
+      return { ...report, new_events: store.queries.eventCount() - before };
+    },
+  };
+  const subscribe: MonitorApi['subscribe'] = (listener) => {
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  };
+  const answering = apiOf(handlers, subscribe, 'is not offered by this monitor');
+  const api: MonitorApi = {
+    call(method, params) {
+      store.batch.commit();
+      return answering.call(method, params);
+    },
+    subscribe,
+  };
+  return { config, store, pipeline, problems, api };
+}
+
+/** Joins the parts and starts observing. Rejects with a `UserError`, leaving nothing open, if it cannot. */
+export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
+  await using parts = new AsyncDisposableStack();
+  const { config, store, pipeline, problems, api } = openCore(options, parts);
+  const closing = (part: { close(): Promise<void> }): Promise<void> => part.close();
+  const observing = { agents: AGENTS, intake: pipeline, onProblem: (line: string) => problems.report(line) };
+
+  parts.adopt(await startControlServer(options.dataDir, api), closing);
+  parts.adopt(
+    watchTranscripts({ ...observing, home: options.home, env: options.env, cursors: store.cursors }),
+    closing,
+  );
+  // The proxy comes last, so that its /healthz speaks for the whole monitor.
+  const proxy = await startProxy({ ...observing, port: config.port, upstreams: () => config.upstreams });
+  parts.adopt(proxy, closing);
+  config.port = proxy.port;
+
+  const running = parts.move();
+  return { api, port: proxy.port, close: () => running.disposeAsync() };
+}
+
+/** What can be done with the monitor down: the log is read as it is, and `scan` takes the lock while it runs. */
+export function offlineApi(options: MonitorOptions): MonitorApi {
+  const subscribe = (): (() => void) => () => {};
+  return {
+    async call(method, params) {
+      await using parts = new AsyncDisposableStack();
+      if (method === 'scan') return await openCore(options, parts).api.call(method, params);
+      const db = parts.adopt(openForReading(options.dataDir), (opened) => void opened.close());
+      const status = (): Status => statusOf(configOf(options), options.dataDir, false, []);
+      const api = apiOf({ ...readingHandlers(db), status }, subscribe, 'needs the monitor to be running');
+      return await api.call(method, params);
+    },
+    subscribe,
+  };
+}

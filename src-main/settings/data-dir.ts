@@ -1,0 +1,26 @@
+import { randomBytes } from 'node:crypto';
+import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { messageOf, UserError } from '../../src-shared/errors.ts';
+
+export const OWNER_ONLY_FILE = 0o600;
+const OWNER_ONLY_FOLDER = 0o700;
+
+export const dataDirOf = (env: NodeJS.ProcessEnv, home: string): string =>
+  path.resolve(env.EMBER_HOME || path.join(home, '.ember'), 'agent-monitor');
+
+export function prepareDataDir(dataDir: string): void {
+  try {
+    mkdirSync(dataDir, { recursive: true, mode: OWNER_ONLY_FOLDER });
+    chmodSync(dataDir, OWNER_ONLY_FOLDER);
+  } catch (error) {
+    throw new UserError(`cannot use ${dataDir} as the data folder: ${messageOf(error)}`);
+  }
+}
+
+/** Kept apart from the database, so that a copy of the database alone cannot be used to test guesses at a secret. */
+export function fingerprintKeyOf(dataDir: string): string {
+  const file = path.join(dataDir, 'fingerprint.key');
+  if (!existsSync(file)) writeFileSync(file, randomBytes(24).toString('hex'), { mode: OWNER_ONLY_FILE });
+  return readFileSync(file, 'utf8');
+}

@@ -1,0 +1,58 @@
+import { EventEmitter } from 'node:events';
+import type { Database } from './database.ts';
+
+const BATCH_MS = 100;
+
+interface BatchEvents {
+  /** The last chance to write into the batch. */
+  closing: [];
+  committed: [];
+  /** The batch was lost, so whatever memory holds of it is wrong. */
+  failed: [error: unknown];
+}
+
+/** Gathers writes into one transaction for a moment. The connection's own reads see them at once. */
+export class Batch extends EventEmitter<BatchEvents> {
+  readonly #db: Database;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(db: Database) {
+    super();
+    this.#db = db;
+  }
+
+  /** Never throws: a failed write must not take a verdict down with it. */
+  write(step: () => void): void {
+    try {
+      if (!this.#db.inTransaction) this.#db.exec('BEGIN');
+      this.#timer ??= setTimeout(() => this.commit(), BATCH_MS);
+      step();
+    } catch (error) {
+      this.#abandon(error);
+    }
+  }
+
+  commit(): void {
+    if (!this.#timer) return;
+    this.#stopTimer();
+    try {
+      this.emit('closing');
+      this.#db.exec('COMMIT');
+    } catch (error) {
+      this.#abandon(error);
+      return;
+    }
+    this.emit('committed');
+  }
+
+  #stopTimer(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+
+  #abandon(error: unknown): void {
+    this.#stopTimer();
+    if (this.#db.inTransaction) this.#db.exec('ROLLBACK');
+    this.emit('failed', error);
+  }
+}

@@ -1,0 +1,58 @@
+import { closeSync, existsSync, openSync } from 'node:fs';
+import path from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { messageOf, UserError } from '../../src-shared/errors.ts';
+import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
+import { MIGRATIONS } from './migrations.ts';
+
+export type Database = Sqlite.Database;
+export type Statement<Params extends unknown[], Row = unknown> = Sqlite.Statement<Params, Row>;
+
+const fileOf = (dataDir: string): string => path.join(dataDir, 'monitor.db');
+
+function versionOf(db: Database): number {
+  const version = Number(db.pragma('user_version', { simple: true }));
+  if (version > MIGRATIONS.length) throw new Error('it was written by a newer Ember; upgrade to open it');
+  return version;
+}
+
+function migrate(db: Database): Database {
+  for (let version = versionOf(db); version < MIGRATIONS.length; version++) {
+    db.transaction(() => db.exec(`${MIGRATIONS[version]}; PRAGMA user_version = ${version + 1}`))();
+  }
+  return db;
+}
+
+function opening(file: string, open: () => Database): Database {
+  try {
+    return open();
+  } catch (error) {
+    throw new UserError(`cannot open ${file}: ${messageOf(error)}`);
+  }
+}
+
+export const openInMemory = (): Database => migrate(new Sqlite(':memory:'));
+
+/** Only for the holder of the data folder's lock. */
+export function openForWriting(dataDir: string): Database {
+  const file = fileOf(dataDir);
+  return opening(file, () => {
+    // SQLite gives its journal files the mode of the database.
+    closeSync(openSync(file, 'a', OWNER_ONLY_FILE));
+    const db = new Sqlite(file);
+    versionOf(db);
+    db.pragma('journal_mode = WAL');
+    db.pragma('synchronous = NORMAL');
+    return migrate(db);
+  });
+}
+
+/** A data folder that has no database yet reads as empty. */
+export function openForReading(dataDir: string): Database {
+  const file = fileOf(dataDir);
+  if (!existsSync(file)) return openInMemory();
+  return opening(file, () => {
+    const db = new Sqlite(file, { readonly: true });
+    return versionOf(db) === 0 ? openInMemory() : db;
+  });
+}

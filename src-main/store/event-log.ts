@@ -1,0 +1,148 @@
+import { hash } from 'node:crypto';
+import type { EventBody, EventKind, Observer, TrustZone } from '../../src-shared/events.ts';
+import { ALERT_SEVERITIES, type Action } from '../../src-shared/findings.ts';
+import type { Stage } from '../../src-shared/observations.ts';
+import type { Facts } from '../engine/facts.ts';
+import type { Batch } from './batch.ts';
+import type { Database, Statement } from './database.ts';
+import {
+  type Cells,
+  chainHash,
+  EVENT_COLUMNS,
+  type EventRow,
+  eventCells,
+  type SessionRecord,
+  type StoredSession,
+  WITNESS_COLUMNS,
+  type WitnessRow,
+  witnessCells,
+} from './rows.ts';
+
+export type NewEvent = Pick<EventRow, 'event_id' | 'timestamp' | 'parent_event_id' | 'trust_zone' | 'actor'> &
+  Pick<EventRow, 'observer' | 'stage'> &
+  Partial<Pick<EventRow, 'key' | 'sighting' | 'input_print'>> & { body: EventBody; facts?: Facts };
+
+export type NewWitness = Omit<WitnessRow, 'session_id' | 'position' | 'row_hash'>;
+
+export interface Sighting {
+  observer: Observer;
+  stage: Stage;
+  sighting: string;
+}
+
+/** An event in the log, with everyone who has seen it. */
+export interface KnownEvent {
+  event_id: string;
+  kind: EventKind;
+  trust_zone: TrustZone;
+  actor: string | null;
+  input_print: string | null;
+  sightings: Sighting[];
+}
+
+const insertInto = (table: string, columns: readonly string[]): string =>
+  `INSERT INTO ${table} (${columns.join(', ')}, row_hash) VALUES (${'?, '.repeat(columns.length)}?)`;
+
+/** The append-only, hash-chained log. */
+export class EventLog {
+  readonly #batch: Batch;
+  readonly #changed = new Map<string, SessionRecord>();
+  readonly #insertEvent: Statement<Cells>;
+  readonly #insertWitness: Statement<Cells>;
+  readonly #insertFinding: Statement<Cells>;
+  readonly #updateAction: Statement<[Action, string]>;
+  readonly #eventsByKey: Statement<[string, string], Omit<KnownEvent, 'sightings'> & Sighting>;
+  readonly #witnessesOf: Statement<[string], Sighting>;
+
+  constructor(db: Database, batch: Batch, onCommitted: (sessionIds: string[]) => void) {
+    this.#batch = batch;
+    this.#insertEvent = db.prepare(insertInto('events', EVENT_COLUMNS));
+    this.#insertWitness = db.prepare(insertInto('witnesses', WITNESS_COLUMNS));
+    this.#insertFinding = db.prepare(
+      'INSERT INTO findings (seq, finding_id, session_id, event_id, rule_id, is_alert, action) VALUES (?,?,?,?,?,?,?)',
+    );
+    this.#updateAction = db.prepare('UPDATE findings SET action = ? WHERE event_id = ?');
+    this.#eventsByKey = db.prepare(
+      `SELECT event_id, kind, trust_zone, actor, input_print, observer, stage, sighting
+       FROM events INDEXED BY events_by_key WHERE session_id = ? AND key = ? ORDER BY seq`,
+    );
+    this.#witnessesOf = db.prepare('SELECT observer, stage, sighting FROM witnesses WHERE event_id = ?');
+
+    const saveSession = db.prepare<[StoredSession]>(
+      `INSERT OR REPLACE INTO sessions VALUES (@session_id, @agent, @cwd, @home, @model, @started_at, @last_event_at,
+         @events, @alerts, @stops, @coverage, @chain_length, @chain_head)`,
+    );
+    batch.on('closing', () => {
+      for (const session of this.#changed.values()) {
+        saveSession.run({ ...session, coverage: JSON.stringify(session.coverage) });
+      }
+    });
+    batch.on('committed', () => {
+      const sessionIds = [...this.#changed.keys()];
+      this.#changed.clear();
+      if (sessionIds.length > 0) onCommitted(sessionIds);
+    });
+    batch.on('failed', () => this.#changed.clear());
+  }
+
+  /** A session's record as the open batch has it, which is newer than its row. */
+  unsaved(sessionId: string): SessionRecord | undefined {
+    return this.#changed.get(sessionId);
+  }
+
+  withKey(sessionId: string, key: string): KnownEvent[] {
+    return this.#eventsByKey.all(sessionId, key).map(({ observer, stage, sighting, ...event }) => ({
+      ...event,
+      sightings: [{ observer, stage, sighting }, ...this.#witnessesOf.all(event.event_id)],
+    }));
+  }
+
+  /** Runs the appends of one step together: all of them reach the disk, or none. */
+  write(session: SessionRecord, step: () => void): void {
+    this.#batch.write(() => {
+      this.#changed.set(session.session_id, session);
+      step();
+    });
+  }
+
+  append(session: SessionRecord, { body, facts = {}, ...event }: NewEvent): void {
+    const json = JSON.stringify(body);
+    const cells = eventCells({
+      key: null,
+      sighting: null,
+      input_print: null,
+      ...event,
+      session_id: session.session_id,
+      position: session.chain_length + 1,
+      content_hash: hash('sha256', json, 'hex').slice(0, 16),
+      kind: body.kind,
+      facts: JSON.stringify(facts),
+      body: json,
+    });
+    const seq = Number(this.#insertEvent.run(...cells, extendChain(session, cells)).lastInsertRowid);
+    session.events++;
+    if (event.timestamp > session.last_event_at) session.last_event_at = event.timestamp;
+
+    if (body.kind !== 'finding') return;
+    const isAlert = Number(ALERT_SEVERITIES.includes(body.severity));
+    const { finding_id, subject_event_id, rule_id, action } = body;
+    this.#insertFinding.run(seq, finding_id, session.session_id, subject_event_id, rule_id, isAlert, action);
+    session.alerts += isAlert;
+  }
+
+  witness(session: SessionRecord, witness: NewWitness): void {
+    const cells = witnessCells({ ...witness, session_id: session.session_id, position: session.chain_length + 1 });
+    this.#insertWitness.run(...cells, extendChain(session, cells));
+  }
+
+  /** For an event that was judged before any observer could act on it. The log itself gets an intervention. */
+  amendAction(eventId: string, action: Action): void {
+    this.#updateAction.run(action, eventId);
+  }
+}
+
+function extendChain(session: SessionRecord, cells: Cells): string {
+  session.chain_length++;
+  session.chain_head = chainHash(session.chain_head, cells);
+  return session.chain_head;
+}

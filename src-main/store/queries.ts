@@ -1,0 +1,111 @@
+import type { EventBody, LoggedEvent, Observer } from '../../src-shared/events.ts';
+import type { Action, Finding, FindingRow } from '../../src-shared/findings.ts';
+import type { Subject } from '../engine/facts.ts';
+import type { Database, Statement } from './database.ts';
+import { type EventRow, type SessionRecord, type StoredSession, sessionFrom } from './rows.ts';
+
+const NO_LIMIT = -1;
+
+const CORRECTED_ZONE = `coalesce(
+  (SELECT max(corrected_zone) FROM witnesses w WHERE w.event_id = e.event_id), e.trust_zone) AS trust_zone`;
+
+const LOGGED_EVENTS = `
+  SELECT event_id, session_id, timestamp, parent_event_id, ${CORRECTED_ZONE}, content_hash, actor, body, observer,
+    (SELECT group_concat(observer) FROM witnesses w WHERE w.event_id = e.event_id) AS witnesses
+  FROM events e`;
+
+type LoggedRow = Omit<LoggedEvent, 'kind' | 'observers'> & {
+  body: string;
+  observer: Observer;
+  witnesses: string | null;
+};
+
+function loggedEventFrom({ body, observer, witnesses, ...header }: LoggedRow): LoggedEvent {
+  const observers = [...new Set([observer, ...((witnesses?.split(',') ?? []) as Observer[])])];
+  return { ...header, ...(JSON.parse(body) as EventBody), observers };
+}
+
+type FoundRow = Pick<FindingRow, 'session_id' | 'event_id' | 'timestamp' | 'agent' | 'cwd'> &
+  Pick<EventRow, 'body' | 'stage'> & { action: Action };
+
+function findingFrom({ body, stage, ...row }: FoundRow): FindingRow {
+  const { kind: _kind, subject_event_id: _subject, ...finding } = JSON.parse(body) as Finding & { kind: string };
+  return { ...finding, ...row, imported: stage === 'imported' };
+}
+
+export interface FindingFilter {
+  session_id?: string;
+  event_id?: string;
+  alerts_only?: boolean;
+  limit?: number;
+}
+
+/** Reads the log. Works on a read-only connection. */
+export class Queries {
+  readonly #db: Database;
+  readonly #statements = new Map<string, unknown>();
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  #prepare<Params extends unknown[], Row>(sql: string): Statement<Params, Row> {
+    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#db.prepare(sql));
+    return this.#statements.get(sql) as Statement<Params, Row>;
+  }
+
+  session(sessionId: string): SessionRecord | undefined {
+    const row = this.#prepare<[string], StoredSession>('SELECT * FROM sessions WHERE session_id = ?').get(sessionId);
+    return row && sessionFrom(row);
+  }
+
+  sessions(limit = NO_LIMIT): SessionRecord[] {
+    return this.#prepare<[number], StoredSession>(
+      'SELECT * FROM sessions ORDER BY last_event_at DESC, session_id LIMIT ?',
+    )
+      .all(limit)
+      .map(sessionFrom);
+  }
+
+  events(sessionId: string, limit = NO_LIMIT): LoggedEvent[] {
+    return this.#prepare<[string, number], LoggedRow>(`${LOGGED_EVENTS} WHERE session_id = ? ORDER BY position LIMIT ?`)
+      .all(sessionId, limit)
+      .map(loggedEventFrom);
+  }
+
+  eventCount(): number {
+    return this.#prepare<[], { count: number }>('SELECT count(*) AS count FROM events').get()?.count ?? 0;
+  }
+
+  event(eventId: string): LoggedEvent | undefined {
+    const row = this.#prepare<[string], LoggedRow>(`${LOGGED_EVENTS} WHERE event_id = ?`).get(eventId);
+    return row && loggedEventFrom(row);
+  }
+
+  /** What the engine was given of each observed event, in order. */
+  *subjects(sessionId: string): Generator<Subject> {
+    const rows = this.#prepare<[string], Pick<EventRow, 'event_id' | 'actor' | 'trust_zone' | 'body' | 'facts'>>(
+      `SELECT event_id, actor, ${CORRECTED_ZONE}, body, facts FROM events e
+       WHERE session_id = ? AND kind NOT IN ('finding', 'intervention') ORDER BY position`,
+    );
+    for (const { event_id, actor, trust_zone, body, facts } of rows.iterate(sessionId)) {
+      yield { id: event_id, actor, zone: trust_zone, body: JSON.parse(body), facts: JSON.parse(facts) };
+    }
+  }
+
+  /** Newest first. */
+  findings({ session_id, event_id, alerts_only, limit = NO_LIMIT }: FindingFilter): FindingRow[] {
+    const conditions = [
+      session_id !== undefined && 'f.session_id = @session_id',
+      event_id !== undefined && 'f.event_id = @event_id',
+      alerts_only && 'f.is_alert',
+    ].filter(Boolean);
+    return this.#prepare<[FindingFilter], FoundRow>(
+      `SELECT f.session_id, f.event_id, f.action, e.timestamp, e.stage, e.body, s.agent, s.cwd
+         FROM findings f JOIN events e USING (seq) LEFT JOIN sessions s ON s.session_id = f.session_id
+         WHERE ${conditions.join(' AND ') || 'TRUE'} ORDER BY f.seq DESC LIMIT @limit`,
+    )
+      .all({ session_id, event_id, limit })
+      .map(findingFrom);
+  }
+}

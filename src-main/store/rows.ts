@@ -1,0 +1,102 @@
+import { hash } from 'node:crypto';
+import type { EventHeader, EventKind, Observer, TrustZone } from '../../src-shared/events.ts';
+import type { Stage } from '../../src-shared/observations.ts';
+import type { Coverage } from '../../src-shared/sessions.ts';
+
+export interface SessionRecord {
+  session_id: string;
+  agent: string;
+  cwd: string | null;
+  /** Null unless the client named it. */
+  home: string | null;
+  model: string | null;
+  started_at: string;
+  last_event_at: string;
+  events: number;
+  alerts: number;
+  stops: number;
+  coverage: Coverage;
+  chain_length: number;
+  chain_head: string;
+}
+
+export type StoredSession = Omit<SessionRecord, 'coverage'> & { coverage: string };
+
+export const sessionFrom = (stored: StoredSession): SessionRecord => ({
+  ...stored,
+  coverage: JSON.parse(stored.coverage),
+});
+
+interface Chained {
+  session_id: string;
+  /** The row's place in its session's chain, from 1. Events and witnesses share the numbering. */
+  position: number;
+  row_hash: string;
+}
+
+export interface EventRow extends EventHeader, Chained {
+  kind: EventKind;
+  observer: Observer;
+  stage: Stage;
+  key: string | null;
+  sighting: string | null;
+  /** A keyed digest of a call's unmasked arguments. */
+  input_print: string | null;
+  facts: string;
+  body: string;
+}
+
+export interface WitnessRow extends Chained {
+  event_id: string;
+  timestamp: string;
+  observer: Observer;
+  stage: Stage;
+  sighting: string;
+  corrected_zone: TrustZone | null;
+}
+
+type Unhashed<Row> = Omit<Row, 'row_hash'>;
+
+export const EVENT_COLUMNS = [
+  'session_id',
+  'position',
+  'event_id',
+  'timestamp',
+  'parent_event_id',
+  'trust_zone',
+  'content_hash',
+  'kind',
+  'actor',
+  'observer',
+  'stage',
+  'key',
+  'sighting',
+  'input_print',
+  'facts',
+  'body',
+] as const satisfies (keyof EventRow)[];
+
+export const WITNESS_COLUMNS = [
+  'session_id',
+  'position',
+  'event_id',
+  'timestamp',
+  'observer',
+  'stage',
+  'sighting',
+  'corrected_zone',
+] as const satisfies (keyof WitnessRow)[];
+
+/** Lone surrogates do not survive SQLite, so they are mended before hashing and storing alike. */
+const wellFormed = (value: string | number | null): string | number | null =>
+  typeof value === 'string' ? value.toWellFormed() : value;
+
+export type Cells = (string | number | null)[];
+
+export const eventCells = (row: Unhashed<EventRow>): Cells => EVENT_COLUMNS.map((name) => wellFormed(row[name]));
+
+export const witnessCells = (row: Unhashed<WitnessRow>): Cells => WITNESS_COLUMNS.map((name) => wellFormed(row[name]));
+
+/** Each cell is led by its length, so that no two rows read the same. */
+export const chainHash = (previous: string, cells: Cells): string =>
+  hash('sha256', previous + cells.map((cell) => (cell === null ? '-' : `${`${cell}`.length}:${cell}`)).join(''), 'hex');
