@@ -66,7 +66,7 @@ export function elementsOf(layout: Layout, chain: readonly string[]): ElementDef
   const edges = layout.edges.map(({ id, source, target, type, label, arc }): ElementDefinition => {
     const inChain = lit.has(source) && lit.has(target);
     return {
-      data: { id, source, target, label: shortValue(label ?? ''), weights: arc?.weights, distances: arc?.distances },
+      data: { id, source, target, label: shortValue(label ?? ''), ...arc },
       classes: [
         type,
         ...classesOf({

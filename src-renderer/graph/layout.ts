@@ -17,6 +17,8 @@ export interface Arc {
   weights: number[];
   distances: number[];
   long: boolean;
+  /** Higher for a shorter arc, whose value a longer one would strike through. */
+  layer: number;
 }
 
 export interface PlacedEdge extends GraphEdge {
@@ -43,6 +45,7 @@ function arcBetween(source: PlacedRow, target: PlacedRow): Arc {
     weights: controls.map((y) => (x * dx + y * dy) / length ** 2),
     distances: controls.map((y) => (y * dx - x * dy) / length),
     long: span > SHORT_ARC_ROWS,
+    layer: 1 + Math.max(0, SHORT_ARC_ROWS - span),
   };
 }
 

@@ -90,7 +90,7 @@ export function graphStylesheet(): StylesheetJson {
         'font-size': 11,
         'min-zoomed-font-size': 5,
         'text-background-padding': '3px',
-        'z-index': 1,
+        'z-index': 'data(layer)' as never,
       },
     },
     {
@@ -116,7 +116,6 @@ export function graphStylesheet(): StylesheetJson {
       },
     },
     { selector: '.causal.lit', style: { width: 2.5, 'line-color': token('text') } },
-    { selector: 'edge.lit', style: { 'z-index': 3 } },
     { selector: '.dim', style: { opacity: 0.45 } },
     { selector: '.flow.dim', style: { opacity: 0.15, label: '', 'target-label': '' } },
     {

@@ -3,7 +3,7 @@ import type { Look } from '../ui/badge.tsx';
 
 export const FIDELITY_LOOKS: Record<Fidelity, Look> = {
   full_fidelity: { label: 'Full fidelity', tone: 'good', icon: 'check' },
-  degraded_static_only: { label: 'Degraded: static only', tone: 'caution', icon: 'partial' },
-  degraded_dynamic_only: { label: 'Degraded: dynamic only', tone: 'caution', icon: 'partial' },
+  degraded_static_only: { label: 'Degraded: transcript only', tone: 'caution', icon: 'partial' },
+  degraded_dynamic_only: { label: 'Degraded: proxy only', tone: 'caution', icon: 'partial' },
   failed: { label: 'Watching failed', tone: 'danger', icon: 'alert' },
 };
