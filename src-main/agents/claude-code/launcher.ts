@@ -31,7 +31,7 @@ function loadSettings(source: string): JsonObject {
   } catch (error) {
     // A syntax error quotes the text, which can hold a key.
     const reason = error instanceof SyntaxError ? 'not valid JSON' : messageOf(error);
-    throw new UserError(`Cannot read Claude Code's settings ${name}: ${reason}`);
+    throw new UserError(`cannot read Claude Code's settings ${name}: ${reason}`);
   }
   if (!isObject(settings)) throw new UserError(`Claude Code's settings ${name} are not a JSON object`);
   return settings;

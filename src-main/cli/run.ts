@@ -1,0 +1,100 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempDisposable } from 'node:fs/promises';
+import { constants, tmpdir } from 'node:os';
+import path from 'node:path';
+import { isatty } from 'node:tty';
+import type { Command } from 'commander';
+import { httpUrl } from '../../src-shared/config.ts';
+import { codeOf, messageOf, UserError } from '../../src-shared/errors.ts';
+import type { Status } from '../../src-shared/monitor-api.ts';
+import type { Gateway, Launch, Launcher } from '../agents/agent.ts';
+import { AGENTS } from '../agents/index.ts';
+import { connectToMonitor } from '../control/client.ts';
+import { type MonitorOptions, startMonitor } from '../monitor.ts';
+import { loadConfig } from '../settings/config-file.ts';
+import { hostOptions } from './host.ts';
+import { type MonitorFlags, withMonitorFlags } from './options.ts';
+
+const LOOPBACK = new Set(['127.0.0.1', 'localhost', '[::1]']);
+const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
+
+function launcherOf(program: string): Launcher {
+  const launchers = AGENTS.flatMap((agent) => agent.launcher ?? []);
+  const name = path.parse(program).name.toLowerCase();
+  const launcher = launchers.find((known) => known.program === name);
+  if (launcher) return launcher;
+  const known = launchers.map((each) => each.program).join(', ');
+  throw new UserError(`cannot run ${program} through the monitor: the agents it can start are ${known}`);
+}
+
+/** The gateway, unless it is only the monitor's own address. */
+function foreign(gateway: Gateway | undefined, ...ownPorts: (number | undefined)[]): Gateway | undefined {
+  if (!gateway) return undefined;
+  if (!httpUrl.safeParse(gateway.url).success) throw new UserError(`${gateway.setIn} is not an http or https URL`);
+  const { hostname, port } = new URL(gateway.url);
+  return LOOPBACK.has(hostname) && ownPorts.includes(Number(port || 80)) ? undefined : gateway;
+}
+
+/** A running monitor keeps its own settings, so a wish that it cannot meet is refused and not dropped. */
+function requireFit(status: Status, flags: MonitorFlags, gateway: Gateway | undefined): void {
+  for (const name of ['mode', 'paranoia', 'port'] as const) {
+    if (flags[name] === undefined || flags[name] === status[name]) continue;
+    throw new UserError(`a monitor is already running with ${name} ${status[name]}: stop it, or leave out --${name}`);
+  }
+  if (flags.upstream) throw new UserError('a monitor is already running: stop it, or leave out --upstream');
+  if (!gateway) return;
+  throw new UserError(
+    `${gateway.setIn} names a gateway that the running monitor may not forward to: ` +
+      'stop the monitor, or make the gateway its upstream and remove the setting',
+  );
+}
+
+/** Resolves with the exit code that a shell would report. */
+async function runToEnd(program: string, { args, env }: Launch): Promise<number> {
+  const child = spawn(program, args, { env, stdio: 'inherit' });
+  const hasTerminal = [0, 1, 2].some((descriptor) => isatty(descriptor));
+  for (const signal of SIGNALS) {
+    // A terminal sends these to the agent too, and a second Ctrl-C means something else to it.
+    const arrivesAnyway = hasTerminal && (signal === 'SIGINT' || signal === 'SIGQUIT');
+    process.on(signal, () => arrivesAnyway || child.kill(signal));
+  }
+  try {
+    await once(child, 'exit');
+  } catch (error) {
+    throw new UserError(`cannot start ${program}: ${codeOf(error) === 'ENOENT' ? 'not found' : messageOf(error)}`);
+  }
+  return child.signalCode ? 128 + constants.signals[child.signalCode] : (child.exitCode ?? 0);
+}
+
+async function run(program: string, args: string[], flags: MonitorFlags): Promise<number> {
+  // The agent owns the terminal, so the monitor's problems are left to `status`.
+  const host: MonitorOptions = { ...hostOptions(), onProblem: undefined };
+  const launcher = launcherOf(program);
+  const launch = { args, env: host.env };
+  const gateway = launcher.gateway(launch, host.home);
+  await using parts = new AsyncDisposableStack();
+
+  const status = await (await connectToMonitor(host.dataDir))?.call('status', {});
+  let port: number;
+  if (status) {
+    requireFit(status, flags, foreign(gateway, status.port));
+    port = status.port;
+  } else {
+    const upstream = flags.upstream ?? foreign(gateway, flags.port, loadConfig(host.dataDir).port)?.url;
+    port = parts.adopt(await startMonitor({ ...host, ...flags, upstream }), (monitor) => monitor.close()).port;
+  }
+  const scratch = parts.use(await mkdtempDisposable(path.join(tmpdir(), 'ember-run-')));
+  return await runToEnd(program, launcher.prepare(launch, `http://127.0.0.1:${port}`, scratch.path));
+}
+
+export function registerRun(program: Command): void {
+  withMonitorFlags(program.command('run'))
+    .description('start an agent through the monitor, changing none of its files')
+    .usage('[options] -- claude [args...]')
+    .argument('<agent>', "the agent's program")
+    .argument('[args...]', 'its own arguments')
+    .action(async (agent: string, args: string[], flags: MonitorFlags) => {
+      process.exitCode = await run(agent, args, flags);
+    });
+}

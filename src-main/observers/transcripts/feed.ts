@@ -1,0 +1,57 @@
+import type { Intake, SessionRef, Source, Stage } from '../../../src-shared/observations.ts';
+import type { TranscriptReader } from '../../agents/agent.ts';
+import { parseJson } from '../../agents/json.ts';
+import { type Line, MAX_LINE_BYTES } from './lines.ts';
+
+const LONG_LINE = `a transcript line over ${MAX_LINE_BYTES / 1024 / 1024} MiB was skipped`;
+
+export interface FeedOptions {
+  reader: TranscriptReader;
+  intake: Intake;
+  stageOf(timestamp: string | undefined): Stage;
+  /** The home folder of the session's user, where the observer knows it. */
+  home?: string;
+}
+
+/** Hands the lines of one transcript to the pipeline, and counts those it has to skip. */
+export class Feed {
+  readonly sessionIds = new Set<string>();
+  /** Lines that were not JSON, or were too long. */
+  brokenLines = 0;
+  unknownRecords = 0;
+  readonly #options: FeedOptions;
+  #hasGap = false;
+
+  constructor(options: FeedOptions) {
+    this.#options = options;
+  }
+
+  push({ text }: Line): void {
+    if (text?.trim() === '') return;
+    const record = text === undefined ? undefined : parseJson(text);
+    if (record === undefined) {
+      this.brokenLines++;
+      this.#hasGap ||= text === undefined;
+      return;
+    }
+    const entries = this.#options.reader.read(record);
+    if (!entries) this.unknownRecords++;
+    for (const { session, observation } of entries ?? []) {
+      this.#options.intake.submit(this.#source(session, observation.timestamp), observation);
+      this.flush();
+    }
+  }
+
+  /** Reports a skipped line. That waits for the next event or the end of the reading, when the session is known. */
+  flush(): void {
+    if (!this.#hasGap) return;
+    this.#hasGap = false;
+    this.#options.intake.reportGap(this.#source(this.#options.reader.session(), undefined), LONG_LINE);
+  }
+
+  #source(session: SessionRef, timestamp: string | undefined): Source {
+    this.sessionIds.add(session.id);
+    const { home } = this.#options;
+    return { session: { home, ...session }, observer: 'transcript', stage: this.#options.stageOf(timestamp) };
+  }
+}

@@ -1,0 +1,57 @@
+import { symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { MAX_LINE_BYTES } from '../../../src-main/observers/transcripts/lines.ts';
+import { startTestMonitor } from '../../support/monitor.ts';
+import { tempDir } from '../../support/temp.ts';
+import { append, prompt, promptsOf, traceOf } from './records.ts';
+
+function folderOf(files) {
+  const folder = tempDir();
+  for (const [name, content] of Object.entries(files)) append(path.join(folder, name), content);
+  return folder;
+}
+
+test('reads a file as users save it, under any name, once', async () => {
+  const { api } = await startTestMonitor();
+  const saved = `\uFEFF${prompt('one')}\n${prompt('one')}  \n${prompt('two').trim()}`.replaceAll('\n', '\r\n');
+  const paths = [folderOf({ 'deep/EXPORT.TXT': saved })];
+  expect(await api.call('scan', { paths })).toMatchObject({ files: 1, skipped_lines: 0, session_ids: ['s'] });
+  expect(await promptsOf(api)).toEqual(['one', 'one', 'two']);
+  expect(await api.call('scan', { paths })).toMatchObject({ files: 1, new_events: 0 });
+});
+
+test('counts what it skips, and survives a loop of links', async () => {
+  const { api } = await startTestMonitor();
+  const folder = folderOf({ a: `broken\n${prompt('one')}{"type":"future"}\n`, notes: '{"type":"user"}\n' });
+  symlinkSync(folder, path.join(folder, 'loop'));
+  expect(await api.call('scan', { paths: [folder] })).toMatchObject({
+    files: 1,
+    skipped_lines: 2,
+    skipped_files: [{ path: path.join(folder, 'notes'), reason: expect.stringContaining('not a transcript') }],
+  });
+});
+
+test('a missing path is refused before anything is imported', async () => {
+  const { api } = await startTestMonitor();
+  const folder = folderOf({ a: prompt('one') });
+  await expect(api.call('scan', { paths: [folder, path.join(folder, 'gone')] })).rejects.toThrow(/gone: no such file/);
+  expect(await api.call('sessions', {})).toEqual([]);
+});
+
+test('records that a second file repeats are not added again', async () => {
+  const { api } = await startTestMonitor();
+  const shared = prompt('one');
+  await api.call('scan', { paths: [folderOf({ a: shared, b: shared + prompt('two', { sessionId: 'fork' }) })] });
+  expect([await promptsOf(api), await promptsOf(api, 'fork')]).toEqual([['one'], ['two']]);
+});
+
+test('a line over the limit is a recorded gap, and the rest is read', async () => {
+  const { api } = await startTestMonitor();
+  const folder = folderOf({ a: prompt('x'.repeat(MAX_LINE_BYTES)) + prompt('after') });
+  expect(await api.call('scan', { paths: [folder] })).toMatchObject({ skipped_lines: 1, session_ids: ['s'] });
+  expect(await promptsOf(api)).toEqual(['after']);
+  expect(await traceOf(api)).toContainEqual(
+    expect.objectContaining({ type: 'gap', reason: expect.stringContaining('32 MiB') }),
+  );
+});
