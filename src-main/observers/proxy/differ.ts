@@ -1,0 +1,194 @@
+import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { messageOf } from '../../../src-shared/errors.ts';
+import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
+import type { Intake, Observation, Stage, Verdict } from '../../../src-shared/observations.ts';
+import type { Agent, Block, Conversation, ModelRequest } from '../../agents/agent.ts';
+import { callKey, digest } from '../../agents/keys.ts';
+import type { Referee } from './gate.ts';
+import { Places } from './places.ts';
+import type { ReplyCall } from './protocols/protocol.ts';
+import { registrationsOf } from './registrations.ts';
+
+const MAX_CONVERSATIONS = 500;
+const MAX_REMEMBERED_BLOCKS = 200_000;
+
+/** Stands in when no agent can read a request, so that the calls of its reply are still judged. */
+const UNRECOGNISED: Conversation = {
+  session: { id: 'unrecognised', agent: 'unknown' },
+  isSide: true,
+  observe: () => [],
+};
+
+/** The places of the blocks already submitted. A call from a reply also keeps the digest of what was judged. */
+type Seen = Map<string, string | null>;
+
+const isFromModel = (block: Block): boolean =>
+  block.type === 'call' || (block.type === 'text' && block.role === 'assistant');
+
+const isNotice = (block: Block): boolean =>
+  block.type === 'text' && block.role === 'assistant' && block.text.startsWith(NOTICE_PREFIX);
+
+function contentOf({ name, input }: ReplyCall): string {
+  try {
+    return digest(JSON.stringify([name, input]));
+  } catch {
+    // Nested too deeply to write out. That must not keep the call from being judged.
+    return randomUUID();
+  }
+}
+
+/** One request and its reply. */
+class Turn implements Referee {
+  readonly #intake: Intake;
+  readonly #conversation: Conversation;
+  readonly #places: Places;
+  readonly #blocks: Block[];
+  readonly #replyMessage: number;
+  readonly #seen: Seen;
+  /** Set when part of the request went unjudged and the monitor fails closed. */
+  #refusal: Verdict | undefined;
+
+  constructor(intake: Intake, conversation: Conversation, blocks: readonly Block[], seen: Seen) {
+    this.#intake = intake;
+    this.#conversation = conversation;
+    this.#places = new Places(conversation.actor);
+    this.#blocks = [...blocks];
+    this.#replyMessage = (blocks.at(-1)?.message ?? -1) + 1;
+    this.#seen = seen;
+  }
+
+  readRequest(request: ModelRequest): void {
+    if (!this.#conversation.isSide) {
+      this.#attempt(() => {
+        for (const registration of registrationsOf(request.tools)) {
+          this.#once(registration.key, () => [this.#submit(registration, 'pending', registration.key)]);
+        }
+      });
+    }
+    const lastFromModel = this.#blocks.findLastIndex(isFromModel);
+    this.#blocks.forEach((block, index) => {
+      const place = this.#places.add(block);
+      if (isNotice(block)) return;
+      const stage = index > lastFromModel ? 'pending' : 'past';
+      this.#once(place, () => this.#submitAll(this.#conversation.observe(this.#blocks, index), stage, place));
+    });
+  }
+
+  onText(text: string): void {
+    if (this.#conversation.isSide || text.trim() === '') return;
+    const block: Block = { message: this.#replyMessage, type: 'text', role: 'assistant', text };
+    const index = this.#blocks.push(block) - 1;
+    const place = this.#places.add(block);
+    this.#once(place, () => this.#submitAll(this.#conversation.observe(this.#blocks, index), 'past', place));
+  }
+
+  judge(call: ReplyCall): Verdict {
+    const block: Block = { message: this.#replyMessage, type: 'call', ...call };
+    const observations = this.#observeCall(block);
+    if (this.#refusal) return this.#refusal;
+    const place = this.#places.peek(block);
+    // A verdict is reused for a repeated sighting, so other arguments under a used id must be a new one.
+    const content = contentOf(call);
+    const earlier = this.#seen.get(place) ?? content;
+    this.#seen.set(place, earlier);
+    const verdicts = this.#submitAll(observations, 'pending', earlier === content ? place : `${place}:${content}`);
+    const verdict = verdicts.reduce((chosen, next) =>
+      chosen.action !== 'deny' && next.action === 'deny' ? next : chosen,
+    );
+    // A stopped call never reaches the history, so it must not place the text after it.
+    if (verdict.action !== 'deny') this.#places.add(block);
+    return verdict;
+  }
+
+  onGap(reason: string): Verdict {
+    return this.#intake.reportGap({ session: this.#conversation.session, observer: 'proxy', stage: 'pending' }, reason);
+  }
+
+  onFault(error: unknown): void {
+    const verdict = this.onGap(`Part of a conversation could not be analysed: ${messageOf(error)}`);
+    if (verdict.action === 'deny') this.#refusal = verdict;
+  }
+
+  /** Never without the call itself, whatever the agent makes of it. */
+  #observeCall(block: Block & { type: 'call' }): Observation[] {
+    const index = this.#blocks.push(block) - 1;
+    const observations: Observation[] = [];
+    this.#attempt(() => observations.push(...this.#conversation.observe(this.#blocks, index)));
+    if (observations.some(({ body }) => body.kind === 'tool_call')) return observations;
+    const { id, name, input, unreadable } = block;
+    const body = { kind: 'tool_call', call_id: id, tool: name, input, ...(unreadable && { unreadable }) } as const;
+    return [{ key: callKey(id), body }, ...observations];
+  }
+
+  #attempt(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.onFault(error);
+    }
+  }
+
+  /** What the pipeline failed to record is tried again with the next request. */
+  #once(place: string, submit: () => Verdict[]): void {
+    if (this.#seen.has(place)) return;
+    this.#attempt(() => {
+      if (submit().every(({ eventId }) => eventId !== null)) this.#seen.set(place, null);
+    });
+  }
+
+  #submitAll(observations: Observation[], stage: Stage, place: string): Verdict[] {
+    return observations.map((observation, n) => {
+      const repeats = observations.slice(0, n).filter(({ key }) => key === observation.key).length;
+      return this.#submit(observation, stage, `${observation.key}@${digest(`${place}/${repeats}`)}`);
+    });
+  }
+
+  #submit(observation: Observation, stage: Stage, sighting: string): Verdict {
+    const { session, actor, cwd } = this.#conversation;
+    return this.#intake.submit({ session, observer: 'proxy', stage }, { actor, cwd, sighting, ...observation });
+  }
+}
+
+/** Submits what is new in each request. Its memory is only a cache: the pipeline drops a repeated sighting. */
+export class HistoryDiffer {
+  readonly #intake: Intake;
+  readonly #agents: readonly Agent[];
+  readonly #seen = new LRUCache<string, Seen>({ max: MAX_CONVERSATIONS, maxSize: MAX_REMEMBERED_BLOCKS });
+
+  constructor(intake: Intake, agents: readonly Agent[]) {
+    this.#intake = intake;
+    this.#agents = agents;
+  }
+
+  /** Reads a request, and returns the referee of its reply. */
+  read(request: ModelRequest): Referee {
+    const faults: unknown[] = [];
+    const conversation = this.#recognise(request, faults);
+    const key = JSON.stringify([conversation.session.id, conversation.actor]);
+    const known = this.#seen.get(key);
+    // A side request may quote blocks that the session has yet to send, so it works on a copy.
+    const seen: Seen = known && !conversation.isSide ? known : new Map(known);
+    const turn = new Turn(this.#intake, conversation, request.blocks, seen);
+    for (const fault of faults) turn.onFault(fault);
+    turn.readRequest(request);
+    if (!conversation.isSide) {
+      // The cache takes a new size only with a new entry.
+      this.#seen.delete(key);
+      this.#seen.set(key, seen, { size: seen.size + 1 });
+    }
+    return turn;
+  }
+
+  #recognise(request: ModelRequest, faults: unknown[]): Conversation {
+    for (const agent of this.#agents) {
+      try {
+        const conversation = agent.wire.recognise(request);
+        if (conversation) return conversation;
+      } catch (error) {
+        faults.push(error);
+      }
+    }
+    return UNRECOGNISED;
+  }
+}

@@ -1,0 +1,94 @@
+import type { IncomingMessage } from 'node:http';
+import type { Dispatcher } from 'undici';
+import { codeOf, messageOf } from '../../../src-shared/errors.ts';
+import { inertLine } from '../../../src-shared/inert-text.ts';
+import type { Answer } from './answer.ts';
+import type { HistoryDiffer } from './differ.ts';
+import { Decoder } from './encoding.ts';
+import { guardReply } from './guard-reply.ts';
+import { asFields, isFields, parseJson } from './json.ts';
+import { MAX_BODY_BYTES, TooLarge } from './limits.ts';
+import type { Protocol } from './protocols/protocol.ts';
+import { type Forwarding, forward, type UpstreamReply } from './upstream.ts';
+
+export interface Exchange {
+  request: IncomingMessage;
+  answer: Answer;
+  /** The configured upstream. */
+  base: URL;
+  dispatcher: Dispatcher;
+  onProblem: (line: string) => void;
+}
+
+/** Undefined when the upstream gave no answer, which the client has then been told. */
+async function ask(
+  exchange: Exchange,
+  sending: Pick<Forwarding, 'body' | 'onSent'>,
+): Promise<UpstreamReply | undefined> {
+  const { request, answer, base, dispatcher, onProblem } = exchange;
+  try {
+    return await forward(dispatcher, { base, request, signal: answer.signal, ...sending });
+  } catch (error) {
+    if (answer.signal.aborted) return undefined;
+    const cause = inertLine(messageOf(error) || (codeOf(error) ?? 'no answer'));
+    // Only the origin: the rest of a URL may hold credentials.
+    const line = `Ember cannot reach the upstream ${base.origin}: ${cause}`;
+    onProblem(line);
+    answer.fail(502, line, true);
+    return undefined;
+  }
+}
+
+/** Forwards a request that does not ask for a model's reply, reading neither body. */
+export async function passThrough(exchange: Exchange): Promise<void> {
+  const { request, answer } = exchange;
+  const hasBody = 'content-length' in request.headers || 'transfer-encoding' in request.headers;
+  const reply = await ask(exchange, { body: hasBody ? request : null });
+  if (reply) await answer.relay(reply);
+}
+
+function readBody(request: IncomingMessage): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw new TooLarge();
+    const chunks: Buffer[] = [];
+    let size = 0;
+    request.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= MAX_BODY_BYTES) chunks.push(chunk);
+      else reject(new TooLarge());
+    });
+    request.on('end', () => resolve(Buffer.concat(chunks))).on('error', reject);
+  });
+}
+
+/** Undefined when the encoding cannot be read. */
+async function decodeBody(body: Buffer, encoding: string | undefined): Promise<Buffer | undefined> {
+  const decoder = new Decoder(encoding);
+  try {
+    return await decoder.decode(body);
+  } catch (error) {
+    if (error instanceof TooLarge) throw error;
+    return undefined;
+  } finally {
+    decoder.close();
+  }
+}
+
+/** Forwards a request to a model as it came, analyses it while the model works, and gates the reply. */
+export async function watch(exchange: Exchange, protocol: Protocol, differ: HistoryDiffer): Promise<void> {
+  const { request, answer } = exchange;
+  const body = await readBody(request);
+  const decoded = await decodeBody(body, request.headers['content-encoding']);
+  const sent = Promise.withResolvers<void>();
+  const asked = ask(exchange, { body, onSent: () => setImmediate(sent.resolve) });
+  await Promise.race([sent.promise, asked]);
+
+  const fields = decoded && parseJson(decoded);
+  const referee = differ.read(protocol.readRequest(asFields(fields), request.headers));
+  if (!isFields(fields)) referee.onGap(`A request could not be ${decoded ? 'parsed' : 'decoded'}.`);
+
+  const reply = await asked;
+  if (!reply) return;
+  if (reply.status >= 300) await answer.relay(reply);
+  else await guardReply(reply, answer, { protocol, referee, signal: answer.signal });
+}

@@ -1,0 +1,156 @@
+import { messageOf } from '../../../src-shared/errors.ts';
+import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
+import type { Verdict } from '../../../src-shared/observations.ts';
+import { type Frame, FrameSplitter } from './frames.ts';
+import { parseJson } from './json.ts';
+import type { Finished, Protocol, Reading, ReplyCall, Slot, StreamReader } from './protocols/protocol.ts';
+
+const KEEP_ALIVE_MS = 10_000;
+
+/** Whom the gate asks and tells. */
+export interface Referee {
+  /** `signal` fires when the client has gone. */
+  judge: (call: ReplyCall, signal: AbortSignal) => Verdict | Promise<Verdict>;
+  onText: (text: string) => void;
+  /** Something went unjudged. It passes unless the verdict says deny. */
+  onGap: (reason: string) => Verdict;
+}
+
+export interface GateOptions {
+  protocol: Protocol;
+  referee: Referee;
+  signal: AbortSignal;
+}
+
+/** The rest of a reply may not pass. The message is the notice for the agent. */
+export class ReplyRefused extends Error {}
+
+const noticeOf = (verdict: Verdict): string => verdict.notice ?? `${NOTICE_PREFIX} a reply that it could not check.`;
+
+/** Reports a gap, and throws `ReplyRefused` when the monitor is set to fail closed. */
+export function passUnread(referee: Referee, reason: string): void {
+  const verdict = referee.onGap(reason);
+  if (verdict.action === 'deny') throw new ReplyRefused(noticeOf(verdict));
+}
+
+/** The verdicts on the calls of one reply. */
+class Rulings {
+  readonly judged = new Set<Slot>();
+  readonly stops = new Map<Slot, string>();
+  readonly #options: GateOptions;
+
+  constructor(options: GateOptions) {
+    this.#options = options;
+  }
+
+  read(reader: () => Reading | undefined): Reading | undefined {
+    try {
+      return reader();
+    } catch (error) {
+      passUnread(this.#options.referee, `A reply could not be read: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  /** `beforeWaiting` runs only when a verdict is not ready at once. */
+  async settle(finished: readonly Finished[], beforeWaiting?: () => void): Promise<void> {
+    const { referee, signal } = this.#options;
+    for (const block of finished) {
+      let verdict: Verdict | undefined;
+      try {
+        if (block.type === 'text') referee.onText(block.text);
+        const answer = block.type === 'call' ? referee.judge(block.call, signal) : undefined;
+        if (answer instanceof Promise) beforeWaiting?.();
+        verdict = await answer;
+      } catch (error) {
+        signal.throwIfAborted();
+        verdict = referee.onGap(`A reply could not be judged: ${messageOf(error)}`);
+      }
+      signal.throwIfAborted();
+      if (block.type !== 'call') continue;
+      if (verdict?.action === 'deny') this.stops.set(block.slot, noticeOf(verdict));
+      this.judged.add(block.slot);
+    }
+  }
+}
+
+/** Judges the calls of an unstreamed reply. Resolves with the body to send instead, or undefined when it is clean. */
+export async function gateWhole(body: unknown, options: GateOptions): Promise<string | undefined> {
+  const rulings = new Rulings(options);
+  const reading = rulings.read(() => options.protocol.readWhole(body));
+  await rulings.settle(reading?.finished ?? []);
+  return reading?.rewrite?.(rulings.stops);
+}
+
+interface Queued {
+  bytes: Buffer;
+  reading: Reading | undefined;
+}
+
+/**
+ * Bytes in, bytes out. Frames leave in the order they came: one that carries part of a call waits for the call's
+ * verdict, and later ones wait behind it. Await each `push` and `end` before the next.
+ */
+export class StreamGate {
+  readonly #options: GateOptions;
+  readonly #write: (bytes: Buffer) => void;
+  readonly #splitter = new FrameSplitter();
+  readonly #reader: StreamReader;
+  readonly #rulings: Rulings;
+  #queue: Queued[] = [];
+  #keepAlive: NodeJS.Timeout | undefined;
+
+  constructor(options: GateOptions, write: (bytes: Buffer) => void) {
+    this.#options = options;
+    this.#write = write;
+    this.#reader = options.protocol.readStream();
+    this.#rulings = new Rulings(options);
+  }
+
+  async push(chunk: Buffer): Promise<void> {
+    await this.#admit(this.#splitter.push(chunk));
+    this.#release();
+  }
+
+  /** The stream is over, whole or cut. A call that never finished is dropped, and what waited behind it is sent. */
+  async end(): Promise<void> {
+    const last = this.#splitter.end();
+    const isHalfAnEvent = last.event?.data.startsWith('{') && parseJson(last.event.data) === undefined;
+    if (!isHalfAnEvent) await this.#admit([last]);
+    this.#queue = this.#queue.filter((queued) => !this.#isHeld(queued));
+    this.#release();
+  }
+
+  /** Stops the keep-alives of a stream that is given up. */
+  close(): void {
+    clearInterval(this.#keepAlive);
+    this.#keepAlive = undefined;
+  }
+
+  async #admit(frames: Frame[]): Promise<void> {
+    for (const { bytes, event } of frames) {
+      const reading = event && this.#rulings.read(() => this.#reader(event));
+      this.#queue.push({ bytes, reading });
+      if (reading?.finished?.length) await this.#rulings.settle(reading.finished, () => this.#release());
+    }
+  }
+
+  #isHeld({ reading }: Queued): boolean {
+    return reading?.holds?.some((slot) => !this.#rulings.judged.has(slot)) ?? false;
+  }
+
+  #release(): void {
+    const firstHeld = this.#queue.findIndex((queued) => this.#isHeld(queued));
+    const ready = this.#queue.splice(0, firstHeld === -1 ? this.#queue.length : firstHeld);
+    const output = Buffer.concat(
+      ready.map(({ bytes, reading }) => {
+        const rewritten = reading?.rewrite?.(this.#rulings.stops);
+        return rewritten === undefined ? bytes : Buffer.from(rewritten);
+      }),
+    );
+    if (output.length > 0) this.#write(output);
+    if (firstHeld === -1) this.close();
+    else
+      this.#keepAlive ??= setInterval(() => this.#write(Buffer.from(this.#options.protocol.keepAlive)), KEEP_ALIVE_MS);
+  }
+}

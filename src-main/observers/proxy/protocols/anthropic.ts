@@ -1,0 +1,77 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { ToolDefinition } from '../../../../src-shared/events.ts';
+import type { Block, ModelRequest } from '../../../agents/agent.ts';
+import { asFields, asList, asText, type Fields } from '../json.ts';
+import { frame, readCall, readStream, readWhole, refusal } from './anthropic-reply.ts';
+import type { Protocol } from './protocol.ts';
+
+const ERROR_TYPES: Record<number, string> = {
+  400: 'invalid_request_error',
+  403: 'permission_error',
+  413: 'request_too_large',
+};
+
+const errorOf = (status: number, message: string): Fields => ({
+  type: 'error',
+  error: { type: ERROR_TYPES[status] ?? 'api_error', message },
+});
+
+/** Content is a string or a list of blocks, and clients flip between the two. */
+const blocksOf = (content: unknown): Fields[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : asList(content).map(asFields);
+
+/** The readable text of a result or a system prompt. Documents and search results nest theirs one level down. */
+function textOf(content: unknown, isNested = false): string {
+  if (typeof content === 'string') return content;
+  const texts = blocksOf(content).map((block) => {
+    if (block.type === 'text' || isNested) return asText(block.text);
+    const source = asFields(block.source);
+    return source.type === 'text' ? asText(source.data) : textOf(block.content ?? source.content, true);
+  });
+  return texts.filter(Boolean).join('\n');
+}
+
+function readHistory(messages: unknown): Block[] {
+  const blocks: Block[] = [];
+  asList(messages).forEach((entry, message) => {
+    const { role: named, content } = asFields(entry);
+    const role = named === 'user' || named === 'assistant' ? named : 'system';
+    for (const block of blocksOf(content)) {
+      if (block.type === 'text') blocks.push({ message, type: 'text', role, text: asText(block.text) });
+      else if (block.type === 'tool_use') blocks.push({ message, type: 'call', ...readCall(block) });
+      else if (block.type === 'tool_result') {
+        const id = asText(block.tool_use_id);
+        blocks.push({ message, type: 'result', id, text: textOf(block.content), isError: block.is_error === true });
+      }
+    }
+  });
+  return blocks;
+}
+
+function readTool(entry: unknown): ToolDefinition {
+  const { name, description, input_schema } = asFields(entry);
+  return { name: asText(name), description: asText(description), input_schema };
+}
+
+const readRequest = (body: Fields, headers: IncomingHttpHeaders): ModelRequest => ({
+  headers,
+  model: asText(body.model) || undefined,
+  system: textOf(body.system),
+  tools: asList(body.tools).map(readTool),
+  blocks: readHistory(body.messages),
+  body,
+});
+
+/** Anthropic Messages. */
+export const anthropic: Protocol = {
+  upstream: 'anthropic',
+  // Claude Code appends /v1/messages to the base URL, opencode only /messages.
+  handles: (pathname) => /\/messages\/?$/i.test(pathname),
+  readRequest,
+  readStream,
+  readWhole,
+  keepAlive: frame({ type: 'ping' }),
+  refusal,
+  errorBody: (status, message) => JSON.stringify(errorOf(status, message)),
+  errorFrame: (message) => frame(errorOf(502, message)),
+};

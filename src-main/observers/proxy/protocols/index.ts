@@ -1,0 +1,13 @@
+import { anthropic } from './anthropic.ts';
+import type { Protocol } from './protocol.ts';
+
+const PROTOCOLS: readonly Protocol[] = [anthropic];
+
+/** Gives the upstream and the error shape of requests that no protocol reads. */
+export const DEFAULT_PROTOCOL: Protocol = anthropic;
+
+/** Undefined for a request that does not ask a model for a reply. */
+export function protocolFor(method: string, target: string): Protocol | undefined {
+  const [pathname = ''] = target.split('?', 1);
+  return method === 'POST' ? PROTOCOLS.find((protocol) => protocol.handles(pathname)) : undefined;
+}

@@ -1,0 +1,48 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Upstreams } from '../../../../src-shared/config.ts';
+import type { ModelRequest } from '../../../agents/agent.ts';
+import type { ServerEvent } from '../frames.ts';
+import type { Fields } from '../json.ts';
+
+export interface ReplyCall {
+  id: string;
+  name: string;
+  input: unknown;
+  unreadable?: string;
+}
+
+/** A reader's own number for one call of a reply. */
+export type Slot = number;
+
+export type Finished = { type: 'text'; text: string } | { type: 'call'; slot: Slot; call: ReplyCall };
+
+/** The notice that stands in for each stopped call. */
+export type Stops = ReadonlyMap<Slot, string>;
+
+/** What one event, or one unstreamed reply, means to the gate. */
+export interface Reading {
+  /** The calls that it carries a part of. It waits for their verdicts, and is dropped if one never finishes. */
+  holds?: readonly Slot[];
+  finished?: readonly Finished[];
+  /** Asked when its turn comes: what to send in its place, or undefined to send the original bytes. */
+  rewrite?: (stops: Stops) => string | undefined;
+}
+
+/** Reads the events of one reply in order. Undefined means that the event just passes. */
+export type StreamReader = (event: ServerEvent) => Reading | undefined;
+
+/** All that is particular to one wire format. */
+export interface Protocol {
+  upstream: keyof Upstreams;
+  /** Whether a POST to this path asks a model for a reply. */
+  handles(pathname: string): boolean;
+  readRequest(body: Fields, headers: IncomingHttpHeaders): ModelRequest;
+  readStream(): StreamReader;
+  readWhole(body: unknown): Reading;
+  /** A frame that keeps the client waiting and changes nothing. */
+  keepAlive: string;
+  /** A complete reply that holds only this text. */
+  refusal(notice: string, isStreamed: boolean): string;
+  errorBody(status: number, message: string): string;
+  errorFrame(message: string): string;
+}

@@ -1,0 +1,115 @@
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import { Agent, type Dispatcher } from 'undici';
+import { asList } from './json.ts';
+import { endToEnd } from './headers.ts';
+
+const PAUSE_AT_BYTES = 256 * 1024;
+
+/** The body of an upstream's reply. Unlike a stream, it still gives up the bytes that came before a cut. */
+export class ReplyBody {
+  /** Whether the upstream broke off. Known once `read` has returned undefined. */
+  wasCut = false;
+  readonly #flow: Dispatcher.DispatchController;
+  #chunks: Buffer[] = [];
+  #size = 0;
+  #isOver = false;
+  #wake: (() => void) | undefined;
+
+  constructor(flow: Dispatcher.DispatchController) {
+    this.#flow = flow;
+  }
+
+  /** All that has arrived since the last read; undefined at the end. */
+  async read(): Promise<Buffer | undefined> {
+    while (this.#size === 0 && !this.#isOver) await new Promise<void>((wake) => (this.#wake = wake));
+    if (this.#size === 0) return undefined;
+    const bytes = Buffer.concat(this.#chunks);
+    this.#chunks = [];
+    this.#size = 0;
+    if (!this.#isOver) this.#flow.resume();
+    return bytes;
+  }
+
+  add(chunk: Buffer): void {
+    this.#chunks.push(chunk);
+    this.#size += chunk.length;
+    if (this.#size >= PAUSE_AT_BYTES) this.#flow.pause();
+    this.#notify();
+  }
+
+  end(wasCut: boolean): void {
+    this.wasCut = wasCut;
+    this.#isOver = true;
+    this.#notify();
+  }
+
+  #notify(): void {
+    this.#wake?.();
+    this.#wake = undefined;
+  }
+}
+
+export interface UpstreamReply {
+  status: number;
+  statusText: string | undefined;
+  headers: IncomingHttpHeaders;
+  rawHeaders: string[];
+  body: ReplyBody;
+}
+
+export interface Forwarding {
+  base: URL;
+  request: IncomingMessage;
+  body: Buffer | IncomingMessage | null;
+  signal: AbortSignal;
+  onSent?: () => void;
+}
+
+/** A model may think for many minutes, so how long to wait is left to the client. */
+export const createDispatcher = (): Dispatcher =>
+  new Agent({ connectTimeout: 0, headersTimeout: 0, bodyTimeout: 0, allowH2: false });
+
+/** Sends a client's request on, and resolves when the head of the reply is in. */
+export function forward(dispatcher: Dispatcher, forwarding: Forwarding): Promise<UpstreamReply> {
+  const { base, request, signal, onSent } = forwarding;
+  const options = {
+    origin: base.origin,
+    path: base.pathname.replace(/\/+$/, '') + request.url,
+    method: request.method ?? 'GET',
+    // Node has already answered an `expect`.
+    headers: endToEnd(request.rawHeaders, 'host', 'expect'),
+    body: forwarding.body,
+  };
+  return new Promise((resolve, reject) => {
+    let body: ReplyBody | undefined;
+    let isOver = false;
+    dispatcher.dispatch(options, {
+      onRequestStart(flow) {
+        const abort = (): void => {
+          if (!isOver) flow.abort(new Error('the client has gone'));
+        };
+        if (signal.aborted) abort();
+        else signal.addEventListener('abort', abort, { once: true });
+      },
+      onRequestSent: () => onSent?.(),
+      onResponseStart(flow, status, headers, statusText) {
+        if (status < 200) return;
+        body = new ReplyBody(flow);
+        const rawHeaders = asList(flow.rawHeaders).map((part) =>
+          Buffer.isBuffer(part) ? part.toString('latin1') : String(part),
+        );
+        resolve({ status, statusText, headers, rawHeaders, body });
+      },
+      onResponseData: (_, chunk) => body?.add(chunk),
+      onResponseEnd() {
+        isOver = true;
+        body?.end(false);
+      },
+      onResponseError(_, error) {
+        isOver = true;
+        if (body) body.end(true);
+        else reject(error);
+      },
+    });
+  });
+}
