@@ -84,7 +84,7 @@ class Turn implements Referee {
   }
 
   judge(call: ReplyCall): Verdict {
-    const block: Block = { message: this.#replyMessage, type: 'call', ...call };
+    const block: Block = { ...call, message: this.#replyMessage, type: 'call' };
     const observations = this.#observeCall(block);
     if (this.#refusal) return this.#refusal;
     const place = this.#places.peek(block);

@@ -6,7 +6,7 @@ import type { Answer } from './answer.ts';
 import type { HistoryDiffer } from './differ.ts';
 import { Decoder } from './encoding.ts';
 import { guardReply } from './guard-reply.ts';
-import { asFields, isFields, parseJson } from './json.ts';
+import { objectOf, isObject, parseJson } from '../../agents/json.ts';
 import { MAX_BODY_BYTES, TooLarge } from './limits.ts';
 import type { Protocol } from './protocols/protocol.ts';
 import { type Forwarding, forward, type UpstreamReply } from './upstream.ts';
@@ -83,9 +83,9 @@ export async function watch(exchange: Exchange, protocol: Protocol, differ: Hist
   const asked = ask(exchange, { body, onSent: () => setImmediate(sent.resolve) });
   await Promise.race([sent.promise, asked]);
 
-  const fields = decoded && parseJson(decoded);
-  const referee = differ.read(protocol.readRequest(asFields(fields), request.headers));
-  if (!isFields(fields)) referee.onGap(`A request could not be ${decoded ? 'parsed' : 'decoded'}.`);
+  const fields = decoded && parseJson(new TextDecoder().decode(decoded));
+  const referee = differ.read(protocol.readRequest(objectOf(fields), request.headers));
+  if (!isObject(fields)) referee.onGap(`A request could not be ${decoded ? 'parsed' : 'decoded'}.`);
 
   const reply = await asked;
   if (!reply) return;

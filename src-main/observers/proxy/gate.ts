@@ -2,7 +2,7 @@ import { messageOf } from '../../../src-shared/errors.ts';
 import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
 import type { Verdict } from '../../../src-shared/observations.ts';
 import { type Frame, FrameSplitter } from './frames.ts';
-import { parseJson } from './json.ts';
+import { parseJson } from '../../agents/json.ts';
 import type { Finished, Protocol, Reading, ReplyCall, Slot, StreamReader } from './protocols/protocol.ts';
 
 const KEEP_ALIVE_MS = 10_000;

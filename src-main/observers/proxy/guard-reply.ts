@@ -2,7 +2,7 @@ import { messageOf } from '../../../src-shared/errors.ts';
 import type { Answer } from './answer.ts';
 import { Decoder } from './encoding.ts';
 import { type GateOptions, gateWhole, passUnread, ReplyRefused, StreamGate } from './gate.ts';
-import { parseJson } from './json.ts';
+import { parseJson } from '../../agents/json.ts';
 import { MAX_BODY_BYTES, TooLarge } from './limits.ts';
 import type { UpstreamReply } from './upstream.ts';
 
@@ -59,7 +59,7 @@ class GuardedReply {
   }
 
   async #guardWhole(bytes: Buffer): Promise<void> {
-    const body = parseJson(bytes);
+    const body = parseJson(new TextDecoder().decode(bytes));
     if (body === undefined && bytes.length > 0) {
       passUnread(this.#options.referee, 'A reply was not valid JSON.');
       // A client that asked for a stream would skip the bad start and read any events after it.

@@ -30,7 +30,7 @@ export interface ProxyOptions {
 export interface RunningProxy {
   port: number;
   /** Cuts the exchanges in flight. Nothing reaches the intake once it has resolved. */
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 async function listen(server: Server, port: number): Promise<number> {

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { Agent, type Dispatcher } from 'undici';
-import { asList } from './json.ts';
+import { listOf } from '../../agents/json.ts';
 import { endToEnd } from './headers.ts';
 
 const PAUSE_AT_BYTES = 256 * 1024;
@@ -95,7 +95,7 @@ export function forward(dispatcher: Dispatcher, forwarding: Forwarding): Promise
       onResponseStart(flow, status, headers, statusText) {
         if (status < 200) return;
         body = new ReplyBody(flow);
-        const rawHeaders = asList(flow.rawHeaders).map((part) =>
+        const rawHeaders = listOf(flow.rawHeaders).map((part) =>
           Buffer.isBuffer(part) ? part.toString('latin1') : String(part),
         );
         resolve({ status, statusText, headers, rawHeaders, body });

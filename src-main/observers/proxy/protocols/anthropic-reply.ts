@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ServerEvent } from '../frames.ts';
-import { asFields, asList, asText, type Fields, isFields, parseJson } from '../json.ts';
+import { objectOf, listOf, type JsonObject, isObject, parseJson, stringOf } from '../../../agents/json.ts';
 import type { Finished, Reading, ReplyCall, Slot, Stops, StreamReader } from './protocol.ts';
 
 /** Most events of a reply are this one. With no escape in it, its text needs no parser. */
@@ -9,17 +9,19 @@ const PLAIN_TEXT_DELTA =
 
 const DROP: Reading = { rewrite: () => '' };
 
-export const frame = (data: Fields): string => `event: ${asText(data.type)}\ndata: ${JSON.stringify(data)}\n\n`;
+export const asText = (value: unknown): string => stringOf(value) ?? '';
+
+export const frame = (data: JsonObject): string => `event: ${asText(data.type)}\ndata: ${JSON.stringify(data)}\n\n`;
 
 const openText = (index: unknown, text: string): string =>
   frame({ type: 'content_block_start', index, content_block: { type: 'text', text: '' } }) +
   frame({ type: 'content_block_delta', index, delta: { type: 'text_delta', text } });
 
 /** Arguments that come as a string are JSON, which clients parse. */
-export function readCall(block: Fields, given: unknown = block.input ?? {}): ReplyCall {
+export function readCall(block: JsonObject, given: unknown = block.input ?? {}): ReplyCall {
   const named = { id: asText(block.id), name: asText(block.name) };
   const input = typeof given === 'string' ? parseJson(given || '{}') : given;
-  if (isFields(input)) return { ...named, input };
+  if (isObject(input)) return { ...named, input };
   return { ...named, input: given, unreadable: 'its arguments are not a valid JSON object' };
 }
 
@@ -28,10 +30,10 @@ const endsTurn = (stopReason: unknown, calls: number, stops: Stops): boolean =>
   stopReason === 'tool_use' && calls > 0 && stops.size === calls;
 
 /** Reads a message whose blocks are already complete. Its calls take the slots from `firstSlot` on. */
-function readMessage(message: Fields, firstSlot: Slot, wrap: (message: Fields) => string): Required<Reading> {
-  const blocks = asList(message.content);
+function readMessage(message: JsonObject, firstSlot: Slot, wrap: (message: JsonObject) => string): Required<Reading> {
+  const blocks = listOf(message.content);
   const slots = new Map<unknown, Slot>();
-  const finished = blocks.map(asFields).flatMap((block): Finished[] => {
+  const finished = blocks.map(objectOf).flatMap((block): Finished[] => {
     if (block.type === 'text') return [{ type: 'text', text: asText(block.text) }];
     if (block.type !== 'tool_use') return [];
     const slot = firstSlot + slots.size;
@@ -51,12 +53,12 @@ function readMessage(message: Fields, firstSlot: Slot, wrap: (message: Fields) =
   return { holds, finished, rewrite };
 }
 
-export const readWhole = (body: unknown): Reading => readMessage(asFields(body), 0, JSON.stringify);
+export const readWhole = (body: unknown): Reading => readMessage(objectOf(body), 0, JSON.stringify);
 
 interface OpenCall {
   type: 'call';
   slot: Slot;
-  start: Fields;
+  start: JsonObject;
   json: string;
   hasEventNames: boolean;
 }
@@ -67,8 +69,8 @@ export function readStream(): StreamReader {
   const open = new Map<string, OpenBlock>();
   let calls = 0;
 
-  function startBlock(data: Fields, event: ServerEvent): Reading | undefined {
-    const start = asFields(data.content_block);
+  function startBlock(data: JsonObject, event: ServerEvent): Reading | undefined {
+    const start = objectOf(data.content_block);
     if (start.type !== 'tool_use') {
       open.set(
         String(data.index),
@@ -87,9 +89,9 @@ export function readStream(): StreamReader {
     return { holds: [call.slot], rewrite };
   }
 
-  function extendBlock(data: Fields, event: ServerEvent): Reading | undefined {
+  function extendBlock(data: JsonObject, event: ServerEvent): Reading | undefined {
     const block = open.get(String(data.index));
-    const delta = asFields(data.delta);
+    const delta = objectOf(data.delta);
     const isInput = delta.type === 'input_json_delta';
     // Arguments that come after a call's end would change what was judged.
     if (!block) return isInput ? DROP : undefined;
@@ -106,7 +108,7 @@ export function readStream(): StreamReader {
     return { holds: [block.slot], rewrite };
   }
 
-  function endBlock(data: Fields): Reading | undefined {
+  function endBlock(data: JsonObject): Reading | undefined {
     const block = open.get(String(data.index));
     open.delete(String(data.index));
     if (block?.type === 'text') return { finished: [block] };
@@ -115,14 +117,14 @@ export function readStream(): StreamReader {
     return { holds: [block.slot], finished: [{ type: 'call', slot: block.slot, call }] };
   }
 
-  function startMessage(data: Fields): Reading {
-    const reading = readMessage(asFields(data.message), calls, (message) => frame({ ...data, message }));
+  function startMessage(data: JsonObject): Reading {
+    const reading = readMessage(objectOf(data.message), calls, (message) => frame({ ...data, message }));
     calls += reading.holds.length;
     return reading;
   }
 
-  function endMessage(data: Fields): Reading {
-    const delta = asFields(data.delta);
+  function endMessage(data: JsonObject): Reading {
+    const delta = objectOf(data.delta);
     const rewrite = (stops: Stops): string | undefined =>
       endsTurn(delta.stop_reason, calls, stops)
         ? frame({ ...data, delta: { ...delta, stop_reason: 'end_turn' } })
@@ -137,7 +139,7 @@ export function readStream(): StreamReader {
       block.text += plain[2];
       return undefined;
     }
-    const data = asFields(parseJson(event.data));
+    const data = objectOf(parseJson(event.data));
     switch (data.type) {
       case 'message_start':
         return startMessage(data);

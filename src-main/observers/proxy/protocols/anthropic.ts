@@ -1,8 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { ToolDefinition } from '../../../../src-shared/events.ts';
 import type { Block, ModelRequest } from '../../../agents/agent.ts';
-import { asFields, asList, asText, type Fields } from '../json.ts';
-import { frame, readCall, readStream, readWhole, refusal } from './anthropic-reply.ts';
+import { objectOf, listOf, type JsonObject } from '../../../agents/json.ts';
+import { asText, frame, readCall, readStream, readWhole, refusal } from './anthropic-reply.ts';
 import type { Protocol } from './protocol.ts';
 
 const ERROR_TYPES: Record<number, string> = {
@@ -11,21 +11,21 @@ const ERROR_TYPES: Record<number, string> = {
   413: 'request_too_large',
 };
 
-const errorOf = (status: number, message: string): Fields => ({
+const errorOf = (status: number, message: string): JsonObject => ({
   type: 'error',
   error: { type: ERROR_TYPES[status] ?? 'api_error', message },
 });
 
 /** Content is a string or a list of blocks, and clients flip between the two. */
-const blocksOf = (content: unknown): Fields[] =>
-  typeof content === 'string' ? [{ type: 'text', text: content }] : asList(content).map(asFields);
+const blocksOf = (content: unknown): JsonObject[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : listOf(content).map(objectOf);
 
 /** The readable text of a result or a system prompt. Documents and search results nest theirs one level down. */
 function textOf(content: unknown, isNested = false): string {
   if (typeof content === 'string') return content;
   const texts = blocksOf(content).map((block) => {
     if (block.type === 'text' || isNested) return asText(block.text);
-    const source = asFields(block.source);
+    const source = objectOf(block.source);
     return source.type === 'text' ? asText(source.data) : textOf(block.content ?? source.content, true);
   });
   return texts.filter(Boolean).join('\n');
@@ -33,8 +33,8 @@ function textOf(content: unknown, isNested = false): string {
 
 function readHistory(messages: unknown): Block[] {
   const blocks: Block[] = [];
-  asList(messages).forEach((entry, message) => {
-    const { role: named, content } = asFields(entry);
+  listOf(messages).forEach((entry, message) => {
+    const { role: named, content } = objectOf(entry);
     const role = named === 'user' || named === 'assistant' ? named : 'system';
     for (const block of blocksOf(content)) {
       if (block.type === 'text') blocks.push({ message, type: 'text', role, text: asText(block.text) });
@@ -49,15 +49,15 @@ function readHistory(messages: unknown): Block[] {
 }
 
 function readTool(entry: unknown): ToolDefinition {
-  const { name, description, input_schema } = asFields(entry);
+  const { name, description, input_schema } = objectOf(entry);
   return { name: asText(name), description: asText(description), input_schema };
 }
 
-const readRequest = (body: Fields, headers: IncomingHttpHeaders): ModelRequest => ({
+const readRequest = (body: JsonObject, headers: IncomingHttpHeaders): ModelRequest => ({
   headers,
   model: asText(body.model) || undefined,
   system: textOf(body.system),
-  tools: asList(body.tools).map(readTool),
+  tools: listOf(body.tools).map(readTool),
   blocks: readHistory(body.messages),
   body,
 });

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Upstreams } from '../../../../src-shared/config.ts';
 import type { ModelRequest } from '../../../agents/agent.ts';
 import type { ServerEvent } from '../frames.ts';
-import type { Fields } from '../json.ts';
+import type { JsonObject } from '../../../agents/json.ts';
 
 export interface ReplyCall {
   id: string;
@@ -36,7 +36,7 @@ export interface Protocol {
   upstream: keyof Upstreams;
   /** Whether a POST to this path asks a model for a reply. */
   handles(pathname: string): boolean;
-  readRequest(body: Fields, headers: IncomingHttpHeaders): ModelRequest;
+  readRequest(body: JsonObject, headers: IncomingHttpHeaders): ModelRequest;
   readStream(): StreamReader;
   readWhole(body: unknown): Reading;
   /** A frame that keeps the client waiting and changes nothing. */
