@@ -6,7 +6,7 @@ import { graphStylesheet } from './stylesheet.ts';
 const MARGIN = 36;
 /** The room left of the main lane, for the arcs of values. */
 const GUTTER = 220;
-const MIN_ZOOM = 0.02;
+const MIN_ZOOM = 0.2;
 const MAX_ZOOM = 2;
 const READABLE_ZOOM = 0.75;
 
@@ -33,7 +33,7 @@ export class GraphCanvas {
       container,
       layout: { name: 'preset' },
       style: graphStylesheet(),
-      pan: { x: GUTTER, y: MARGIN },
+      pan: { x: MARGIN, y: MARGIN },
       // Labels are cached as bitmaps, which blur at one pixel a point.
       pixelRatio: Math.max(2, devicePixelRatio),
       minZoom: MIN_ZOOM,
@@ -93,7 +93,7 @@ export class GraphCanvas {
   follow(following: boolean): void {
     this.#following = following;
     if (!following) return;
-    this.#cy.viewport({ zoom: 1, pan: { x: GUTTER, y: MARGIN } });
+    this.#cy.zoom(1);
     this.#showNewest();
   }
 
@@ -112,15 +112,17 @@ export class GraphCanvas {
     );
   }
 
+  /** How many rows fit at a size that can still be read. */
+  capacity(): number {
+    return 1 + Math.floor((this.#cy.height() - 2 * MARGIN) / (ROW_HEIGHT * READABLE_ZOOM));
+  }
+
   fitAll(): void {
-    this.#fit(this.#layout.rows, MIN_ZOOM);
+    this.#fit(this.#layout.rows);
   }
 
   fitChain(chain: readonly string[]): void {
-    this.#fit(
-      this.#layout.rows.filter((row) => chain.includes(row.id)),
-      READABLE_ZOOM,
-    );
+    this.#fit(this.#layout.rows.filter((row) => chain.includes(row.id)));
   }
 
   /** Zooms about the main lane, which would otherwise drift out of view. */
@@ -129,24 +131,25 @@ export class GraphCanvas {
     this.#cy.zoom({ level, renderedPosition: { x: this.#cy.pan().x, y } });
   }
 
-  #fit(rows: PlacedRow[], minZoom: number): void {
+  #fit(rows: PlacedRow[]): void {
     const [first, last] = [rows[0], rows.at(-1)];
     if (!first || !last) return;
     const cy = this.#cy;
     cy.resize();
-    const width = GUTTER + Math.max(...rows.map((row) => row.x)) + LABEL_WIDTH + MARGIN;
+    const width = this.#gutter() + Math.max(...rows.map((row) => row.x)) + LABEL_WIDTH + MARGIN;
     const tall = (cy.height() - 2 * MARGIN) / Math.max(1, last.y - first.y);
-    cy.zoom(clamp(Math.min(tall, Math.max(READABLE_ZOOM, cy.width() / width)), minZoom, 1));
+    cy.zoom(clamp(Math.min(tall, cy.width() / width), READABLE_ZOOM, 1));
     const centred = cy.height() / 2 - ((first.y + last.y) / 2) * cy.zoom();
     // When not all fits, the end matters most.
-    this.#panTo(
-      GUTTER * Math.max(cy.zoom(), READABLE_ZOOM),
-      Math.min(centred, cy.height() - MARGIN - last.y * cy.zoom()),
-    );
+    this.#panTo(this.#gutter() * cy.zoom(), Math.min(centred, cy.height() - MARGIN - last.y * cy.zoom()));
+  }
+
+  #gutter(): number {
+    return this.#layout.edges.some((edge) => edge.arc) ? GUTTER : MARGIN;
   }
 
   #showNewest(): void {
-    this.#panTo(this.#cy.pan().x, Number.NEGATIVE_INFINITY);
+    this.#panTo(this.#gutter(), Number.NEGATIVE_INFINITY);
   }
 
   #panTo(x: number, y: number): void {

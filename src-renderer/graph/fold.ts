@@ -2,8 +2,8 @@ import { ALERT_SEVERITIES } from '../../src-shared/findings.ts';
 import type { GraphEdge, GraphNode, SessionGraph } from '../../src-shared/graph.ts';
 
 export const ROW_BUDGET = 500;
-/** The newest events stay open: they are what the agent is doing now. */
-const OPEN_TAIL = 60;
+/** The share of the rows that goes to the newest events: they are what the agent is doing now. */
+const TAIL_SHARE = 0.12;
 /** A longer stretch between two links of a chain folds, so that source and sink share a screen. */
 const CHAIN_GAP = 3;
 
@@ -36,7 +36,7 @@ function openWithinBudget({ nodes, edges }: SessionGraph, kept: ReadonlySet<stri
   const crossings = endsOf(edges, 'trust_crossing');
   const flows = endsOf(edges, 'data_flow');
   const priorities: ((node: GraphNode, index: number) => boolean)[] = [
-    (_, index) => index === 0 || index >= nodes.length - OPEN_TAIL,
+    (_, index) => index === 0 || index >= nodes.length - Math.ceil(budget * TAIL_SHARE),
     isAlert,
     (node) => node.kind === 'user_prompt',
     (node) => node.severity !== null || node.trust_zone === 'sensitive_local',

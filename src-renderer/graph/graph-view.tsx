@@ -29,6 +29,9 @@ export function GraphView({ graph, chain, eventId, onPickEvent, onEngage }: Prop
   const [rows, setRows] = useState<PlacedRow[]>([]);
   const [following, setFollowing] = useState(chain.length === 0);
   const [opened, setOpened] = useState<readonly string[]>([]);
+  /** While set, the whole session is folded to this many rows. Shrinking it instead would leave nothing to read. */
+  const [overview, setOverview] = useState<number>();
+  const shownOverview = useRef(overview);
   /** The keyboard can rest on a fold, which is no event. */
   const [foldId, setFoldId] = useState<string>();
   const cursor = rows.find((row) => row.id === foldId) ?? rows.find((row) => row.id === eventId);
@@ -60,16 +63,23 @@ export function GraphView({ graph, chain, eventId, onPickEvent, onEngage }: Prop
     const view = canvas.current;
     if (!view) return;
     const newChain = chain.length > 0 && chainKey !== shownChain.current;
+    const newOverview = overview !== undefined && overview !== shownOverview.current;
     shownChain.current = chainKey;
+    shownOverview.current = overview;
     // What the user is looking at must not fold away beneath them.
-    const watched = following || newChain ? [] : view.rowsOnScreen().map((row) => row.id);
-    const layout = layOut(graph, { chain, pinned: new Set([...opened, ...watched, ...(eventId ? [eventId] : [])]) });
+    const watched = following || newChain || newOverview ? [] : view.rowsOnScreen().map((row) => row.id);
+    const layout = layOut(graph, {
+      chain,
+      budget: overview,
+      pinned: new Set([...opened, ...watched, ...(eventId ? [eventId] : [])]),
+    });
     if (newChain) holdStill();
     view.show(layout, chain);
     if (newChain) view.fitChain(chain);
+    if (newOverview) view.fitAll();
     setRows(layout.rows);
   });
-  useEffect(() => redraw(), [graph, chainKey, opened]);
+  useEffect(() => redraw(), [graph, chainKey, opened, overview]);
   useEffect(() => canvas.current?.follow(following), [following]);
   useEffect(() => canvas.current?.markPicked(cursor?.id), [cursor]);
 
@@ -92,9 +102,21 @@ export function GraphView({ graph, chain, eventId, onPickEvent, onEngage }: Prop
   }
 
   function fit(): void {
+    const view = canvas.current;
+    if (!view) return;
     holdStill();
-    if (chain.length > 0) canvas.current?.fitChain(chain);
-    else canvas.current?.fitAll();
+    if (overview !== undefined) setOverview(undefined);
+    else if (chain.length > 0) view.fitChain(chain);
+    else if (rows.length <= view.capacity()) view.fitAll();
+    else {
+      setOpened([]);
+      setOverview(view.capacity());
+    }
+  }
+
+  function follow(): void {
+    setOverview(undefined);
+    setFollowing(true);
   }
 
   return (
@@ -115,16 +137,11 @@ export function GraphView({ graph, chain, eventId, onPickEvent, onEngage }: Prop
         {cursor && Object.values(describeRow(cursor)).join('. ')}
       </p>
       <div className="graph-controls">
-        <button
-          type="button"
-          className="button"
-          aria-pressed={following}
-          onClick={() => (following ? holdStill() : setFollowing(true))}
-        >
+        <button type="button" className="button" aria-pressed={following} onClick={following ? holdStill : follow}>
           <Icon name="follow" />
           Follow
         </button>
-        <button type="button" className="button" onClick={fit}>
+        <button type="button" className="button" aria-pressed={overview !== undefined} onClick={fit}>
           <Icon name="fit" />
           Fit
         </button>

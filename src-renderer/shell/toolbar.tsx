@@ -14,7 +14,7 @@ export type View = (typeof VIEWS)[number]['view'];
 type Posture = Look & { meaning: string };
 
 const MODE_POSTURES: Record<Mode, Posture> = {
-  observe: { label: 'Observe mode', tone: 'info', icon: 'eye', meaning: 'Records everything, stops nothing' },
+  observe: { label: 'Observe mode', tone: 'info', icon: 'eye', meaning: 'Records, never stops' },
   warn: { label: 'Warn mode', tone: 'good', icon: 'shield', meaning: 'Stops dangerous calls' },
   block: { label: 'Block mode', tone: 'good', icon: 'shield', meaning: 'Stops dangerous calls' },
 };
