@@ -102,7 +102,10 @@ test('what the proxy also saw is one event', async () => {
   model.reply(bash('ls', 'c1'));
   await scriptedClient(url, { sessionId: 's' }).say('list');
   append(transcriptIn(home), prompt('list') + callLine('c1', 'Bash', { command: 'ls' }));
-  const witnessed = async () => (await traceOf(api)).slice(1).map(({ kind, observers }) => [kind, observers.length]);
+  const witnessed = async () =>
+    (await traceOf(api))
+      .filter(({ kind }) => /prompt|call/.test(kind))
+      .map(({ kind, observers }) => [kind, observers.length]);
   await eventually(witnessed).toEqual([
     ['user_prompt', 2],
     ['tool_call', 2],
