@@ -1,0 +1,34 @@
+import path from 'node:path';
+import { type BuildOptions, build as bundle } from 'esbuild';
+import { build as buildPage } from 'vite';
+
+const root = path.dirname(import.meta.dirname);
+
+const common: BuildOptions = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  target: 'node22',
+  external: ['electron', 'better-sqlite3'],
+  logLevel: 'warning',
+};
+
+await bundle({
+  ...common,
+  entryPoints: { cli: 'src-main/cli/main.ts', desktop: 'src-main/desktop/main.ts' },
+  outdir: 'dist',
+  format: 'esm',
+  // Bundled CommonJS packages, such as undici, still call require() for Node's own modules.
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
+});
+
+// A sandboxed preload cannot be an ES module.
+await bundle({ ...common, entryPoints: ['src-main/desktop/preload.ts'], outfile: 'dist/preload.cjs', format: 'cjs' });
+
+await buildPage({
+  root: path.join(root, 'src-renderer'),
+  configFile: path.join(root, 'src-renderer/vite.config.ts'),
+  logLevel: 'warn',
+});

@@ -1,0 +1,66 @@
+import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { Client } from 'undici';
+import type { MonitorApi } from '../../src-shared/monitor-api.ts';
+import { startMonitor } from '../monitor.ts';
+import { scenesIn } from './scenes.ts';
+import { type Beat, playScene } from './scripted-agent.ts';
+import { startScriptedModel } from './scripted-model.ts';
+import { transcriptsDirOf } from './transcript.ts';
+
+/** Slow enough for a person to follow. */
+export const WATCHABLE_PACE_MS = 900;
+
+export interface Demo {
+  api: MonitorApi;
+  /** Resolves when the last scene ends, or when the demo is closed. */
+  play(paceMs: number, onBeat?: (beat: Beat) => void): Promise<void>;
+  /** Stops everything and removes the demo's files. */
+  close(): Promise<void>;
+}
+
+/** A second monitor in warn mode, in a temporary home, with a scripted model behind it. */
+export async function openDemo(): Promise<Demo> {
+  const cleanUps: (() => Promise<void>)[] = [];
+  const closing = new AbortController();
+  async function close(): Promise<void> {
+    closing.abort();
+    for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+  }
+
+  try {
+    const home = await realpath(await mkdtemp(path.join(tmpdir(), 'ember-demo-')));
+    cleanUps.push(() => rm(home, { recursive: true, force: true, maxRetries: 3 }));
+    const scenes = scenesIn(home);
+    for (const dir of [transcriptsDirOf(home), ...scenes.map(({ cwd }) => cwd)]) await mkdir(dir, { recursive: true });
+
+    const model = await startScriptedModel(scenes);
+    cleanUps.push(() => model.close());
+    const dataDir = path.join(home, '.ember', 'agent-monitor');
+    // An empty environment, so that no variable leads this monitor to the user's own files.
+    const monitor = await startMonitor({ dataDir, home, env: {}, port: 0, mode: 'warn', upstream: model.url });
+    cleanUps.push(() => monitor.close());
+    const proxy = new Client(`http://127.0.0.1:${monitor.port}`);
+    cleanUps.push(() => proxy.destroy());
+
+    const { signal } = closing;
+    return {
+      api: monitor.api,
+      close,
+      async play(paceMs, onBeat = () => {}) {
+        try {
+          for (const scene of scenes) {
+            signal.throwIfAborted();
+            await playScene(scene, { proxy, home, paceMs, signal, onBeat });
+          }
+        } catch (error) {
+          if (!signal.aborted) throw error;
+        }
+      },
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

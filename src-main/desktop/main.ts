@@ -1,0 +1,86 @@
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Command } from 'commander';
+import { app, dialog, Menu } from 'electron';
+import { messageOf, UserError } from '../../src-shared/errors.ts';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import { attachOrHost, type ShownMonitor } from '../attach-or-host.ts';
+import { hostOptions } from '../cli/host.ts';
+import { type MonitorFlags, withMonitorFlags } from '../cli/options.ts';
+import { printProblem } from '../cli/output.ts';
+import { prepareDataDir } from '../settings/data-dir.ts';
+import { confineChromium } from './confinement.ts';
+import { notifyOfAlerts } from './notifications.ts';
+import { showTray } from './tray.ts';
+import { openMainWindow } from './window.ts';
+
+const COULD_NOT_START = 2;
+const QUIT_DEADLINE_MS = 3000;
+
+/** The daemon's flags, picked out from among Chromium's switches. */
+function monitorFlags(): MonitorFlags {
+  return withMonitorFlags(new Command('ember-agent'))
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .configureOutput({
+      outputError(text) {
+        throw new UserError(text.replace(/^error: /, ''));
+      },
+    })
+    .parse()
+    .opts();
+}
+
+function closeBeforeExit(monitor: ShownMonitor): void {
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    const closed = monitor.close().catch((error: unknown) => printProblem(messageOf(error)));
+    void Promise.race([closed, sleep(QUIT_DEADLINE_MS)]).then(() => app.exit());
+  });
+}
+
+async function start(): Promise<void> {
+  confineChromium();
+  const options = hostOptions();
+  prepareDataDir(options.dataDir);
+  // Electron's single-instance lock lies in this folder, which makes it one app for each data folder.
+  app.setPath('userData', path.join(options.dataDir, 'desktop'));
+  if (!app.requestSingleInstanceLock()) {
+    printProblem('the app is already running: showing its window');
+    return app.quit();
+  }
+  const flags = monitorFlags();
+  // macOS needs its standard menu for Cmd+Q and Cmd+C.
+  if (process.platform !== 'darwin') Menu.setApplicationMenu(null);
+  // Electron's default is a modal dialog, which would freeze the proxy, and every agent behind it, until dismissed.
+  process.on('uncaughtException', (error) => printProblem(messageOf(error)));
+
+  await app.whenReady();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.quit());
+  const monitor = await attachOrHost({ ...options, ...flags });
+  closeBeforeExit(monitor);
+
+  const window = openMainWindow(monitor.api);
+  showTray(monitor.api, window);
+  notifyOfAlerts(monitor.api, (findingId) => window.showFinding(findingId));
+  // On a desktop with no tray, launching again is the only way back to a hidden window.
+  app.on('second-instance', () => window.show());
+  app.on('activate', () => window.show());
+}
+
+async function reportFailure(error: unknown): Promise<void> {
+  printProblem(messageOf(error));
+  await app.whenReady();
+  // Whoever starts Ember while the dialog is open may have mended the fault.
+  app.releaseSingleInstanceLock();
+  await dialog.showMessageBox({
+    type: 'error',
+    title: app.name,
+    message: 'Ember could not start, and is not watching.',
+    detail: inertLine(messageOf(error), 600),
+  });
+  app.exit(COULD_NOT_START);
+}
+
+// Not awaited: Electron becomes ready only after this module has finished loading.
+void start().catch(reportFailure);

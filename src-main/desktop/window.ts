@@ -1,0 +1,72 @@
+import path from 'node:path';
+import { app, BrowserWindow, ipcMain, nativeTheme } from 'electron';
+import type { Reply } from '../../src-shared/desktop-bridge.ts';
+import type { MonitorApi } from '../../src-shared/monitor-api.ts';
+import { dispatch } from '../control/dispatch.ts';
+import { PACKAGE_ROOT } from '../settings/package-root.ts';
+import { APP_ICON } from './assets.ts';
+import { CHANNELS } from './channels.ts';
+import { PAGE_URL, serveWindowPage } from './confinement.ts';
+
+export interface MainWindow {
+  show(): void;
+  showFinding(findingId: string): void;
+  onFocus(listener: () => void): void;
+}
+
+/** The one window. Closing hides it, and the monitor goes on. */
+export function openMainWindow(api: MonitorApi): MainWindow {
+  serveWindowPage();
+  const window = new BrowserWindow({
+    title: app.name,
+    icon: APP_ICON,
+    width: 1240,
+    height: 780,
+    minWidth: 900,
+    minHeight: 600,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#171513' : '#faf8f5',
+    webPreferences: {
+      preload: path.join(PACKAGE_ROOT, 'dist', 'preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  });
+  const { webContents } = window;
+  const send = (channel: string, message: unknown): void => {
+    if (!window.isDestroyed()) webContents.send(channel, message);
+  };
+
+  ipcMain.handle(CHANNELS.invoke, async ({ senderFrame }, method: unknown, params: unknown): Promise<Reply> => {
+    const fromOurPage = senderFrame === webContents.mainFrame && senderFrame.url.startsWith(PAGE_URL);
+    return fromOurPage ? dispatch(api, method, params) : { error: 'Refused: the sender is not the main window.' };
+  });
+  api.subscribe((change) => send(CHANNELS.change, change));
+
+  const hideInstead = (event: Electron.Event): void => {
+    event.preventDefault();
+    window.hide();
+  };
+  window.on('close', hideInstead);
+  // Otherwise hiding would cancel the quit, and hold up a shutdown.
+  app.on('before-quit', () => window.off('close', hideInstead));
+
+  function show(): void {
+    if (window.isDestroyed()) return;
+    if (webContents.isCrashed()) webContents.reload();
+    if (window.isMinimized()) window.restore();
+    window.show();
+  }
+
+  // It rejects when the user quits while the page is loading.
+  const loaded = window.loadURL(PAGE_URL).catch(() => {});
+  return {
+    show,
+    showFinding(findingId) {
+      show();
+      void loaded.then(() => send(CHANNELS.openFinding, findingId));
+    },
+    onFocus: (listener) => void window.on('focus', listener),
+  };
+}
