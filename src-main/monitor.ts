@@ -1,4 +1,4 @@
-import { type Config, type Mode, type Paranoia, upstreamsSchema } from '../src-shared/config.ts';
+import { bareUpstream, type Config, type Mode, mapUpstreams, type Paranoia } from '../src-shared/config.ts';
 import type { Change, MonitorApi, Status } from '../src-shared/monitor-api.ts';
 import { AGENTS } from './agents/index.ts';
 import { startControlServer } from './control/control-server.ts';
@@ -47,21 +47,26 @@ interface Core {
 
 function configOf({ dataDir, port, mode, paranoia, upstream }: MonitorOptions): Config {
   const saved = loadConfig(dataDir);
-  const everyProvider = Object.keys(saved.upstreams).map((provider) => [provider, upstream]);
   return {
     ...saved,
     port: port ?? saved.port,
     mode: mode ?? saved.mode,
     paranoia: paranoia ?? saved.paranoia,
-    upstreams: upstream ? upstreamsSchema.parse(Object.fromEntries(everyProvider)) : saved.upstreams,
+    upstreams: mapUpstreams(saved.upstreams, (url) => upstream ?? url),
   };
 }
 
-const statusOf = ({ mode, paranoia, port }: Config, dataDir: string, running: boolean, problems: string[]): Status => ({
+const statusOf = (
+  { mode, paranoia, port, upstreams }: Config,
+  dataDir: string,
+  running: boolean,
+  problems: string[],
+): Status => ({
   running,
   mode,
   paranoia,
   port,
+  upstreams: mapUpstreams(upstreams, bareUpstream),
   data_dir: dataDir,
   demo: false,
   problems,

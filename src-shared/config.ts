@@ -17,6 +17,15 @@ export const upstreamsSchema = z.strictObject({
 });
 export type Upstreams = z.infer<typeof upstreamsSchema>;
 
+/** An upstream as it may be shown and compared. */
+export function bareUpstream(url: string): string {
+  const { origin, pathname } = new URL(url);
+  return origin + pathname.replace(/\/+$/, '');
+}
+
+export const mapUpstreams = (upstreams: Upstreams, change: (url: string) => string): Upstreams =>
+  upstreamsSchema.parse(Object.fromEntries(Object.entries(upstreams).map(([name, url]) => [name, change(url)])));
+
 /** `config.yaml` in the data folder. */
 export const configSchema = z.strictObject({
   mode: modeSchema.default('observe'),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Mode, Paranoia } from './config.ts';
+import type { Mode, Paranoia, Upstreams } from './config.ts';
 import type { LoggedEvent } from './events.ts';
 import type { FindingRow } from './findings.ts';
 import type { SessionGraph } from './graph.ts';
@@ -28,6 +28,8 @@ export interface Status {
   mode: Mode;
   paranoia: Paranoia;
   port: number;
+  /** Without any credentials or query that the configured URL has. */
+  upstreams: Upstreams;
   data_dir: string;
   /** True while the demo's separate data is shown instead of the user's. */
   demo: boolean;

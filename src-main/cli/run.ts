@@ -5,7 +5,7 @@ import { constants, tmpdir } from 'node:os';
 import path from 'node:path';
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
-import { httpUrl } from '../../src-shared/config.ts';
+import { bareUpstream, httpUrl } from '../../src-shared/config.ts';
 import { codeOf, messageOf, UserError } from '../../src-shared/errors.ts';
 import type { Status } from '../../src-shared/monitor-api.ts';
 import type { Gateway, Launch, Launcher } from '../agents/agent.ts';
@@ -13,6 +13,7 @@ import { AGENTS } from '../agents/index.ts';
 import { connectToMonitor } from '../control/client.ts';
 import { type MonitorOptions, startMonitor } from '../monitor.ts';
 import { loadConfig } from '../settings/config-file.ts';
+import { standBy } from './stand-by.ts';
 import { hostOptions } from './host.ts';
 import { type MonitorFlags, withMonitorFlags } from './options.ts';
 
@@ -42,11 +43,14 @@ function requireFit(status: Status, flags: MonitorFlags, gateway: Gateway | unde
     if (flags[name] === undefined || flags[name] === status[name]) continue;
     throw new UserError(`a monitor is already running with ${name} ${status[name]}: stop it, or leave out --${name}`);
   }
-  if (flags.upstream) throw new UserError('a monitor is already running: stop it, or leave out --upstream');
-  if (!gateway) return;
+  const forwardsTo = (url: string): boolean => Object.values(status.upstreams).includes(bareUpstream(url));
+  if (flags.upstream && !forwardsTo(flags.upstream)) {
+    throw new UserError('a monitor is already running with another upstream: stop it, or leave out --upstream');
+  }
+  if (!gateway || forwardsTo(gateway.url)) return;
   throw new UserError(
-    `${gateway.setIn} names a gateway that the running monitor may not forward to: ` +
-      'stop the monitor, or make the gateway its upstream and remove the setting',
+    `${gateway.setIn} names a gateway that the running monitor does not forward to: ` +
+      'stop the monitor, or make the gateway its upstream in config.yaml',
   );
 }
 
@@ -80,6 +84,8 @@ async function run(program: string, args: string[], flags: MonitorFlags): Promis
   if (status) {
     requireFit(status, flags, foreign(gateway, status.port));
     port = status.port;
+    const upstream = flags.upstream ?? foreign(gateway, port)?.url;
+    parts.use(standBy({ ...host, port, mode: status.mode, paranoia: status.paranoia, upstream }));
   } else {
     const upstream = flags.upstream ?? foreign(gateway, flags.port, loadConfig(host.dataDir).port)?.url;
     port = parts.adopt(await startMonitor({ ...host, ...flags, upstream }), (monitor) => monitor.close()).port;

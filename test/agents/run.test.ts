@@ -71,7 +71,7 @@ test.each(['the environment', 'user settings'])('forwards to a gateway set in %s
 
 test('refuses what a running monitor cannot honour', async () => {
   const { home } = await startTestMonitor({ mode: 'observe' });
-  const gateway = await run(['--', 'claude'], { home, env: { ANTHROPIC_BASE_URL: NO_UPSTREAM } });
+  const gateway = await run(['--', 'claude'], { home, env: { ANTHROPIC_BASE_URL: `${NO_UPSTREAM}/other` } });
   expect(gateway).toEqual({ code: 2, err: expect.stringContaining('ANTHROPIC_BASE_URL names a gateway') });
   const mode = await run(['--mode', 'block', '--', 'claude'], { home });
   expect(mode).toEqual({ code: 2, err: expect.stringContaining('already running with mode observe') });

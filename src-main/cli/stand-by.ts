@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connectToMonitor } from '../control/client.ts';
+import { type Monitor, type MonitorOptions, startMonitor } from '../monitor.ts';
+
+const CHECK_EVERY_MS = 500;
+
+/** Takes over if the running monitor ends, so that an agent that was pointed at its port is not left without a model. */
+export function standBy(options: MonitorOptions): AsyncDisposable {
+  let isWanted = true;
+  const takeOver = async (): Promise<Monitor | undefined> => {
+    while (isWanted) {
+      // Losing the lock to another stand-by is as good as winning it.
+      const monitor = (await connectToMonitor(options.dataDir))
+        ? undefined
+        : await startMonitor(options).catch(() => undefined);
+      if (monitor) return monitor;
+      await sleep(CHECK_EVERY_MS);
+    }
+    return undefined;
+  };
+  const takenOver = takeOver();
+  return {
+    async [Symbol.asyncDispose]() {
+      isWanted = false;
+      await (await takenOver)?.close();
+    },
+  };
+}
