@@ -33,7 +33,7 @@ export interface MonitorOptions {
 export interface Monitor {
   api: MonitorApi;
   port: number;
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 /** What the holder of the data folder's lock has, whether or not it observes anything. */

@@ -58,7 +58,7 @@ test('verify names the first bad row and exits 1', async () => {
   await daemon.stop();
   const db = new Sqlite(path.join(cli.dataDir, 'monitor.db'));
   const edit = `UPDATE events SET body = replace(body, 'Tidy', 'Wipe') WHERE kind = 'user_prompt' RETURNING event_id`;
-  const eventId = db.prepare(edit).pluck().get();
+  const eventId = String(db.prepare(edit).pluck().get());
   db.close();
   const { code, stdout } = await cli.run('verify');
   expect(code).toBe(1);

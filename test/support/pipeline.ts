@@ -57,7 +57,17 @@ export function openPipeline({ home = tempDir(), mode = 'warn', paranoia = 2, ..
       return read(...args);
     };
   return {
-    ...{ pipeline, db, store, settings, session, home, workspace, changes, problems, close, from },
+    pipeline,
+    db,
+    store,
+    settings,
+    session,
+    home,
+    workspace,
+    changes,
+    problems,
+    close,
+    from,
     proxy: from('proxy', 'pending'),
     transcript: from('transcript', 'past'),
     events: committed((kind) => store.queries.events(session.id).filter((event) => !kind || event.kind === kind)),
