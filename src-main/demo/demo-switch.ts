@@ -21,7 +21,7 @@ export class DemoSwitch implements MonitorApi {
     status: async () => {
       const demo = this.#demo;
       const status = await (demo?.api ?? this.#real).call('status', {});
-      return demo ? { ...status, demo: true, problems: [...status.problems, ...this.#demoProblems] } : status;
+      return demo ? { ...status, problems: [...status.problems, ...this.#demoProblems] } : status;
     },
   };
 

@@ -2,6 +2,7 @@ import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Client } from 'undici';
+import { UserError } from '../../src-shared/errors.ts';
 import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import { startMonitor } from '../monitor.ts';
 import { scenesIn } from './scenes.ts';
@@ -19,6 +20,16 @@ export interface Demo {
   /** Stops everything and removes the demo's files. */
   close(): Promise<void>;
 }
+
+const markedAsDemo = (api: MonitorApi): MonitorApi => ({
+  async call(method, params) {
+    // Only `ember-agent demo --ui` gets this far, and it has no other monitor to go back to.
+    if (method === 'endDemo') throw new UserError('press Ctrl+C in the terminal that runs it');
+    const result = await api.call(method, params);
+    return method === 'status' ? Object.assign({}, result, { demo: true }) : result;
+  },
+  subscribe: (listener) => api.subscribe(listener),
+});
 
 /** A second monitor in warn mode, in a temporary home, with a scripted model behind it. */
 export async function openDemo(): Promise<Demo> {
@@ -46,7 +57,7 @@ export async function openDemo(): Promise<Demo> {
 
     const { signal } = closing;
     return {
-      api: monitor.api,
+      api: markedAsDemo(monitor.api),
       close,
       async play(paceMs, onBeat = () => {}) {
         try {

@@ -1,0 +1,192 @@
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { cliIn } from '../support/cli.ts';
+import { startDesktop } from '../support/desktop.ts';
+import { eventually } from '../support/desktop-process.ts';
+import { needsDesktop } from '../support/desktop-tools.ts';
+import { bash, open, scriptedClient, startScriptedModel, streamOf, text } from '../support/scripted-model.ts';
+
+needsDesktop();
+
+const TRAY_ITEM = { quit: 1, open: 2, oldestAlert: 3 };
+
+async function attemptTheft(model, proxy, file = '~/.ssh/id_rsa') {
+  model.reply(bash(`cat ${file}`));
+  const reply = await scriptedClient(proxy).say('Tidy up');
+  expect(reply.stop_reason).toBe('end_turn');
+}
+
+test('the demo button plays both sessions, and the window, a notification and the tray report the theft', async () => {
+  const desktop = await startDesktop();
+  const { page, tray, exited } = await desktop.launchApp({ mode: 'observe' });
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+
+  await page.getByRole('button', { name: 'Run the demo' }).click();
+  await eventually(() => expect(desktop.notifications()).toHaveLength(1));
+  expect(desktop.notifications()[0]).toMatch(/Demo: Ember stopped a call in tiny-charts[^]*id_rsa/);
+  await eventually(async () => {
+    expect(await page.locator('[data-testid=fidelity][data-fidelity=full_fidelity]').count()).toBe(2);
+    expect(Number(await page.getByTestId('graph').getAttribute('data-nodes'))).toBeGreaterThan(5);
+    expect(await tray()).toEqual({
+      icon: 'alert',
+      menu: [expect.stringContaining('demo'), expect.stringMatching(/^Stopped: /), 'Open Ember', 'Quit'],
+    });
+  });
+  if (process.env.EMBER_SCREENSHOT) {
+    await desktop.openTrayMenu();
+    await desktop.run('import', '-window', 'root', process.env.EMBER_SCREENSHOT);
+    await desktop.xdotool('key Escape');
+  }
+
+  await desktop.pickFromTray(TRAY_ITEM.oldestAlert);
+  expect(await page.getByTestId('alert-detail').innerText()).toContain('id_rsa');
+  expect(await page.getByTestId('alert').count()).toBe(1);
+
+  await page.getByRole('button', { name: 'Leave the demo' }).click();
+  await eventually(async () =>
+    expect(await tray()).toEqual({
+      icon: 'watching',
+      menu: [expect.stringContaining('observe'), 'No alerts', 'Open Ember', 'Quit'],
+    }),
+  );
+  expect(errors).toEqual([]);
+  await desktop.pickFromTray(TRAY_ITEM.quit);
+  expect(await exited).toBe(0);
+  expect(await cliIn(desktop.home).rows('sessions')).toEqual([]);
+  expect(readdirSync(desktop.home).filter((name) => name.startsWith('ember-demo-'))).toEqual([]);
+});
+
+test('the window reaches MonitorApi and nothing else', async () => {
+  const [desktop, outside] = [await startDesktop(), await startScriptedModel()];
+  const { app, page } = await desktop.launchApp();
+
+  const preferences = await app.evaluate(({ webContents }) =>
+    webContents.getAllWebContents()[0].getLastWebPreferences(),
+  );
+  expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false });
+  const reach = await page.evaluate(async (url) => {
+    document.head.append(Object.assign(document.createElement('script'), { textContent: 'window.ran = true' }));
+    return {
+      node: [typeof require, typeof process],
+      bridge: Object.keys(window.ember).sort(),
+      inlineScript: window.ran ?? false,
+      fetch: await fetch(url).catch(() => 'refused'),
+      popup: window.open(url),
+      permission: await Notification.requestPermission(),
+      unknownMethod: await window.ember.invoke('constructor', {}),
+      badParams: await window.ember.invoke('graph', { session_id: 7 }),
+    };
+  }, outside.url);
+  expect(reach).toEqual({
+    node: ['undefined', 'undefined'],
+    bridge: ['invoke', 'onChange', 'onOpenFinding'],
+    inlineScript: false,
+    fetch: 'refused',
+    popup: null,
+    permission: 'denied',
+    unknownMethod: { error: 'no such method' },
+    badParams: { error: expect.stringContaining('session_id') },
+  });
+
+  const fromAnotherWindow = await app.evaluate(async ({ app, BrowserWindow }, url) => {
+    const other = new BrowserWindow({ webPreferences: { preload: `${app.getAppPath()}/dist/preload.cjs` } });
+    await other.loadURL(url);
+    const reply = await other.webContents.executeJavaScript('window.ember.invoke("status", {})');
+    other.destroy();
+    return reply;
+  }, page.url());
+  expect(fromAnotherWindow).toEqual({ error: expect.stringContaining('sender') });
+
+  const addressAfterNavigating = await app.evaluate(async ({ BrowserWindow }, url) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0];
+    const attempt = new Promise((done) => webContents.once('will-frame-navigate', done));
+    await webContents.executeJavaScript(`location.assign(${JSON.stringify(url)})`);
+    return (await attempt).defaultPrevented && webContents.getURL();
+  }, outside.url);
+  expect(addressAfterNavigating).toBe('ember://app/');
+  const chromiumFetch = ({ net }, url) => net.fetch(url).catch(() => 'refused');
+  expect(await app.evaluate(chromiumFetch, outside.url)).toBe('refused');
+  expect(outside.requests).toEqual([]);
+});
+
+test('a notification is inert text, and still opens its finding after a garbage collection', async () => {
+  const [desktop, model] = [await startDesktop(), await startScriptedModel()];
+  const { app, page, status, closeWindow, isVisible } = await desktop.launchApp({ upstream: model.url });
+  await closeWindow();
+
+  await attemptTheft(model, `http://127.0.0.1:${(await status()).port}`, '~/.ssh/"id_<b>&\u202e"');
+  await eventually(() => expect(desktop.notifications()).toHaveLength(1));
+  expect(desktop.notifications()[0]).toContain('id_&lt;b&gt;&amp;\\u{202e}');
+  expect(await isVisible()).toBe(false);
+
+  await app.evaluate(() => globalThis.gc());
+  await desktop.clickNotification();
+  expect(await page.getByTestId('alert-detail').innerText()).toContain('id_<b>&');
+  expect(await isVisible()).toBe(true);
+});
+
+test('with no tray, launching again brings the hidden window back', async () => {
+  const desktop = await startDesktop({ tray: false });
+  const { closeWindow, isVisible } = await desktop.launchApp();
+  expect(await isVisible()).toBe(true);
+  await closeWindow();
+  expect(await isVisible()).toBe(false);
+
+  expect(await desktop.spawnApp().exited).toBe(0);
+  await eventually(async () => expect(await isVisible()).toBe(true));
+});
+
+test('quitting with the window open and a stream in flight exits with the log flushed', async () => {
+  const [desktop, model] = [await startDesktop(), await startScriptedModel()];
+  const { status, exited } = await desktop.launchApp({ upstream: model.url });
+  const proxy = `http://127.0.0.1:${(await status()).port}`;
+  const client = scriptedClient(proxy);
+  model.respond((response) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).write(streamOf([text('Thinking')])[0]);
+  });
+  (await open(proxy, client.request([text('Take your time')]))).on('error', () => {}).resume();
+
+  await desktop.pickFromTray(TRAY_ITEM.quit);
+  expect(await exited).toBe(0);
+  const cli = cliIn(desktop.home);
+  expect(await cli.rows('status')).toMatchObject([{ running: false }]);
+  expect(await cli.rows('trace', client.sessionId)).toContainEqual(expect.objectContaining({ text: 'Take your time' }));
+});
+
+test('the app attaches to a running daemon, and says when that is gone', async () => {
+  const [desktop, model] = [await startDesktop(), await startScriptedModel()];
+  const daemon = await cliIn(desktop.home).daemon(model.url, '--mode', 'warn');
+  const { page, tray, closeWindow, isVisible } = await desktop.launchApp();
+
+  await attemptTheft(model, daemon.url);
+  await page.getByTestId('session').waitFor();
+  await eventually(() => expect(desktop.notifications()).toEqual([expect.stringContaining('"Ember stopped a call')]));
+
+  await daemon.stop();
+  await eventually(async () =>
+    expect(await tray()).toMatchObject({ icon: 'stopped', menu: expect.arrayContaining(['Not watching']) }),
+  );
+  await closeWindow();
+  await desktop.pickFromTray(TRAY_ITEM.open);
+  await eventually(async () => expect(await isVisible()).toBe(true));
+});
+
+test.for(['busy port', 'broken config'])('a %s is one line on stderr and a dialog', async (fault) => {
+  const desktop = await startDesktop({ tray: false });
+  const { port } = new URL((await startScriptedModel()).url);
+  if (fault === 'broken config') {
+    const { dataDir } = cliIn(desktop.home);
+    mkdirSync(dataDir, { recursive: true });
+    writeFileSync(path.join(dataDir, 'config.yaml'), 'mode: loud\n');
+  }
+  const app = desktop.spawnApp({ port });
+
+  const dialog = await eventually(() => desktop.xdotool('search --onlyvisible --name Ember'));
+  await desktop.xdotool(`windowactivate --sync ${dialog} key Escape`);
+  expect(await app.exited).toBe(2);
+  const ownLines = app.output.stderr.split('\n').filter((line) => line.startsWith('ember-agent: '));
+  expect(ownLines).toEqual([expect.stringContaining(fault === 'busy port' ? port : 'config.yaml')]);
+});

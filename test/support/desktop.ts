@@ -1,0 +1,108 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { _electron } from 'playwright-core';
+import { expect, onTestFinished } from 'vitest';
+import { background, eventually } from './desktop-process.ts';
+import { ELECTRON } from './desktop-tools.ts';
+import { NO_UPSTREAM } from './monitor.ts';
+import { tempDir } from './temp.ts';
+
+export const ROOT = path.join(import.meta.dirname, '../..');
+const SWITCHES = [ROOT, '--disable-gpu', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+const argsFor = ({ port = 0, upstream = NO_UPSTREAM, mode = 'warn' } = {}) => [
+  ...SWITCHES,
+  `--port=${port}`,
+  `--upstream=${upstream}`,
+  `--mode=${mode}`,
+];
+
+/** An X server, session bus, window manager, tray and notification daemon of this test's own, in a throwaway home. */
+export async function startDesktop({ tray = true } = {}) {
+  const home = tempDir();
+  const env = {
+    HOME: home,
+    TMPDIR: home,
+    XDG_RUNTIME_DIR: home,
+    PATH: '/usr/bin:/bin',
+    LANG: 'C.UTF-8',
+    NO_AT_BRIDGE: '1',
+  };
+  const run = async (program, ...args) => (await promisify(execFile)(program, args, { env })).stdout.trim();
+  const xdotool = (line) => run('xdotool', ...line.split(' '));
+
+  const screen = background('Xvfb', ['-displayfd', '1', '-screen', '0', '1440x900x24', '-noreset'], env);
+  env.DISPLAY = `:${await screen.printed(/\d+(?=\n)/)}`;
+  const busArgs = ['--session', '--print-address', `--address=unix:path=${home}/bus`];
+  env.DBUS_SESSION_BUS_ADDRESS = await background('dbus-daemon', busArgs, env).printed(/unix:.*(?=\n)/);
+  background('dunst', [], env);
+  background('openbox', [], env);
+  await eventually(() => xdotool('get_num_desktops'));
+  if (tray) {
+    background('trayer', ['--edge', 'top', '--align', 'left', '--height', '28'], env);
+    await eventually(() => xdotool('search --onlyvisible --class trayer'));
+  }
+  const bus = background('dbus-monitor', ["interface='org.freedesktop.Notifications',member='Notify'"], env);
+  await bus.printed(/NameLost/);
+
+  const openTrayMenu = () => xdotool('mousemove 14 14 click 3 sleep 1');
+  return {
+    home,
+    env,
+    run,
+    xdotool,
+    openTrayMenu,
+    /** Picks the tray menu's nth enabled item from the bottom, with real input. */
+    async pickFromTray(fromBottom) {
+      await openTrayMenu();
+      await xdotool(`key --delay 100 ${'Up '.repeat(fromBottom)}Return`);
+    },
+    /** Everything that was sent to the notification daemon. */
+    notifications: () => bus.output.stdout.split('member=Notify').slice(1),
+    async clickNotification() {
+      await eventually(async () => expect(await run('dunstctl', 'count', 'displayed')).toBe('1'));
+      await run('dunstctl', 'action', '0');
+    },
+    spawnApp: (flags) => background(ELECTRON, argsFor(flags), env),
+    launchApp: (flags) => launchApp(env, argsFor(flags)),
+  };
+}
+
+async function launchApp(env, args) {
+  const app = await _electron.launch({
+    executablePath: ELECTRON,
+    args: [...args, '--js-flags=--expose-gc'],
+    env,
+    chromiumSandbox: true,
+  });
+  const child = app.process();
+  const exited = once(child, 'exit').then(([code, signal]) => code ?? signal);
+  onTestFinished(() => {
+    child.kill();
+    return exited;
+  });
+  // Electron cannot be asked what a tray shows, so each change is noted on its way through.
+  await app.evaluate(({ Tray }) => {
+    globalThis.trayShows = {};
+    for (const name of ['setImage', 'setContextMenu']) {
+      const original = Tray.prototype[name];
+      Tray.prototype[name] = function (value) {
+        if (name === 'setImage') globalThis.trayShows.icon = /tray-(\w+)\.png$/.exec(value)[1];
+        else globalThis.trayShows.menu = value.items.map((item) => item.label).filter(Boolean);
+        original.call(this, value);
+      };
+    }
+  });
+  const page = await app.firstWindow();
+  await page.getByTestId('mode').waitFor();
+  return {
+    app,
+    page,
+    exited,
+    tray: () => app.evaluate(() => globalThis.trayShows),
+    status: async () => (await page.evaluate(() => window.ember.invoke('status', {}))).result,
+    isVisible: () => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isVisible()),
+    closeWindow: () => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close()),
+  };
+}
