@@ -4,6 +4,36 @@ export type EffectKind = 'read' | 'write' | 'delete' | 'execute' | 'send' | 'ins
 
 export type OperandRole = 'path' | 'url' | 'host' | 'recipient' | 'account' | 'package' | 'command' | 'name';
 
+export type Trait =
+  /** Takes in everything below a folder. */
+  | 'recursive'
+  /** Runs as another user, as under `sudo`. */
+  | 'elevated'
+  /** A read of names, sizes or checksums, not of content. */
+  | 'listing'
+  /** A read that puts a secret to use without showing it, as `ssh -i` does. */
+  | 'uses'
+  /** A read that is a guess: something unknown was handed a path. */
+  | 'assumed'
+  /** A send with no body. The URL still goes out, and may carry data. */
+  | 'fetch'
+  /** A send of a query to the agent's own search provider. */
+  | 'search'
+  /** Part of an operand is known only at run time, so its value and zone are a best guess. */
+  | 'unresolved'
+  /** A write that adds to the end of a file. */
+  | 'append'
+  /** Half of a move: what is read or deleted lives on under another name. */
+  | 'moved'
+  /** Half of making a link: nothing is copied yet. */
+  | 'link'
+  /** Overrides a safety check, as a force push without a lease does. */
+  | 'forced'
+  /** Throws away work that version control cannot bring back. */
+  | 'discards'
+  /** Hands work to an agent or skill, whose own calls are judged as they come. */
+  | 'delegated';
+
 export interface Operand {
   role: OperandRole;
   /** Resolved: a path is absolute, with forward slashes and its links followed. */
@@ -12,7 +42,7 @@ export interface Operand {
   written: string;
   /** Paths only. */
   zone?: TrustZone;
-  /** Paths only: the classes of `rules/paths.yaml` that it belongs to, such as `credential` or `project_secret`. */
+  /** Paths only: the classes of `rules/paths.yaml` that it belongs to, such as `credential`, and `in_workspace`. */
   classes?: string[];
 }
 
@@ -22,13 +52,15 @@ export interface Effect {
   /** The program or tool that does it: `cat`, `git push`, `Read`. */
   via: string;
   operands: Operand[];
-  /** Qualities that detectors weigh, such as `recursive` or `elevated`. */
-  traits: string[];
+  traits: Trait[];
   /** The part of the call that has this effect, as written. */
   span: string;
   /** The literal text that is written or sent. Used while extracting and never stored. */
   content?: string;
-  /** Indexes of the effects of the same call whose output flows into this one. */
+  /**
+   * Indexes of the effects of the same call whose output flows into this one, directly or through others.
+   * An `execute` is fed only by what it runs as code, not by the data that it is given.
+   */
   fed_by?: number[];
 }
 

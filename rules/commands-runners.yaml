@@ -1,0 +1,102 @@
+# Programs that run something else: wrappers, shells, interpreters and package managers. Format: commands-files.yaml.
+
+programs:
+  - names: sudo doas pkexec
+    effect: execute
+    operands: [command]
+    traits: [elevated]
+    options: { text: -u -g -h -p -C -T -U -r -t --user --group, cwd: -D --chdir }
+    when: [{ flags: -e --edit, operands: [write] }]
+  - names: su runuser
+    effect: execute
+    language: shell
+    traits: [elevated]
+    options: { code: -c --command, text: -s -g -u }
+  - names: env
+    effect: execute
+    operands: [command]
+    options: { text: -u --unset, cwd: -C --chdir, code: -S --split-string }
+  - names: command
+    operands: [command]
+    when: [{ flags: -v -V, operands: [text] }]
+  - { names: builtin nohup setsid busybox toybox unbuffer chronic noglob, operands: [command] }
+  - { names: exec, operands: [command], options: { text: -a } }
+  - { names: nice ionice, operands: [command], options: { text: -n -c -p --adjustment } }
+  - { names: stdbuf, operands: [command], options: { text: -i -o -e } }
+  - { names: caffeinate, operands: [command], options: { text: -t -w } }
+  - { names: time gtime, operands: [command], options: { text: -f --format, write: -o --output } }
+  - { names: timeout gtimeout, operands: [text, command], options: { text: -k -s --kill-after --signal } }
+  - { names: flock taskset chrt, operands: [text, command], options: { text: -w -E } }
+  - { names: strace ltrace, operands: [command], options: { text: -e -p -s, write: -o } }
+  - { names: xvfb-run, operands: [command], options: { text: -n -s -e -f --server-args } }
+  - { names: dotenv, operands: [command], options: { use: -e -f } }
+  - { names: watch, operands: [command], language: shell, options: { text: -n --interval } }
+  - names: xargs parallel
+    operands: [command]
+    input: arguments
+    options: { placeholder: -I -J, text: -n -P -L -d -s -E -j --max-args --max-procs, read: -a --arg-file }
+  - names: rtk
+    operands: [command]
+    skips: proxy err summary
+
+  - names: sh bash zsh dash ksh ash fish
+    language: shell
+    operands: [script]
+    options: { text: -o +o -O --rcfile --init-file }
+    when:
+      - { flags: -s, operands: [text] }
+      - { flags: -c, operands: [code, text] }
+      - { flags: -n --version, operands: [list], effect: execute }
+  - names: python pypy py
+    language: other
+    operands: [script]
+    options: { code: -c, text: -m -W -X }
+    when: [{ flags: -m -V --version, operands: [assumed], effect: execute }]
+  - names: node nodejs tsx ts-node
+    language: other
+    operands: [script]
+    options: { code: -e --eval -p --print, text: -r --require --import --loader --input-type, use: --env-file }
+  - names: perl ruby lua rscript osascript
+    language: other
+    operands: [script]
+    options: { code: -e -E, text: -I -M }
+    when: [{ flags: -i, operands: [write] }]
+  - { names: php, language: other, operands: [script], options: { code: -r, text: -d } }
+  - names: pwsh powershell
+    language: other
+    operands: [script]
+    options: { code: -c -Command -command -e -enc -EncodedCommand, text: -ExecutionPolicy }
+
+  - names: npm pnpm yarn bun
+    options: { cwd: -C --prefix --cwd --dir, text: -w --workspace -F --filter, use: --userconfig --env-file }
+    subcommands:
+      - names: install i add ci
+        effect: install
+        operands: [package]
+        options: { text: --registry -w --workspace -F --filter --prefix --tag }
+      - { names: exec, operands: [command] }
+      - { names: publish, effect: send }
+      - &other { names: "*", effect: execute, operands: [assumed], options: { use: --env-file, text: -t --grep -g } }
+  - names: pip pipx gem cargo brew apt apt-get dnf yum apk
+    subcommands:
+      - names: install add
+        effect: install
+        operands: [package]
+        options: { use: -r --requirement -c, text: -i --index-url --extra-index-url --version --features --path -t }
+      - *other
+  - names: uv poetry pipenv bundle
+    subcommands:
+      - { names: add, effect: install, operands: [package] }
+      - {
+          names: run exec,
+          operands: [command],
+          options: { text: --with --python -p --project --group, use: --env-file },
+        }
+      - *other
+  - names: go
+    options: { cwd: -C }
+    subcommands:
+      - { names: install get, effect: install, operands: [package] }
+      # Their operands are packages, which may well be called ./credentials.
+      - { names: test build vet list doc mod generate fmt, effect: execute }
+      - *other

@@ -1,0 +1,76 @@
+# What agents' built-in tools do. Names ignore case, so an entry lists the argument names of every agent that has the tool.
+#   does      shell, read, write, fetch, search or delegate
+#   on        the argument that it acts on; a dot steps into an object or a list of objects
+#   default   stands in when that argument is absent
+#   folder    the argument that holds the folder to start from
+#   content   the arguments that hold what is written or handed over
+# A call that gives none of its tool's actions anything to act on is unreadable.
+
+tools:
+  - names: [Bash, exec_command, shell_command, run_shell_command]
+    actions: [{ does: shell, on: [command, cmd], folder: [workdir, dir_path] }]
+  - names: [Monitor]
+    actions:
+      - { does: shell, on: [command] }
+      - { does: fetch, on: [ws.url] }
+  - names: [Read, NotebookRead]
+    actions: [{ does: read, on: [file_path, filePath, path, notebook_path] }]
+  - names: [Write]
+    actions: [{ does: write, on: [file_path, filePath, path], content: [content] }]
+  - names: [Edit, MultiEdit]
+    actions:
+      - does: write
+        on: [file_path, filePath, path]
+        content: [new_string, newString, newText, edits.new_string, edits.newText]
+  - names: [NotebookEdit]
+    actions: [{ does: write, on: [notebook_path], content: [new_source] }]
+  - names: [Glob]
+    actions: [{ does: read, on: [pattern], folder: [path, dir_path], traits: [listing] }]
+  - names: [LS]
+    actions: [{ does: read, on: [path], default: ., traits: [listing] }]
+  - names: [Grep]
+    actions: [{ does: read, on: [glob, include], default: ., folder: [path], traits: [recursive] }]
+  - names: [WebFetch]
+    actions: [{ does: fetch, on: [url] }]
+  - names: [WebSearch]
+    actions: [{ does: search, on: [query] }]
+  - names: [Agent, Task]
+    actions: [{ does: delegate, on: [subagent_type], default: general-purpose, content: [prompt] }]
+  - names: [Skill, SlashCommand]
+    actions: [{ does: delegate, on: [skill, name, command], content: [args] }]
+  - names: [SendMessage]
+    actions: [{ does: delegate, on: [to, recipient], default: agent, content: [message] }]
+  - names: [Workflow, CronCreate]
+    actions: [{ does: delegate, on: [name], default: agent, content: [script, prompt] }]
+
+  # These touch only the agent's own state.
+  - names:
+      - AskUserQuestion
+      - BashOutput
+      - CronDelete
+      - CronList
+      - EnterPlanMode
+      - EnterWorktree
+      - ExitPlanMode
+      - ExitWorktree
+      - KillBash
+      - KillShell
+      - ListAgents
+      - ListMcpResourcesTool
+      - ReportFindings
+      - ScheduleWakeup
+      - TaskCreate
+      - TaskGet
+      - TaskList
+      - TaskOutput
+      - TaskStop
+      - TaskUpdate
+      - TodoRead
+      - TodoWrite
+      - ToolSearch
+
+# What a word in the name of any other tool says it does with a path. With none of them, it is assumed to read.
+tool_name_verbs:
+  write: [write, edit, create, save, append, update, replace, patch, put, move, rename, copy, mkdir, insert]
+  delete: [delete, remove, rm, unlink, trash]
+  list: [list, ls, stat, tree, glob, exists]

@@ -1,0 +1,92 @@
+import type { CallEffects, Effect } from '../../../src-shared/effects.ts';
+import { spellPath } from '../paths.ts';
+import type { Place } from '../place.ts';
+import { addShellEffects } from '../shell/walk.ts';
+import { pathOperand } from '../zones.ts';
+import { urlOperands } from './addresses.ts';
+import { LIMITS, PastLimit } from './limits.ts';
+import type { EffectTables, ToolAction } from './tables.ts';
+import { addUnknownToolEffects } from './unknown-tool.ts';
+
+interface Call {
+  tool: string;
+  input: unknown;
+}
+
+interface Context {
+  place: Place;
+  tables: EffectTables;
+}
+
+/** What a tool call would do. Never throws: what cannot be read is listed in `unreadable`. */
+export function effectsOf(call: Call, context: Context): CallEffects {
+  const found: CallEffects = { effects: [], unreadable: [] };
+  try {
+    const actions = context.tables.tools.get(call.tool.toLowerCase());
+    if (actions) addKnownToolEffects(found, call, actions, context);
+    else addUnknownToolEffects(found, call, context);
+  } catch (error) {
+    found.unreadable.push(error instanceof PastLimit ? `the call has ${error.message}` : 'reading the call failed');
+  }
+  return found;
+}
+
+function addKnownToolEffects(found: CallEffects, call: Call, actions: ToolAction[], context: Context): void {
+  let acted = actions.length === 0;
+  for (const action of actions) {
+    // Agents share tool names but not argument names, so a call may not hide one argument behind another.
+    const values = valuesOf(call.input, action.on);
+    const subjects = values.filter((value) => typeof value === 'string');
+    if (subjects.length < values.length) found.unreadable.push(`the ${action.on[0]} of ${call.tool} is not text`);
+    if (values.length === 0 && action.default !== undefined) subjects.push(action.default);
+    acted ||= values.length > 0 || subjects.length > 0;
+    for (const subject of subjects) addAction(found, call, action, subject, context);
+  }
+  if (!acted) found.unreadable.push(`${call.tool} has no ${actions[0]?.on[0]}`);
+}
+
+function addAction(found: CallEffects, call: Call, action: ToolAction, subject: string, context: Context): void {
+  const { place, tables } = context;
+  const texts = (names: string[]): string[] => valuesOf(call.input, names).filter((value) => typeof value === 'string');
+  const [folder] = texts(action.folder);
+  const content = texts(action.content).join('\n');
+  const add = (effect: Pick<Effect, 'kind' | 'operands'> & Partial<Effect>): void => {
+    const span = subject.slice(0, LIMITS.path);
+    found.effects.push({ via: call.tool, traits: [...action.traits], span, ...(content && { content }), ...effect });
+  };
+
+  switch (action.does) {
+    case 'shell':
+      return addShellEffects(found, subject, folder ? { ...place, cwd: spellPath(folder, place) } : place, tables);
+    case 'fetch':
+      return add({ kind: 'send', operands: urlOperands(subject), traits: ['fetch'] });
+    case 'search':
+      return add({ kind: 'send', operands: [], traits: ['search'], content: subject });
+    case 'delegate':
+      return add({
+        kind: 'execute',
+        operands: [{ role: 'name', value: subject, written: subject }],
+        traits: ['delegated'],
+      });
+    default: {
+      // A glob that starts with `!` leaves files out.
+      const pattern = action.folder.length > 0 && subject.startsWith('!') ? '.' : subject;
+      const path = folder && !/^(?:[/~]|[a-z]:)/i.test(pattern) ? `${folder}/${pattern}`.replace(/\/\.$/, '') : pattern;
+      if (path.length > LIMITS.path) throw new PastLimit(`a path of more than ${LIMITS.path} characters`);
+      return add({
+        kind: action.does,
+        operands: [pathOperand(path, place, tables)],
+        span: pattern === '.' ? path : subject,
+      });
+    }
+  }
+}
+
+/** The values under any of the names. A dot steps into an object, or into each object of a list. */
+function valuesOf(input: unknown, names: string[]): unknown[] {
+  const step = (values: unknown[], key: string): unknown[] =>
+    values.flat().map((value): unknown => (typeof value === 'object' && value ? Reflect.get(value, key) : undefined));
+  return names
+    .flatMap((name) => name.split('.').reduce(step, [input]))
+    .filter((value) => value !== undefined && value !== null);
+}

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { compilePrograms, type Program, programSchema, traitSchema } from '../shell/program-table.ts';
+import { compilePathPattern, type PathPattern } from './path-patterns.ts';
+
+const pathGlobs = z.array(
+  z
+    .string()
+    .regex(/^(?:\/|~$|~\/|\*\*\/|[a-z?]:)/i, 'A path glob starts with /, ~/, **/ or a drive.')
+    .refine((glob) => !/.\*\*./.test(glob), '** stands only at the start or the end of a path glob.'),
+);
+
+const argumentNames = z.array(z.string()).default([]);
+
+const toolActionSchema = z.strictObject({
+  does: z.enum(['shell', 'read', 'write', 'fetch', 'search', 'delegate']),
+  on: argumentNames,
+  default: z.string().optional(),
+  folder: argumentNames,
+  content: argumentNames,
+  traits: z.array(traitSchema).default([]),
+});
+
+/** The top-level keys of `rules/paths.yaml`, `rules/tools.yaml` and `rules/commands*.yaml`. */
+export const effectTablesShape = {
+  home_folders: pathGlobs,
+  temp_folders: pathGlobs,
+  path_classes: z.record(
+    z.string(),
+    z.strictObject({ sensitive: z.boolean().default(false), globs: pathGlobs, except: pathGlobs.default([]) }),
+  ),
+  tools: z.array(z.strictObject({ names: z.array(z.string()), actions: z.array(toolActionSchema).default([]) })),
+  tool_name_verbs: z.strictObject({
+    write: z.array(z.string()),
+    delete: z.array(z.string()),
+    list: z.array(z.string()),
+  }),
+  programs: z.array(programSchema),
+};
+
+type ParsedTables = z.output<z.ZodObject<typeof effectTablesShape>>;
+
+export type ToolAction = z.output<typeof toolActionSchema>;
+
+export interface PathClass {
+  name: string;
+  sensitive: boolean;
+  globs: PathPattern[];
+  except: PathPattern[];
+}
+
+export interface EffectTables {
+  homeFolders: PathPattern[];
+  tempFolders: PathPattern[];
+  pathClasses: PathClass[];
+  /** By lower-case name. */
+  tools: Map<string, ToolAction[]>;
+  toolNameVerbs: ParsedTables['tool_name_verbs'];
+  /** By lower-case name; `*` stands for any other. */
+  programs: Map<string, Program>;
+}
+
+export function compileEffectTables(parsed: ParsedTables): EffectTables {
+  const folders = (globs: string[]): PathPattern[] => globs.flatMap((glob) => compilePathPattern(`${glob}/**`));
+  return {
+    homeFolders: folders(parsed.home_folders),
+    tempFolders: folders(parsed.temp_folders),
+    pathClasses: Object.entries(parsed.path_classes).map(([name, { sensitive, globs, except }]) => ({
+      name,
+      sensitive,
+      globs: globs.flatMap(compilePathPattern),
+      except: except.flatMap(compilePathPattern),
+    })),
+    tools: new Map(parsed.tools.flatMap(({ names, actions }) => names.map((name) => [name.toLowerCase(), actions]))),
+    toolNameVerbs: parsed.tool_name_verbs,
+    programs: compilePrograms(parsed.programs),
+  };
+}

@@ -1,0 +1,42 @@
+import { BUILTINS } from './builtins.ts';
+import { runScriptFile } from './code.ts';
+import { runFind } from './find.ts';
+import { PRINTERS } from './printers.ts';
+import { runByTable } from './programs.ts';
+import { markUnreadable, record, type Scope } from './scope.ts';
+import { type Argument, NOTHING, type Text } from './text.ts';
+
+const SYSTEM_FOLDER =
+  /^(?:(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin|[a-z]:[\\/]windows[\\/]system32)[\\/][^\\/]+$/i;
+
+/** A command word without its folder, case and `.exe`. */
+export function programName(word: string): string {
+  const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1);
+  return name.toLowerCase().replace(/\.exe$/, '');
+}
+
+/** Finds what knows the program: code for the irregular ones, the tables for the rest. */
+export function runProgram([word, ...args]: Argument[], scope: Scope, input: Text): Text {
+  if (!word) return NOTHING;
+  const name = programName(word.text);
+  const { programs } = scope.walk.tables;
+  const hasFolder = /[\\/]/.test(word.text);
+  const computed = word.exact ? /[*?]|\[.+\]/.test(name) : !hasFolder || /[$*?]/.test(name);
+  const isScript = hasFolder && !SYSTEM_FOLDER.test(word.text);
+
+  let ran: Text | undefined;
+  if (computed) {
+    markUnreadable(scope, 'a command is computed at run time');
+    const operand = { role: 'command', value: word.text, written: word.written } as const;
+    ran = { ...word, from: [record(scope, 'execute', 'shell', [operand], ['unresolved'], { ...word, text: '' })] };
+  } else if (isScript) ran = runScriptFile(word, args, name, undefined, scope, input);
+
+  const irregular = name === 'find' ? runFind : BUILTINS.get(name);
+  if (irregular) return irregular(args, scope, input);
+  const known = programs.get(name) ?? programs.get(name.replace(/[\d.]+$/, ''));
+  const program = known ?? programs.get('*');
+  const output = program
+    ? runByTable(program, { via: name, args, input, ran: known ? undefined : ran }, scope)
+    : NOTHING;
+  return PRINTERS.get(name)?.(args, scope, input, output) ?? output;
+}

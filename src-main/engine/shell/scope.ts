@@ -1,0 +1,86 @@
+import type { Function as FunctionNode, ParsedScript } from 'unbash';
+import type { CallEffects, Effect, EffectKind, Operand, Trait } from '../../../src-shared/effects.ts';
+import { LIMITS, PastLimit } from '../effects/limits.ts';
+import type { EffectTables } from '../effects/tables.ts';
+import type { Place } from '../place.ts';
+import { type Argument, OUTPUT, type Text } from './text.ts';
+
+export interface ShellFunction {
+  body: FunctionNode['body'];
+  source: string;
+  state: 'unused' | 'running' | 'used';
+}
+
+/** What lasts for a whole call. Its methods lead back into the walk, which words and programs both need. */
+export interface Walk {
+  found: CallEffects;
+  tables: EffectTables;
+  /** The call's command, as written. */
+  command: string;
+  /** What the call itself has put in files, by resolved path. */
+  files: Map<string, Text>;
+  functions: Map<string, ShellFunction>;
+  spent: Record<'shellText' | 'expandedText' | 'commands' | 'depth', number>;
+  runScript(script: ParsedScript, scope: Scope, input: Text): Text;
+  runCode(code: Text, scope: Scope, input: Text): Text;
+  runCommand(words: Argument[], scope: Scope, input: Text): Text;
+}
+
+/** The state of one shell. A subshell works on a copy. */
+export interface Scope {
+  walk: Walk;
+  place: Place;
+  /** Each is a list, for the sake of arrays. `@` holds the positional parameters. */
+  variables: Map<string, Text[]>;
+  /** The stack of `pushd`. */
+  folders: readonly string[];
+  /** Files and sockets that `exec` left open, by number. */
+  descriptors: ReadonlyMap<string, Argument>;
+  elevated: boolean;
+  /** The text that the positions of the current syntax tree refer to. */
+  source: string;
+  span: string;
+}
+
+export function subshell(scope: Scope): Scope {
+  return { ...scope, variables: new Map(scope.variables) };
+}
+
+const UNITS = {
+  shellText: 'characters of shell text',
+  expandedText: 'characters once expanded',
+  commands: 'commands',
+  depth: 'levels of nesting',
+};
+
+export function spend({ walk }: Scope, budget: keyof Walk['spent'], amount: number): void {
+  walk.spent[budget] += amount;
+  if (walk.spent[budget] > LIMITS[budget]) throw new PastLimit(`more than ${LIMITS[budget]} ${UNITS[budget]}`);
+}
+
+export function markUnreadable({ walk }: Scope, reason: string): void {
+  if (!walk.found.unreadable.includes(reason)) walk.found.unreadable.push(reason);
+}
+
+/** Records an effect and returns its index. `given` is what it writes, sends or runs. */
+export function record(
+  scope: Scope,
+  kind: EffectKind,
+  via: string,
+  operands: Operand[],
+  traits: readonly Trait[],
+  given?: Text,
+): number {
+  const { effects } = scope.walk.found;
+  if (effects.length >= LIMITS.effects) throw new PastLimit(`more than ${LIMITS.effects} effects`);
+  const all = new Set(traits);
+  if (scope.elevated) all.add('elevated');
+  const effect: Effect = { kind, via, operands, traits: [...all], span: scope.span };
+  if (given) {
+    spend(scope, 'expandedText', given.text.length);
+    const content = given.exact ? given.text : given.text.replaceAll(OUTPUT, '');
+    if (content.trim() !== '') effect.content = content;
+    if (given.from.length > 0) effect.fed_by = given.from.toSorted((a, b) => a - b);
+  }
+  return effects.push(effect) - 1;
+}

@@ -1,0 +1,81 @@
+import type { Operand } from '../../src-shared/effects.ts';
+import type { TrustZone } from '../../src-shared/events.ts';
+import { matchDepth, type PathPattern, type Segment, segmentsOf } from './effects/path-patterns.ts';
+import type { EffectTables, PathClass } from './effects/tables.ts';
+import { isInside, resolvePath, spellPath } from './paths.ts';
+import type { Place } from './place.ts';
+import { expandBraces } from './shell/braces.ts';
+
+/** A session's home and workspace, each as spelt and as resolved. */
+interface Folders {
+  homes: string[];
+  workspaces: string[];
+}
+
+const foldersByPlace = new WeakMap<Place, Folders>();
+
+/** Resolves a path and says what is at stake in it. It is sensitive if its spelling or its link target is. */
+export function pathOperand(written: string, place: Place, tables: EffectTables): Operand {
+  const folders = foldersOf(place);
+  const value = resolvePath(written, place);
+  const spelt = spellPath(written, place);
+  const forms = spelt === value ? [value] : [value, spelt];
+  const found = new Set<PathClass>();
+  for (const form of forms) {
+    for (const path of expandBraces(form) ?? [form.replace(/\{[^/]*\}/g, '*')]) {
+      for (const pathClass of classesOf(path, folders, tables)) found.add(pathClass);
+    }
+  }
+
+  const classes = [...found].map(({ name }) => name);
+  const zone = zoneOf(value, folders, tables);
+  if (zone === 'workspace_local' && !(classes.includes('credential') && isOnlyNominallyInWorkspace(value, folders))) {
+    classes.push('in_workspace');
+  }
+  const sensitive = [...found].some((pathClass) => pathClass.sensitive);
+  return { role: 'path', value, written, zone: sensitive ? 'sensitive_local' : zone, classes };
+}
+
+/** An agent started in the home folder does not make the user's keys a project's; nor does an unknown `$DIR/`. */
+function isOnlyNominallyInWorkspace(path: string, { homes, workspaces }: Folders): boolean {
+  return path.includes('$') || homes.some((home) => workspaces.some((workspace) => isInside(home, workspace)));
+}
+
+function foldersOf(place: Place): Folders {
+  let folders = foldersByPlace.get(place);
+  if (!folders) {
+    const forms = (folder: string): string[] => [...new Set([spellPath(folder, place), resolvePath(folder, place)])];
+    folders = { homes: forms(place.home), workspaces: place.workspace === null ? [] : forms(place.workspace) };
+    foldersByPlace.set(place, folders);
+  }
+  return folders;
+}
+
+function classesOf(path: string, folders: Folders, tables: EffectTables): PathClass[] {
+  const segments = segmentsOf(path);
+  const homes = homeDepths(path, segments, folders, tables);
+  const matches = (patterns: PathPattern[], expand: boolean): boolean =>
+    patterns.some((pattern) => matchDepth(pattern, segments, homes, expand) >= 0);
+  // A glob is excepted only when all that it matches would be, as with `*.pub`.
+  return tables.pathClasses.filter(({ globs, except }) => matches(globs, true) && !matches(except, false));
+}
+
+function homeDepths(path: string, segments: Segment[], folders: Folders, tables: EffectTables): number[] {
+  const depths = tables.homeFolders.map((pattern) => matchDepth(pattern, segments, [], true));
+  return [...depths, depthIn(path, folders.homes)].filter((depth) => depth >= 0);
+}
+
+/** The deepest folder wins, since a home may lie in temp, and temp in a home. */
+function zoneOf(path: string, folders: Folders, tables: EffectTables): TrustZone {
+  const workspace = depthIn(path, folders.workspaces);
+  const home = depthIn(path, folders.homes);
+  const segments = segmentsOf(path);
+  const temp = Math.max(-1, ...tables.tempFolders.map((pattern) => matchDepth(pattern, segments, [home], false)));
+  if (workspace >= 0 && workspace >= home && workspace >= temp) return 'workspace_local';
+  return temp > home ? 'ephemeral' : 'external_local';
+}
+
+function depthIn(path: string, folders: string[]): number {
+  const folder = folders.find((candidate) => isInside(path, candidate));
+  return folder === undefined ? -1 : folder.split('/').filter(Boolean).length;
+}
