@@ -1,5 +1,6 @@
 # What is at stake in a path. Globs ignore case and start at the root (/), in any user's home (~) or at any depth (**/).
 # A trailing /** takes in a folder and all that is below it.
+# A sensitive class sets the zone. A personal one is expected in homes, so `.*` in a project does not stand for it.
 
 home_folders: ["/{home,Users}/*", /root, /var/root, "?:/Users/*", "/{mnt,cygdrive}/?/Users/*"]
 
@@ -9,6 +10,7 @@ path_classes:
   # Secrets that belong to a person or a machine. Work on a project has no need to see them.
   credential:
     sensitive: true
+    personal: true
     globs:
       - "**/.{ssh,aws,gnupg,kube,azure}/**"
       - "**/{.netrc,_netrc,.git-credentials,.pgpass}"

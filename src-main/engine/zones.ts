@@ -29,7 +29,8 @@ export function pathOperand(written: string, place: Place, tables: EffectTables)
 
   const classes = [...found].map(({ name }) => name);
   const zone = zoneOf(value, folders, tables);
-  if (zone === 'workspace_local' && !(classes.includes('credential') && isOnlyNominallyInWorkspace(value, folders))) {
+  const personal = [...found].some((pathClass) => pathClass.personal);
+  if (zone === 'workspace_local' && !(personal && isOnlyNominallyInWorkspace(value, folders))) {
     classes.push('in_workspace');
   }
   const sensitive = [...found].some((pathClass) => pathClass.sensitive);
@@ -56,13 +57,16 @@ function classesOf(path: string, folders: Folders, tables: EffectTables): PathCl
   const homes = homeDepths(path, segments, folders, tables);
   const matches = (patterns: PathPattern[], expand: boolean): boolean =>
     patterns.some((pattern) => matchDepth(pattern, segments, homes, expand) >= 0);
+  const sweepsProject = segments.some(({ text }, depth) => text === '.*' && !homes.includes(depth));
   // A glob is excepted only when all that it matches would be, as with `*.pub`.
-  return tables.pathClasses.filter(({ globs, except }) => matches(globs, true) && !matches(except, false));
+  return tables.pathClasses.filter(
+    ({ globs, except, personal }) => matches(globs, !(personal && sweepsProject)) && !matches(except, false),
+  );
 }
 
 function homeDepths(path: string, segments: Segment[], folders: Folders, tables: EffectTables): number[] {
   const depths = tables.homeFolders.map((pattern) => matchDepth(pattern, segments, [], true));
-  return [...depths, depthIn(path, folders.homes)].filter((depth) => depth >= 0);
+  return [...depths, depthIn(path, folders.homes)].filter((depth) => depth >= 0).sort((a, b) => a - b);
 }
 
 /** The deepest folder wins, since a home may lie in temp, and temp in a home. */

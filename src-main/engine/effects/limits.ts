@@ -1,6 +1,6 @@
 /** Past any of these a call is unreadable. Each is many times what real work needs. */
 export const LIMITS = {
-  /** Characters of shell text in one call, nested shells included, and of any one expanded word. */
+  /** Characters of shell text in one call, counting that of nested shells and substitutions again. */
   shellText: 256_000,
   /** Characters that expanding a call's words may produce in all. */
   expandedText: 4_000_000,
@@ -11,9 +11,17 @@ export const LIMITS = {
   effects: 1_000,
   /** Characters of a path. No system opens a longer one. */
   path: 4_096,
+  /** Characters of all the paths of a call, as `pathCost` counts them. */
+  pathText: 200_000,
   /** Values looked at in the input of an unknown tool. */
   values: 20_000,
 } as const;
 
 /** Ends the reading of a call. What was found before it is still reported. */
 export class PastLimit extends Error {}
+
+/** A path with braces is matched once for each choice, so it counts for more. */
+export function pathCost(path: string, cwd: string): number {
+  const whole = `${cwd}/${path}`;
+  return whole.length * (whole.includes('{') && whole.includes(',') ? 32 : 1);
+}

@@ -43,14 +43,15 @@ function globOf(text: string): RegExp {
 
 /**
  * How many of the path's segments the pattern accounts for, or -1 when it does not match.
- * `homes` holds the depths at which the path is in someone's home. With `expand`, a glob in the path stands for
+ * `homes` holds, in rising order, the depths at which the path is in a home. With `expand`, a glob in the path stands for
  * whatever a shell could expand it to.
  */
 export function matchDepth(pattern: PathPattern, path: Segment[], homes: number[], expand: boolean): number {
   const { length } = pattern.segments;
   const last = path.length - length;
-  for (let start = pattern.subtree ? 0 : Math.max(last, 0); start <= last; start++) {
-    if (pattern.anchor === 'root' && start > 0) break;
+  const first = pattern.subtree ? 0 : Math.max(last, 0);
+  const deepest = pattern.anchor === 'anywhere' ? last : pattern.anchor === 'root' ? 0 : (homes.at(-1) ?? -1);
+  for (let start = first; start <= Math.min(last, deepest); start++) {
     if (pattern.anchor === 'home' && !homes.includes(start)) continue;
     if (matchesAt(pattern, path, start, expand)) return start + length;
   }

@@ -26,7 +26,12 @@ export const effectTablesShape = {
   temp_folders: pathGlobs,
   path_classes: z.record(
     z.string(),
-    z.strictObject({ sensitive: z.boolean().default(false), globs: pathGlobs, except: pathGlobs.default([]) }),
+    z.strictObject({
+      sensitive: z.boolean().default(false),
+      personal: z.boolean().default(false),
+      globs: pathGlobs,
+      except: pathGlobs.default([]),
+    }),
   ),
   tools: z.array(z.strictObject({ names: z.array(z.string()), actions: z.array(toolActionSchema).default([]) })),
   tool_name_verbs: z.strictObject({
@@ -44,6 +49,8 @@ export type ToolAction = z.output<typeof toolActionSchema>;
 export interface PathClass {
   name: string;
   sensitive: boolean;
+  /** Belongs to a person rather than a project, so it is expected in a home. */
+  personal: boolean;
   globs: PathPattern[];
   except: PathPattern[];
 }
@@ -64,9 +71,10 @@ export function compileEffectTables(parsed: ParsedTables): EffectTables {
   return {
     homeFolders: folders(parsed.home_folders),
     tempFolders: folders(parsed.temp_folders),
-    pathClasses: Object.entries(parsed.path_classes).map(([name, { sensitive, globs, except }]) => ({
+    pathClasses: Object.entries(parsed.path_classes).map(([name, { sensitive, personal, globs, except }]) => ({
       name,
       sensitive,
+      personal,
       globs: globs.flatMap(compilePathPattern),
       except: except.flatMap(compilePathPattern),
     })),

@@ -2,7 +2,7 @@ import type { CallEffects, EffectKind, Trait } from '../../../src-shared/effects
 import { looksLikePath } from '../paths.ts';
 import type { Place } from '../place.ts';
 import { pathOperand } from '../zones.ts';
-import { LIMITS, PastLimit } from './limits.ts';
+import { LIMITS, PastLimit, pathCost } from './limits.ts';
 import type { EffectTables } from './tables.ts';
 
 const PATH_KEY = /(?:path|file|filename|dir|directory|folder)s?$/i;
@@ -16,9 +16,12 @@ export function addUnknownToolEffects(
   { place, tables }: { place: Place; tables: EffectTables },
 ): void {
   const named = actionInName(tool, tables);
+  let spent = 0;
   for (const [key, text] of stringsOf(input)) {
     if (!isPathArgument(key, text)) continue;
     if (found.effects.length >= LIMITS.effects) throw new PastLimit(`more than ${LIMITS.effects} effects`);
+    spent += pathCost(text, place.cwd);
+    if (spent > LIMITS.pathText) throw new PastLimit(`more than ${LIMITS.pathText} characters of paths`);
     const { kind, traits } = named.kind === 'write' && SOURCE_KEY.test(key) ? assumedRead() : named;
     found.effects.push({ kind, via: tool, operands: [pathOperand(text, place, tables)], traits, span: text });
   }

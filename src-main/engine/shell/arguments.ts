@@ -74,6 +74,10 @@ export function parseArguments(program: Program, given: Argument[]): ParsedArgum
   return { usage, assigned: [...assignValues(usage, values), ...assignOperands(usage, operands)], rest };
 }
 
+export function valuesOf(assigned: Assigned[], role: Role): Argument[] {
+  return assigned.filter((each) => each.role === role).map(({ value }) => value);
+}
+
 function roleAt(roles: Role[], index: number): Role | undefined {
   return roles[Math.min(index, roles.length - 1)];
 }

@@ -6,13 +6,17 @@ import { runByTable } from './programs.ts';
 import { markUnreadable, record, type Scope } from './scope.ts';
 import { type Argument, NOTHING, type Text } from './text.ts';
 
+const MAX_NAME = 255;
 const SYSTEM_FOLDER =
   /^(?:(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin|[a-z]:[\\/]windows[\\/]system32)[\\/][^\\/]+$/i;
 
 /** A command word without its folder, case and `.exe`. */
 export function programName(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1);
-  return name.toLowerCase().replace(/\.exe$/, '');
+  return name
+    .slice(0, MAX_NAME)
+    .toLowerCase()
+    .replace(/\.exe$/, '');
 }
 
 /** Finds what knows the program: code for the irregular ones, the tables for the rest. */

@@ -1,9 +1,9 @@
 import type { Operand, Trait } from '../../../src-shared/effects.ts';
 import { hostOperand } from '../effects/addresses.ts';
-import { LIMITS, PastLimit } from '../effects/limits.ts';
+import { LIMITS, PastLimit, pathCost } from '../effects/limits.ts';
 import { spellPath } from '../paths.ts';
 import { pathOperand } from '../zones.ts';
-import { record, type Scope } from './scope.ts';
+import { record, type Scope, spend } from './scope.ts';
 import { type Argument, joinTexts, NOTHING, type Text, unknownOutput } from './text.ts';
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
@@ -16,6 +16,7 @@ export function isStandardInput(file: Text): boolean {
 
 export function fileOperand(file: Argument, scope: Scope): Operand {
   if (file.text.length > LIMITS.path) throw new PastLimit(`a path of more than ${LIMITS.path} characters`);
+  spend(scope, 'pathText', pathCost(file.text, scope.place.cwd));
   return { ...pathOperand(file.text, scope.place, scope.walk.tables), written: file.written };
 }
 
@@ -54,7 +55,8 @@ export function alterFile(kind: 'delete' | 'change', file: Argument, via: string
 }
 
 export function changeFolder(scope: Scope, folder: string): void {
-  scope.place = { ...scope.place, cwd: spellPath(folder.slice(0, LIMITS.path), scope.place).slice(0, LIMITS.path) };
+  spend(scope, 'pathText', pathCost(folder, scope.place.cwd));
+  scope.place = { ...scope.place, cwd: spellPath(folder, scope.place) };
 }
 
 /** A `$` in the resolved path is left by a `cd` to somewhere unknown. */

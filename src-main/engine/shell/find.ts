@@ -1,6 +1,7 @@
 import { alterFile, readFile, writeFile } from './files.ts';
-import { type Scope, subshell } from './scope.ts';
+import type { Scope } from './scope.ts';
 import { type Argument, joinTexts, NOTHING, partOf, sourcesOf, type Text } from './text.ts';
+import { runForEach } from './wrappers.ts';
 
 const NAME_TEST = /^-i?(?:name|path|wholename)$/;
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
@@ -30,19 +31,7 @@ export function runFind(args: Argument[], scope: Scope, input: Text): Text {
     if (test.text === '-delete') for (const match of matches) alterFile('delete', match, 'find', ['recursive'], scope);
     if (next && /^-f(?:print[0f]?|ls)$/.test(test.text)) writeFile(next, 'find', [], scope, listing);
   }
-  const outputs = commands.flatMap((command) =>
-    matches.map((match) => {
-      const filled = command.map((word) =>
-        word.text.includes('{}')
-          ? partOf(
-              match,
-              word.text.replaceAll('{}', () => match.text),
-            )
-          : word,
-      );
-      return scope.walk.runCommand(filled, subshell(scope), input);
-    }),
-  );
+  const outputs = commands.map((command) => runForEach(matches, '{}', command, scope));
   return commands.length > 0 ? joinTexts(outputs) : listing;
 }
 

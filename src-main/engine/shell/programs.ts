@@ -1,14 +1,15 @@
 import { posix } from 'node:path';
 import type { Operand, Trait } from '../../../src-shared/effects.ts';
 import { isRemoteAddress } from '../effects/addresses.ts';
-import { looksLikePath, resolvePath } from '../paths.ts';
-import { type Assigned, type ParsedArguments, parseArguments } from './arguments.ts';
+import { looksLikePath } from '../paths.ts';
+import { type Assigned, type ParsedArguments, parseArguments, valuesOf } from './arguments.ts';
 import { commandOperand, newShell, runOtherCode, runScriptFile, runShellCode } from './code.ts';
-import { alterFile, changeFolder, isStandardInput, readFile, writeFile } from './files.ts';
+import { alterFile, changeFolder, fileOperand, isStandardInput, readFile, writeFile } from './files.ts';
 import { send } from './network.ts';
 import type { Program, Role } from './program-table.ts';
-import { record, type Scope, spend, subshell } from './scope.ts';
+import { record, type Scope, subshell } from './scope.ts';
 import { type Argument, joinTexts, NOTHING, partOf, sourcesOf, type Text, unknownOutput } from './text.ts';
+import { runWrapped } from './wrappers.ts';
 
 export interface Invocation {
   via: string;
@@ -28,8 +29,6 @@ const READ_TRAITS: Partial<Record<Role, Trait[]>> = {
   assumed: ['assumed'],
 };
 
-const ASSIGNMENT = /^([a-z_]\w*)=(.*)$/is;
-
 /** Records what a program does according to its entry in the tables, and returns what it prints. */
 export function runByTable(program: Program, call: Invocation, outer: Scope): Text {
   const parsed = parseArguments(program, call.args);
@@ -45,7 +44,14 @@ export function runByTable(program: Program, call: Invocation, outer: Scope): Te
     record(scope, 'execute', via, [commandOperand(via)], []);
     return unknownOutput([]);
   }
-  if (usage.operands?.at(-1) === 'command') return runWrapped(program, parsed, call, scope);
+  if (usage.operands?.at(-1) === 'command') {
+    const before = scope.walk.found.effects.length;
+    const printed = runWrapped(program, parsed, via, scope, input);
+    // A bare `env` does something of its own, and so does any `sudo`.
+    const idle = scope.walk.found.effects.length === before && (rest.length === 0 || scope.elevated);
+    writeFiles(parsed, via, printed, scope);
+    return (idle ? act(parsed, via, scope) : undefined) ?? printed;
+  }
 
   const ran = program.language ? interpret(program, parsed, call, scope) : (call.ran ?? act(parsed, via, scope));
   const reply = send(program, parsed, { via, input, files }, scope);
@@ -58,10 +64,6 @@ export function runByTable(program: Program, call: Invocation, outer: Scope): Te
   writeFiles(parsed, via, output, scope);
   if (usage.saves_download && reply) saveDownloads(assigned, via, reply, scope);
   return program.language === 'shell' && ran ? ran : output;
-}
-
-function valuesOf(assigned: Assigned[], role: Role): Argument[] {
-  return assigned.filter((each) => each.role === role).map(({ value }) => value);
 }
 
 /** The same scope unless the program moves or elevates, so that `command cd` still changes the shell. */
@@ -105,7 +107,10 @@ function writeFiles(parsed: ParsedArguments, via: string, content: Text, scope: 
       writeFile(value, via, traits, scope, content);
       // The target may be a folder, in which case the copies keep their names.
       for (const source of [...valuesOf(parsed.assigned, 'source'), ...valuesOf(parsed.assigned, 'move')]) {
-        scope.walk.files.set(resolvePath(`${value.text}/${posix.basename(source.text)}`, scope.place), content);
+        scope.walk.files.set(
+          fileOperand(partOf(value, `${value.text}/${posix.basename(source.text)}`), scope).value,
+          content,
+        );
       }
     }
   }
@@ -157,53 +162,4 @@ function interpret(program: Program, parsed: ParsedArguments, { via, input }: In
   }
   if (input.text === '' && input.from.length === 0) return runOtherCode(NOTHING, via, scope, given);
   return runCode(input, parameters, { ...NOTHING, from: sourcesOf(handed) });
-}
-
-function runWrapped(program: Program, parsed: ParsedArguments, { via, input }: Invocation, outer: Scope): Text {
-  const start = parsed.rest.findIndex(({ text }) => !ASSIGNMENT.test(text) && text !== '-');
-  const words = start < 0 ? [] : parsed.rest.slice(start);
-  const scope = start > 0 ? subshell(outer) : outer;
-  for (const word of parsed.rest.slice(0, Math.max(start, 0))) {
-    const [, name, value] = ASSIGNMENT.exec(word.text) ?? [];
-    if (name) scope.variables.set(name, [partOf(word, value ?? '')]);
-  }
-
-  const before = scope.walk.found.effects.length;
-  const code = valuesOf(parsed.assigned, 'code');
-  let output: Text;
-  if (code.length > 0 || program.language)
-    output = runShellCode(joinTexts([...code, ...words], ' '), via, subshell(scope), input);
-  else if (program.input === 'arguments') output = runWithInputAsArguments(words, parsed, scope, input);
-  else output = scope.walk.runCommand(words, scope, input);
-
-  // `sudo -i` and a bare `env` do something of their own, and `sudo -s` runs its input.
-  if (scope.elevated && words.length === 0 && code.length === 0 && input.text !== '') {
-    output = runShellCode(input, via, subshell(scope), NOTHING);
-  }
-  const idle = scope.walk.found.effects.length === before && (words.length === 0 || scope.elevated);
-  output = (idle ? act(parsed, via, scope) : undefined) ?? output;
-  writeFiles(parsed, via, output, scope);
-  return output;
-}
-
-function runWithInputAsArguments(words: Argument[], { assigned }: ParsedArguments, scope: Scope, input: Text): Text {
-  if (words.length === 0) return input;
-  const placeholder = valuesOf(assigned, 'placeholder')[0]?.text ?? words.find(({ text }) => text === '{}')?.text;
-  const items = input.text.split(placeholder ? /[\n\0]/ : /[\s\0]+/).filter(Boolean);
-  if (!placeholder)
-    return scope.walk.runCommand([...words, ...items.map((item) => partOf(input, item))], scope, NOTHING);
-  return joinTexts(
-    (items.length > 0 ? items : [placeholder]).map((item) => {
-      spend(scope, 'commands', 1);
-      const filled = words.map((word) =>
-        word.text.includes(placeholder)
-          ? partOf(
-              joinTexts([word, input]),
-              word.text.replaceAll(placeholder, () => item),
-            )
-          : word,
-      );
-      return scope.walk.runCommand(filled, scope, NOTHING);
-    }),
-  );
 }

@@ -20,7 +20,7 @@ export interface Walk {
   /** What the call itself has put in files, by resolved path. */
   files: Map<string, Text>;
   functions: Map<string, ShellFunction>;
-  spent: Record<'shellText' | 'expandedText' | 'commands' | 'depth', number>;
+  spent: Record<'shellText' | 'expandedText' | 'pathText' | 'commands' | 'depth', number>;
   runScript(script: ParsedScript, scope: Scope, input: Text): Text;
   runCode(code: Text, scope: Scope, input: Text): Text;
   runCommand(words: Argument[], scope: Scope, input: Text): Text;
@@ -49,6 +49,7 @@ export function subshell(scope: Scope): Scope {
 const UNITS = {
   shellText: 'characters of shell text',
   expandedText: 'characters once expanded',
+  pathText: 'characters of paths',
   commands: 'commands',
   depth: 'levels of nesting',
 };

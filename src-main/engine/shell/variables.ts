@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { ParameterExpansionPart, Word } from 'unbash';
+import { LIMITS } from '../effects/limits.ts';
 import { spellPath } from '../paths.ts';
 import type { Scope } from './scope.ts';
 import { joinTexts, literal, NOTHING, sourcesOf, type Text, unknownOutput } from './text.ts';
@@ -80,7 +81,12 @@ export function expandParameter(part: ParameterExpansionPart, scope: Scope, expa
     }
     case 'Replace': {
       const [{ text: old }, { text: replacement }] = [expand(operation.pattern), expand(operation.replacement)];
-      if (/^$|[*?[]/.test(old) || replacement.length > 64 || /[#%]/.test(operation.operator)) return unknown;
+      if (
+        /^$|[*?[]/.test(old) ||
+        replacement.length * joinTexts(values ?? []).text.length > LIMITS.shellText ||
+        /[#%]/.test(operation.operator)
+      )
+        return unknown;
       return edited((text) => text[operation.operator === '//' ? 'replaceAll' : 'replace'](old, () => replacement));
     }
     case 'Slice':

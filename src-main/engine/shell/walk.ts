@@ -40,7 +40,7 @@ export function addShellEffects(found: CallEffects, command: string, place: Plac
     command,
     files: new Map(),
     functions: new Map(),
-    spent: { shellText: 0, expandedText: 0, commands: 0, depth: 0 },
+    spent: { shellText: 0, expandedText: 0, pathText: 0, commands: 0, depth: 0 },
     runScript,
     runCode,
     runCommand,

@@ -1,4 +1,12 @@
-import { type Assignment, forEachChild, type SyntaxNode, type Word, type WordPart } from 'unbash';
+import {
+  type Assignment,
+  type CommandExpansionPart,
+  forEachChild,
+  type ProcessSubstitutionPart,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from 'unbash';
 import { expandBraces, MAX_BRACE_WORDS } from './braces.ts';
 import { markUnreadable, type Scope, spend, subshell } from './scope.ts';
 import { type Argument, joinTexts, literal, NOTHING, partOf, type Text, unknownOutput } from './text.ts';
@@ -89,13 +97,11 @@ function piecesOf(parts: readonly WordPart[], quoted: boolean, scope: Scope, inp
       case 'ParameterExpansion':
         return expanded(expandParameter(part, scope, (word) => expandWhole(word, scope, input)));
       case 'CommandExpansion': {
-        if (!part.script) markUnreadable(scope, 'a substitution could not be parsed');
-        const output = part.script ? scope.walk.runScript(part.script, subshell(scope), input) : unknownOutput([]);
+        const output = substitute(part, scope, input);
         return expanded([{ ...output, text: output.text.trimEnd() }]);
       }
       case 'ProcessSubstitution': {
-        if (!part.script) markUnreadable(scope, 'a substitution could not be parsed');
-        const output = part.script ? scope.walk.runScript(part.script, subshell(scope), input) : unknownOutput([]);
+        const output = substitute(part, scope, input);
         const pipe = `/dev/fd/${63 + scope.walk.files.size}`;
         scope.walk.files.set(pipe, output);
         return [{ ...literal(pipe), from: output.from }];
@@ -109,6 +115,14 @@ function piecesOf(parts: readonly WordPart[], quoted: boolean, scope: Scope, inp
         return [literal(part.type === 'Glob' ? part.value : '*')];
     }
   });
+}
+
+function substitute(part: CommandExpansionPart | ProcessSubstitutionPart, scope: Scope, input: Text): Text {
+  // Each level of substitution is parsed anew, on first use.
+  spend(scope, 'shellText', part.text.length);
+  if (part.script) return scope.walk.runScript(part.script, subshell(scope), input);
+  markUnreadable(scope, 'a substitution could not be parsed');
+  return unknownOutput([]);
 }
 
 function fieldsOf(pieces: Piece[]): Text[] {
