@@ -44,7 +44,7 @@ test.each([
   expect(call(tool, input).unreadable).toEqual([reason]);
 });
 
-test('any call gives well-formed effects, and the reading itself never fails', () => {
+test('any call gives well-formed effects, and the reading itself never fails', async () => {
   const syntax = ['|', '&&', ';', '\n', '$(', ')', '(', '`', '"', "'", '<', '>', '<<E', 'E', '<(', '{', '}', '{a,b}'];
   const words = [
     'cd',
@@ -75,7 +75,7 @@ test('any call gives well-formed effects, and the reading itself never fails', (
     fc.tuple(fc.constantFrom('Read', 'Glob', 'WebFetch', 'other'), fc.record({ path: text, pattern: text, url: text })),
     fc.tuple(fc.constantFrom(...tables.tools.keys(), 'other'), fc.jsonValue()),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(calls, fc.constantFrom(place, windows), ([tool, input], at) => {
       const { effects, unreadable } = call(tool, input, at);
       expect(unreadable).not.toContain('reading the call failed');
