@@ -1,5 +1,5 @@
 # What agents' built-in tools do. Names ignore case, so an entry lists the argument names of every agent that has the tool.
-#   does      shell, read, write, fetch, search or delegate
+#   does      shell, code (not parsed: its path-like words are assumed to be read), read, write, fetch, search or delegate
 #   on        the argument that it acts on; a dot steps into an object or a list of objects
 #   default   stands in when that argument is absent
 #   folder    the argument that holds the folder to start from
@@ -9,6 +9,8 @@
 tools:
   - names: [Bash, exec_command, shell_command, run_shell_command]
     actions: [{ does: shell, on: [command, cmd], folder: [workdir, dir_path] }]
+  - names: [PowerShell]
+    actions: [{ does: code, on: [command] }]
   - names: [Monitor]
     actions:
       - { does: shell, on: [command] }

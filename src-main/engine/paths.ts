@@ -33,7 +33,10 @@ export function isInside(path: string, folder: string): boolean {
 /** Whether a word can hardly be anything but a path. `origin/main` and `process.env` are not. */
 export function looksLikePath(text: string): boolean {
   if (text.length > 1024 || /[\n|<>]|^(?!file:)[a-z][\w+.-]*:\/\//i.test(text)) return false;
-  if (/^(?:~[\w.-]*[\\/]|\.{0,2}\/[^\s/]|\.{1,2}\\|[a-z]:[\\/]|file:\/|%\w+%|\$\{?HOME\b|~$)/i.test(text)) return true;
+  if (
+    /^(?:~[\w.-]*[\\/]|\.{0,2}\/[^\s/]|\.{1,2}\\|[a-z]:[\\/]|file:\/|%\w+%|\$\{?HOME\b|\$env:\w+[\\/]|~$)/i.test(text)
+  )
+    return true;
   return !/\s/.test(text) && /(?:^|\/)\.[a-z]|\/[^/]+\.[a-z]\w*$/i.test(text);
 }
 

@@ -158,6 +158,7 @@ test.each([
   ['a syntax error', 'echo "open', /not valid shell/],
   ['a fork bomb', ':(){ :|:& };:', /calls itself/],
   ['deep nesting', `${'echo $('.repeat(100)}${')'.repeat(100)}`, /levels of nesting/],
+  ['endless substitutions', '$('.repeat(100_000), /too many substitutions/],
   ['a long command', `echo ${'a'.repeat(300_000)}`, /characters of shell text/],
   ['nested loops', `${'for a in 1 2 3 4 5; do '.repeat(9)}:${'; done'.repeat(9)}`, /commands/],
   ['a doubling variable', `a=xx; ${'a=$a$a; '.repeat(40)}`, /once expanded/],

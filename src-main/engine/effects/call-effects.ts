@@ -58,6 +58,9 @@ function addAction(found: CallEffects, call: Call, action: ToolAction, subject: 
   switch (action.does) {
     case 'shell':
       return addShellEffects(found, subject, folder ? { ...place, cwd: spellPath(folder, place) } : place, tables);
+    case 'code':
+      add({ kind: 'execute', operands: [{ role: 'command', value: call.tool, written: call.tool }], content: subject });
+      return addUnknownToolEffects(found, { tool: call.tool, input: subject.split(/[\s'"`;|(),=]+/) }, context);
     case 'fetch':
       return add({ kind: 'send', operands: urlOperands(subject), traits: ['fetch'] });
     case 'search':

@@ -4,6 +4,8 @@ export const LIMITS = {
   shellText: 256_000,
   /** Characters that expanding a call's words may produce in all. */
   expandedText: 4_000_000,
+  /** Substitutions times characters of one text. The parser rescans the text for each level that they nest. */
+  parserWork: 16_000_000,
   /** Commands walked, counting each turn of a loop. */
   commands: 2_000,
   /** Levels of blocks, substitutions, wrappers and nested shells. */

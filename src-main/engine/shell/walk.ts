@@ -70,7 +70,12 @@ export function addShellEffects(found: CallEffects, command: string, place: Plac
 function runCode(code: Text, scope: Scope, input: Text): Text {
   spend(scope, 'shellText', code.text.length);
   if (!code.exact) scope.variables.set(OUTPUT_VARIABLE, [unknownOutput(code.from)]);
-  const source = code.text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  let source = code.text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  const substitutions = source.match(/[$<>]\(|\$\{/g)?.length ?? 0;
+  if (substitutions * source.length > LIMITS.parserWork) {
+    markUnreadable(scope, 'the command has too many substitutions for its length');
+    source = source.slice(0, Math.sqrt(LIMITS.parserWork));
+  }
   return withSource(source, scope, () => runScript(parse(source), scope, input));
 }
 
