@@ -73,6 +73,8 @@ async function reportFailure(error: unknown): Promise<void> {
   await app.whenReady();
   // Whoever starts Ember while the dialog is open may have mended the fault.
   app.releaseSingleInstanceLock();
+  // With nothing else on the event loop, Electron can take half a minute to notice that the dialog was answered.
+  setInterval(() => {}, 200);
   await dialog.showMessageBox({
     type: 'error',
     title: app.name,

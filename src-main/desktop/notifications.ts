@@ -1,4 +1,4 @@
-import { Notification } from 'electron';
+import { Notification, nativeImage } from 'electron';
 import type { FindingRow } from '../../src-shared/findings.ts';
 import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import { notificationText } from './alert-text.ts';
@@ -10,11 +10,12 @@ const KEPT = 100;
 export function notifyOfAlerts(api: MonitorApi, openFinding: (findingId: string) => void): void {
   // A collected notification ignores clicks, and one that has "closed" may still sit in the system's list.
   const clickable: Notification[] = [];
+  const icon = nativeImage.createFromPath(APP_ICON).resize({ width: 48 });
 
   async function notify(finding: FindingRow): Promise<void> {
     const status = await api.call('status', {}).catch(() => undefined);
     const text = notificationText(finding, { demo: status?.demo ?? false, platform: process.platform });
-    const notification = new Notification({ ...text, icon: APP_ICON, urgency: 'critical' });
+    const notification = new Notification({ ...text, icon, urgency: 'critical' });
     notification.on('click', () => openFinding(finding.finding_id));
     if (clickable.push(notification) > KEPT) clickable.shift()?.close();
     notification.show();
