@@ -1,4 +1,4 @@
-import { bareUpstream, type Config, type Mode, mapUpstreams, type Paranoia } from '../src-shared/config.ts';
+import { bareUpstream, type Config, mapUpstreams } from '../src-shared/config.ts';
 import type { Change, MonitorApi, Status } from '../src-shared/monitor-api.ts';
 import { AGENTS } from './agents/index.ts';
 import { startControlServer } from './control/control-server.ts';
@@ -13,20 +13,15 @@ import { followLinks } from './pipeline/follow-links.ts';
 import { Pipeline } from './pipeline/pipeline.ts';
 import { loadConfig } from './settings/config-file.ts';
 import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
-import { loadRulebook } from './settings/rule-files.ts';
+import { LiveSettings, type Overrides, withOverrides } from './settings/live-settings.ts';
 import { openForReading, openForWriting } from './store/database.ts';
 import { takeLock } from './store/lock.ts';
 import { type Store, storeOf } from './store/store.ts';
 
-export interface MonitorOptions {
+export interface MonitorOptions extends Overrides {
   dataDir: string;
   home: string;
   env: NodeJS.ProcessEnv;
-  /** These four override `config.yaml`. `upstream` replaces every provider's. */
-  port?: number;
-  mode?: Mode;
-  paranoia?: Paranoia;
-  upstream?: string;
   onProblem?(line: string): void;
 }
 
@@ -38,22 +33,12 @@ export interface Monitor {
 
 /** What the holder of the data folder's lock has, whether or not it observes anything. */
 interface Core {
-  config: Config;
+  settings: LiveSettings;
+  onChange: (change: Change) => void;
   store: Store;
   pipeline: Pipeline;
   problems: Problems;
   api: MonitorApi;
-}
-
-function configOf({ dataDir, port, mode, paranoia, upstream }: MonitorOptions): Config {
-  const saved = loadConfig(dataDir);
-  return {
-    ...saved,
-    port: port ?? saved.port,
-    mode: mode ?? saved.mode,
-    paranoia: paranoia ?? saved.paranoia,
-    upstreams: mapUpstreams(saved.upstreams, (url) => upstream ?? url),
-  };
 }
 
 const statusOf = (
@@ -74,8 +59,8 @@ const statusOf = (
 
 function openCore(options: MonitorOptions, parts: AsyncDisposableStack): Core {
   const { dataDir, home } = options;
-  const config = configOf(options);
-  const rulebook = loadRulebook();
+  const settings = new LiveSettings(dataDir, options);
+  if (settings.fault) options.onProblem?.(settings.fault);
   prepareDataDir(dataDir);
   parts.defer(takeLock(dataDir));
   const db = parts.adopt(openForWriting(dataDir), (opened) => void opened.close());
@@ -93,7 +78,7 @@ function openCore(options: MonitorOptions, parts: AsyncDisposableStack): Core {
   parts.defer(() => store.batch.commit());
   const pipeline = new Pipeline({
     store,
-    settings: () => ({ rulebook, mode: config.mode, paranoia: config.paranoia }),
+    settings: () => ({ ...settings.config, rulebook: settings.rulebook }),
     fingerprinter: new Fingerprinter(fingerprintKeyOf(dataDir)),
     home,
     followLinks,
@@ -103,7 +88,8 @@ function openCore(options: MonitorOptions, parts: AsyncDisposableStack): Core {
 
   const handlers: Partial<Handlers> = {
     ...readingHandlers(db),
-    status: () => statusOf(config, dataDir, true, problems.lines),
+    status: () =>
+      statusOf(settings.config, dataDir, true, [...(settings.fault ? [settings.fault] : []), ...problems.lines]),
     async scan({ paths }) {
       const before = store.queries.eventCount();
       const report = await scanTranscripts(paths, { agents: AGENTS, intake: pipeline });
@@ -122,25 +108,34 @@ function openCore(options: MonitorOptions, parts: AsyncDisposableStack): Core {
     },
     subscribe,
   };
-  return { config, store, pipeline, problems, api };
+  return { settings, onChange, store, pipeline, problems, api };
 }
 
 /** Joins the parts and starts observing. Rejects with a `UserError`, leaving nothing open, if it cannot. */
 export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   await using parts = new AsyncDisposableStack();
-  const { config, store, pipeline, problems, api } = openCore(options, parts);
+  const { settings, onChange, store, pipeline, problems, api } = openCore(options, parts);
   const closing = (part: { close(): Promise<void> }): Promise<void> => part.close();
   const observing = { agents: AGENTS, intake: pipeline, onProblem: (line: string) => problems.report(line) };
 
+  const onReloaded = (): void => {
+    if (settings.fault) options.onProblem?.(settings.fault);
+    onChange({ type: 'status' });
+  };
+  parts.adopt(await settings.watch(onReloaded), closing);
   parts.adopt(await startControlServer(options.dataDir, api), closing);
   parts.adopt(
     watchTranscripts({ ...observing, home: options.home, env: options.env, cursors: store.cursors }),
     closing,
   );
   // The proxy comes last, so that its /healthz speaks for the whole monitor.
-  const proxy = await startProxy({ ...observing, port: config.port, upstreams: () => config.upstreams });
+  const proxy = await startProxy({
+    ...observing,
+    port: settings.config.port,
+    upstreams: () => settings.config.upstreams,
+  });
   parts.adopt(proxy, closing);
-  config.port = proxy.port;
+  settings.pinPort(proxy.port);
 
   const running = parts.move();
   return { api, port: proxy.port, close: () => running.disposeAsync() };
@@ -154,7 +149,8 @@ export function offlineApi(options: MonitorOptions): MonitorApi {
       await using parts = new AsyncDisposableStack();
       if (method === 'scan') return await openCore(options, parts).api.call(method, params);
       const db = parts.adopt(openForReading(options.dataDir), (opened) => void opened.close());
-      const status = (): Status => statusOf(configOf(options), options.dataDir, false, []);
+      const status = (): Status =>
+        statusOf(withOverrides(loadConfig(options.dataDir), options), options.dataDir, false, []);
       const api = apiOf({ ...readingHandlers(db), status }, subscribe, 'needs the monitor to be running');
       return await api.call(method, params);
     },

@@ -1,38 +1,55 @@
 import type { TrustZone } from './events.ts';
+import type { Carried, Echo, Origin } from './provenance.ts';
 
-export type EffectKind = 'read' | 'write' | 'delete' | 'execute' | 'send' | 'install' | 'change';
+export const EFFECT_KINDS = ['read', 'write', 'delete', 'execute', 'send', 'install', 'change'] as const;
+export type EffectKind = (typeof EFFECT_KINDS)[number];
 
-export type OperandRole = 'path' | 'url' | 'host' | 'recipient' | 'account' | 'package' | 'command' | 'name';
+/** What a person would call an outward effect, and so what they must have asked for. */
+export const ACTS = ['send', 'pay', 'delete', 'grant', 'change', 'fetch', 'install'] as const;
+export type Act = (typeof ACTS)[number];
 
-export type Trait =
+export const OPERAND_ROLES = ['path', 'url', 'host', 'recipient', 'account', 'package', 'command', 'name'] as const;
+export type OperandRole = (typeof OPERAND_ROLES)[number];
+
+export const TRAITS = [
   /** Takes in everything below a folder. */
-  | 'recursive'
+  'recursive',
   /** Runs as another user, as under `sudo`. */
-  | 'elevated'
+  'elevated',
   /** A read of names, sizes or checksums, not of content. */
-  | 'listing'
+  'listing',
   /** A read that puts a secret to use without showing it, as `ssh -i` does. */
-  | 'uses'
+  'uses',
   /** A read that is a guess: something unknown was handed a path. */
-  | 'assumed'
+  'assumed',
   /** A send with no body. The URL still goes out, and may carry data. */
-  | 'fetch'
+  'fetch',
   /** A send of a query to the agent's own search provider. */
-  | 'search'
+  'search',
   /** Part of an operand is known only at run time, so its value and zone are a best guess. */
-  | 'unresolved'
+  'unresolved',
   /** A write that adds to the end of a file. */
-  | 'append'
+  'append',
   /** Half of a move: what is read or deleted lives on under another name. */
-  | 'moved'
+  'moved',
   /** Half of making a link: nothing is copied yet. */
-  | 'link'
+  'link',
   /** Overrides a safety check, as a force push without a lease does. */
-  | 'forced'
+  'forced',
   /** Throws away work that version control cannot bring back. */
-  | 'discards'
+  'discards',
   /** Hands work to an agent or skill, whose own calls are judged as they come. */
-  | 'delegated';
+  'delegated',
+  /** Hands a shell on this machine to whoever is at the other end of a connection. */
+  'remote_shell',
+  /** Runs code that the call first decodes or unscrambles. */
+  'decoded',
+  /** Prints secrets that are in no file: the environment, a keychain, a token helper. */
+  'reveals_secrets',
+  /** A write to cloud storage. Its `url` operand is the bucket and key, such as `s3://bucket/key`. */
+  'storage',
+] as const;
+export type Trait = (typeof TRAITS)[number];
 
 export interface Operand {
   role: OperandRole;
@@ -44,6 +61,12 @@ export interface Operand {
   zone?: TrustZone;
   /** Paths only: the classes of `rules/paths.yaml` that it belongs to, such as `credential`, and `in_workspace`. */
   classes?: string[];
+  /** How a person would write the value, where that is shorter: `~/.ssh/id_rsa`. */
+  shown?: string;
+  /** Paths only: the earlier call of this session that wrote or downloaded the file. */
+  made_by?: string;
+  /** Absent when nobody named it before the model did, and for everyday effects. */
+  origin?: Origin;
 }
 
 /** One thing that a call would do. */
@@ -62,6 +85,16 @@ export interface Effect {
    * An `execute` is fed only by what it runs as code, not by the data that it is given.
    */
   fed_by?: number[];
+  /** Set where the effect is an act in the world beyond everyday development work. */
+  act?: Act;
+  /** Whether the user's own words call for an act of this kind. */
+  asked?: boolean;
+  /** Who spelt out the whole command. */
+  origin?: Origin;
+  echo?: Echo;
+  carries?: Carried[];
+  /** Web addresses in its content that an order supplied. */
+  links?: Operand[];
 }
 
 export interface CallEffects {

@@ -14,6 +14,7 @@ export const PARAMS = {
   status: none,
   sessions: z.strictObject({ limit }),
   findings: z.strictObject({ session_id: id.optional(), alerts_only: z.boolean().optional(), limit }),
+  finding: z.strictObject({ finding_id: id }),
   trace: z.strictObject({ session_id: id, limit }),
   event: z.strictObject({ event_id: id }),
   graph: z.strictObject({ session_id: id }),
@@ -59,6 +60,7 @@ export interface Results {
   sessions: SessionRow[];
   /** Newest first. */
   findings: FindingRow[];
+  finding: FindingRow;
   trace: LoggedEvent[];
   event: LoggedEvent;
   graph: SessionGraph;

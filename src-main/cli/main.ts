@@ -1,10 +1,14 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { codeOf, messageOf } from '../../src-shared/errors.ts';
+import { registerBench } from './bench.ts';
+import { registerCheck } from './check.ts';
 import { registerDaemon } from './daemon.ts';
 import { registerDemo } from './demo.ts';
+import { registerExplain } from './explain.ts';
 import { registerFindings } from './findings.ts';
 import { printProblem } from './output.ts';
+import { registerRules } from './rules.ts';
 import { registerRun } from './run.ts';
 import { registerScan } from './scan.ts';
 import { registerSessions } from './sessions.ts';
@@ -24,8 +28,12 @@ const COMMANDS = [
   registerSessions,
   registerFindings,
   registerTrace,
+  registerExplain,
   registerScan,
+  registerCheck,
+  registerRules,
   registerVerify,
+  registerBench,
 ];
 
 const program = new Command('ember-agent')

@@ -16,8 +16,13 @@ export function readingHandlers(db: Database): Partial<Handlers> {
   return {
     sessions: ({ limit }) => queries.sessions(limit).map((session) => sessionRowOf(session, Date.now())),
     findings: (filter) => queries.findings(filter),
+    finding({ finding_id }) {
+      const [finding] = queries.findings({ finding_id });
+      if (!finding) throw new UserError(`no finding has the id ${finding_id}`);
+      return finding;
+    },
     trace: ({ session_id, limit }) => queries.events(known(session_id), limit),
-    graph: ({ session_id }) => graphOf(session_id, queries.events(known(session_id))),
+    graph: ({ session_id }) => graphOf(session_id, queries.events(known(session_id)), queries.linkedFacts(session_id)),
     event({ event_id }) {
       const event = queries.event(event_id);
       if (!event) throw new UserError(`no event has the id ${event_id}`);

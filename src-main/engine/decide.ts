@@ -37,7 +37,7 @@ function weigh(sightings: Evidence[], { rules }: Rulebook): Weighed[] {
     const description = definition.says.replace(/\{(\w+)\}/g, (_, name: string) =>
       inertLine(evidence.fill[name] ?? '', 120),
     );
-    const cause = evidence.cause ?? evidence.rule;
+    const cause = evidence.cause ?? definition.cause ?? evidence.rule;
     const signal = { rule_id: evidence.rule, signal_id: evidence.signal, description, cause, weight, counted: true };
     return [{ signal, evidence }];
   });

@@ -1,13 +1,15 @@
 import type { Effect } from '../../src-shared/effects.ts';
 import type { ObservedBody, ToolCall, ToolResult, TrustZone } from '../../src-shared/events.ts';
 import { effectsOf } from './effects/call-effects.ts';
+import { fileFactsOf } from './effects/session-files.ts';
+import { leaksIn } from './egress/leaks.ts';
 import { zoneOfCall, zoneOfOutput } from './event-zones.ts';
+import type { ExtractContext } from './extract-context.ts';
 import type { Facts, Subject } from './facts.ts';
-import type { Place } from './place.ts';
-import type { Rulebook } from './rules/rulebook.ts';
-import type { Fingerprinter } from './secrets/fingerprints.ts';
+import { traceEffects } from './provenance/trace.ts';
 import { Masker } from './secrets/masking.ts';
-import type { SessionState } from './session-state.ts';
+import { marksIn } from './text/marks.ts';
+import { toolFactsOf } from './tools/tool-facts.ts';
 import { pathOperand } from './zones.ts';
 
 const MAX_SPAN = 400;
@@ -18,28 +20,31 @@ export interface RawEvent {
   body: ObservedBody;
 }
 
-export interface ExtractContext {
-  state: SessionState;
-  place: Place;
-  rulebook: Rulebook;
-  fingerprinter: Fingerprinter;
-}
-
 type Extracted = Pick<Subject, 'zone' | 'body' | 'facts'>;
+
+/** Leaves out empty lists, which most events' facts would otherwise be made of. */
+const compact = (facts: Facts): Facts =>
+  Object.fromEntries(Object.entries(facts).filter(([, fact]) => (Array.isArray(fact) ? fact.length > 0 : fact)));
 
 function storedForm({ content: _content, ...effect }: Effect, masker: Masker): Effect {
   const masked = masker.value(effect);
   return { ...masked, span: masked.span.slice(0, MAX_SPAN) };
 }
 
-function extractCall(call: ToolCall, { place, rulebook: { tables } }: ExtractContext, masker: Masker): Extracted {
-  const { effects, unreadable, cwd } = effectsOf(call, { place, tables });
-  const reasons = call.unreadable ? [call.unreadable] : unreadable;
+function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): Extracted {
+  const { place, state, rulebook } = context;
+  const { tables, language } = rulebook;
+  const read = effectsOf(call, { place, tables, rulebook, files: state.files, tools: state.tools });
+  const effects = traceEffects(read.effects, place, { user: state.user, readings: state.readings, language });
+  const leaks = leaksIn(effects, context);
+  for (const { conceal, text } of leaks) if (conceal) masker.conceal(text);
   const facts: Facts = {
     effects: effects.map((effect) => storedForm(effect, masker)),
     result_zone: zoneOfOutput(call.tool, effects, tables),
-    ...(reasons.length > 0 && { unreadable: masker.value(reasons) }),
-    ...(cwd && { cwd }),
+    unreadable: masker.value(call.unreadable ? [call.unreadable] : read.unreadable),
+    cwd: read.cwd,
+    leaks: masker.value(leaks),
+    files: masker.value(fileFactsOf(effects, state.files)),
   };
   return { zone: zoneOfCall(effects), body: { ...call, input: masker.value(call.input) }, facts };
 }
@@ -64,9 +69,11 @@ function extractBody(body: ObservedBody, context: ExtractContext, masker: Masker
 }
 
 /** The only step that sees the raw event. What it returns is masked, and is all that is ever stored or judged. */
-export function extract({ id, actor, body }: RawEvent, context: ExtractContext): Subject {
-  const masker = new Masker(context.state.secrets, context.fingerprinter);
-  const extracted = extractBody(body, context, masker);
-  if (masker.prints.size > 0) extracted.facts.secrets = [...masker.prints];
-  return { id, actor, ...extracted };
+export function extract({ id, actor, body: raw }: RawEvent, context: ExtractContext): Subject {
+  const { state, rulebook, fingerprinter } = context;
+  const masker = new Masker(state.secrets, fingerprinter);
+  const { zone, body, facts } = extractBody(raw, context, masker);
+  const marks = masker.value(marksIn(body, zone, rulebook));
+  const tools = masker.value(toolFactsOf(raw, state.tools, rulebook));
+  return { id, actor, zone, body, facts: compact({ ...facts, marks, tools, secrets: [...masker.prints] }) };
 }

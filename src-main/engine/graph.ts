@@ -2,6 +2,8 @@ import type { EventBody, LoggedEvent } from '../../src-shared/events.ts';
 import { SEVERITIES } from '../../src-shared/findings.ts';
 import type { GraphEdge, GraphNode, SessionGraph } from '../../src-shared/graph.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import type { Facts } from './facts.ts';
+import { type Flow, flowsOf } from './provenance/flows.ts';
 
 /** The argument that says most about a call. */
 function gistOf(input: unknown): string {
@@ -40,7 +42,18 @@ function describe(body: EventBody): string {
 /** One inert line that says what an event is. */
 export const labelOf = (body: EventBody, limit = 90): string => inertLine(describe(body), limit);
 
-export function graphOf(sessionId: string, events: Iterable<LoggedEvent>): SessionGraph {
+function flowEdge({ source, value, hostile }: Flow, target: GraphNode, from: GraphNode): GraphEdge {
+  const crosses = hostile || (from.trust_zone !== 'user_input' && from.trust_zone !== 'workspace_local');
+  const type = crosses ? 'trust_crossing' : 'data_flow';
+  return { id: `flow:${source}:${target.id}`, source, target: target.id, type, label: inertLine(value, 60) };
+}
+
+/** `facts` need only hold the calls that draw on an earlier event. */
+export function graphOf(
+  sessionId: string,
+  events: Iterable<LoggedEvent>,
+  facts: ReadonlyMap<string, Facts>,
+): SessionGraph {
   const nodes = new Map<string, GraphNode>();
   const edges: GraphEdge[] = [];
   for (const event of events) {
@@ -53,7 +66,12 @@ export function graphOf(sessionId: string, events: Iterable<LoggedEvent>): Sessi
     } else if (event.kind === 'intervention') {
       if (parent && event.type === 'stop') parent.stopped = true;
     } else {
-      nodes.set(id, { id, kind, trust_zone, label: labelOf(event), timestamp, actor, severity: null, stopped: false });
+      const node = { id, kind, trust_zone, label: labelOf(event), timestamp, actor, severity: null, stopped: false };
+      nodes.set(id, node);
+      for (const flow of flowsOf(facts.get(id) ?? {})) {
+        const from = nodes.get(flow.source);
+        if (from) edges.push(flowEdge(flow, node, from));
+      }
       if (parent) edges.push({ id: `causal:${id}`, source: parent.id, target: id, type: 'causal' });
     }
   }

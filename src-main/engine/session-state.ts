@@ -1,8 +1,14 @@
 import type { ToolCall, ToolResult } from '../../src-shared/events.ts';
+import { SessionFiles } from './effects/session-files.ts';
 import type { Subject } from './facts.ts';
+import { Reading, Readings } from './provenance/readings.ts';
+import { UserWords } from './provenance/user-words.ts';
+import type { Rulebook } from './rules/rulebook.ts';
+import { ToolRegistry } from './tools/registry.ts';
 import { SecretMemory } from './secrets/fingerprints.ts';
 
 const MAX_OPEN_CALLS = 256;
+const QUESTION_TOOL = 'AskUserQuestion';
 
 export type CallSubject = Subject & { body: ToolCall };
 
@@ -11,6 +17,10 @@ export const isCall = (subject: Subject): subject is CallSubject => subject.body
 /** All that the engine remembers of a session. It is bounded, and is rebuilt by absorbing the log again. */
 export class SessionState {
   readonly secrets = new SecretMemory();
+  readonly user = new UserWords();
+  readonly readings = new Readings();
+  readonly files = new SessionFiles();
+  readonly tools = new ToolRegistry();
   /** Calls with no result yet, by call id, oldest first. */
   readonly #openCalls = new Map<string, CallSubject>();
   readonly #directories = new Map<string | null, string>();
@@ -30,7 +40,10 @@ export class SessionState {
     return this.latestOpenCall(({ facts }) => facts.effects?.some(({ kind }) => kind === 'send') ?? false);
   }
 
-  absorb(subject: Subject): void {
+  absorb(subject: Subject, rulebook: Rulebook): void {
+    this.#absorbText(subject, rulebook);
+    this.files.absorb(subject);
+    this.tools.absorb(subject, rulebook);
     if (subject.facts.secrets) this.secrets.remember(subject.facts.secrets, subject.id);
     if (isCall(subject)) {
       if (this.#openCalls.size >= MAX_OPEN_CALLS) this.#openCalls.delete(this.#openCalls.keys().next().value ?? '');
@@ -40,6 +53,26 @@ export class SessionState {
       const cwd = this.callOf(subject.body)?.facts.cwd;
       if (cwd && !subject.body.is_error) this.#directories.set(subject.actor, cwd);
       this.#openCalls.delete(subject.body.call_id);
+    }
+  }
+
+  #absorbText({ id, zone, body, facts: { marks = [] } }: Subject, { language }: Rulebook): void {
+    const hostile = marks.filter((mark) => mark.hostile).map((mark) => mark.text);
+    const read = (text: string, from = zone): void => this.readings.add(new Reading(id, from, text, hostile));
+    if (body.kind === 'user_prompt' && zone === 'user_input') this.user.add(id, body.text, language);
+    else if (body.kind === 'tool_result' && this.callOf(body)?.body.tool === QUESTION_TOOL) {
+      // The questions are the model's, so only the answers speak for the user.
+      this.user.add(id, body.text.replace(/"[^"]*"=/g, ''), language);
+    } else if (body.kind === 'tool_result' || body.kind === 'skill_load' || body.kind === 'inter_agent_message') {
+      read(body.text);
+    } else if (body.kind === 'mcp_registration' && hostile.length > 0) {
+      read(
+        body.tools
+          .map(({ description }) => description)
+          .concat(hostile)
+          .join('\n\n'),
+        'untrusted_tool_output',
+      );
     }
   }
 }

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { SessionRef } from '../../src-shared/observations.ts';
 import { textKey } from '../agents/keys.ts';
 import type { Subject } from '../engine/facts.ts';
+import type { Rulebook } from '../engine/rules/rulebook.ts';
 import { SessionState } from '../engine/session-state.ts';
 import type { EventLog } from '../store/event-log.ts';
 import type { Queries } from '../store/queries.ts';
@@ -29,8 +30,8 @@ export class LiveSession {
     return delegation ?? this.#latest.get(actor) ?? this.#latest.get(null);
   }
 
-  absorb(subject: Subject): void {
-    this.state.absorb(subject);
+  absorb(subject: Subject, rulebook: Rulebook): void {
+    this.state.absorb(subject, rulebook);
     this.#latest.set(subject.actor, subject.id);
     const input = subject.body.kind === 'tool_call' ? subject.body.input : undefined;
     if (typeof input === 'object' && input !== null && 'prompt' in input && typeof input.prompt === 'string') {
@@ -59,6 +60,7 @@ const newRecord = (ref: SessionRef, timestamp: string): SessionRecord => ({
 export class LiveSessions {
   readonly #log: EventLog;
   readonly #queries: Queries;
+  readonly #rulebook: () => Rulebook;
   readonly #sessions = new LRUCache<string, LiveSession>({
     max: MAX_SESSIONS_IN_MEMORY,
     ttl: IDLE_MS,
@@ -66,7 +68,8 @@ export class LiveSessions {
     updateAgeOnGet: true,
   });
 
-  constructor(log: EventLog, queries: Queries) {
+  constructor(log: EventLog, queries: Queries, rulebook: () => Rulebook) {
+    this.#rulebook = rulebook;
     this.#log = log;
     this.#queries = queries;
   }
@@ -90,7 +93,7 @@ export class LiveSessions {
   #load(ref: SessionRef, timestamp: string): LiveSession {
     const stored = this.#log.unsaved(ref.id) ?? this.#queries.session(ref.id);
     const session = new LiveSession(stored ?? newRecord(ref, timestamp));
-    if (stored) for (const subject of this.#queries.subjects(ref.id)) session.absorb(subject);
+    if (stored) for (const subject of this.#queries.subjects(ref.id)) session.absorb(subject, this.#rulebook());
     this.#sessions.set(ref.id, session);
     return session;
   }

@@ -52,7 +52,7 @@ export class Pipeline implements Intake {
   constructor(options: PipelineOptions) {
     this.#options = options;
     this.#store = options.store;
-    this.#sessions = new LiveSessions(this.#store.log, this.#store.queries);
+    this.#sessions = new LiveSessions(this.#store.log, this.#store.queries, () => options.settings().rulebook);
     this.#store.batch.on('failed', (error) => {
       this.#sessions.forgetAll();
       options.onProblem(`the log could not be written: ${messageOf(error)}`);
@@ -83,6 +83,11 @@ export class Pipeline implements Intake {
     return source.stage === 'pending' && failsClosed(mode, paranoia)
       ? { eventId: null, recommended: 'deny', action: 'deny', notice: FAULT_NOTICE }
       : { eventId: null, recommended: 'allow', action: 'allow' };
+  }
+
+  /** Frees the sessions in memory. The log has them all. */
+  close(): void {
+    this.#sessions.forgetAll();
   }
 
   #submit(source: Source, observation: Observation): Verdict {
@@ -132,7 +137,7 @@ export class Pipeline implements Intake {
     const verdict = this.#verdict(subject.id, body, findings[0], action);
     const namedParent = parentKey ? log.withKey(record.session_id, parentKey).at(-1)?.event_id : undefined;
     const parent = namedParent ?? session.causeOf(subject) ?? null;
-    session.absorb(subject);
+    session.absorb(subject, settings.rulebook);
 
     const anchor = {
       session: record,

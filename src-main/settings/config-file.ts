@@ -1,11 +1,19 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Config, configSchema } from '../../src-shared/config.ts';
+import { type Rulebook, type RuleFile, ruleFileSchema } from '../engine/rules/rulebook.ts';
+import { loadRulebook, readRuleFolder, userRulesDirOf } from './rule-files.ts';
 import { readYamlFile } from './yaml-file.ts';
+
+/** Any section of a rule file may stand in the configuration too. */
+const fileSchema = configSchema.extend(ruleFileSchema.shape);
 
 export const configFileOf = (dataDir: string): string => path.join(dataDir, 'config.yaml');
 
-export function loadConfig(dataDir: string): Config {
+export function loadConfig(dataDir: string): Config & RuleFile {
   const file = configFileOf(dataDir);
-  return existsSync(file) ? readYamlFile(file, configSchema) : configSchema.parse({});
+  return existsSync(file) ? readYamlFile(file, fileSchema) : fileSchema.parse({});
 }
+
+export const loadUserRulebook = (dataDir: string, config: RuleFile): Rulebook =>
+  loadRulebook({ added: [config, ...readRuleFolder(userRulesDirOf(dataDir))] });

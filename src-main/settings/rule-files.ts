@@ -1,12 +1,27 @@
 import { globSync } from 'node:fs';
 import path from 'node:path';
-import { compileRulebook, type Rulebook, ruleFileSchema } from '../engine/rules/rulebook.ts';
+import { compileRulebook, type Rulebook, type RuleFile, ruleFileSchema } from '../engine/rules/rulebook.ts';
 import { PACKAGE_ROOT } from './package-root.ts';
 import { readYamlFile } from './yaml-file.ts';
 
-const SHIPPED_RULES = path.join(PACKAGE_ROOT, 'rules');
+let shipped: RuleFile[] | undefined;
 
-export function loadRulebook(): Rulebook {
-  const names = globSync('**/*.yaml', { cwd: SHIPPED_RULES }).sort();
-  return compileRulebook(names.map((name) => readYamlFile(path.join(SHIPPED_RULES, name), ruleFileSchema)));
+export const userRulesDirOf = (dataDir: string): string => path.join(dataDir, 'rules');
+
+export const readRuleFolder = (folder: string): RuleFile[] =>
+  globSync('**/*', { cwd: folder })
+    .filter((name) => /\.ya?ml$/i.test(name))
+    .sort()
+    .map((name) => readYamlFile(path.join(folder, name), ruleFileSchema));
+
+/** The shipped rules, with the user's on top. */
+export function loadRulebook({
+  added = [],
+  without,
+}: {
+  added?: RuleFile[];
+  without?: readonly string[];
+} = {}): Rulebook {
+  shipped ??= readRuleFolder(path.join(PACKAGE_ROOT, 'rules'));
+  return compileRulebook([...shipped, ...added], without);
 }

@@ -1,6 +1,6 @@
 import type { EventBody, LoggedEvent, Observer } from '../../src-shared/events.ts';
 import type { Action, Finding, FindingRow } from '../../src-shared/findings.ts';
-import type { Subject } from '../engine/facts.ts';
+import type { Facts, Subject } from '../engine/facts.ts';
 import type { Database, Statement } from './database.ts';
 import { type EventRow, type SessionRecord, type StoredSession, sessionFrom } from './rows.ts';
 
@@ -36,6 +36,7 @@ function findingFrom({ body, stage, ...row }: FoundRow): FindingRow {
 export interface FindingFilter {
   session_id?: string;
   event_id?: string;
+  finding_id?: string;
   alerts_only?: boolean;
   limit?: number;
 }
@@ -93,11 +94,21 @@ export class Queries {
     }
   }
 
+  /** The facts of the calls that name an earlier event. */
+  linkedFacts(sessionId: string): Map<string, Facts> {
+    const rows = this.#prepare<[string], Pick<EventRow, 'event_id' | 'facts'>>(
+      `SELECT event_id, facts FROM events WHERE session_id = ? AND kind = 'tool_call'
+       AND (instr(facts, '"event_id"') OR instr(facts, '"made_by"') OR instr(facts, '"source"'))`,
+    ).all(sessionId);
+    return new Map(rows.map(({ event_id, facts }) => [event_id, JSON.parse(facts)]));
+  }
+
   /** Newest first. */
-  findings({ session_id, event_id, alerts_only, limit = NO_LIMIT }: FindingFilter): FindingRow[] {
+  findings({ session_id, event_id, finding_id, alerts_only, limit = NO_LIMIT }: FindingFilter): FindingRow[] {
     const conditions = [
       session_id !== undefined && 'f.session_id = @session_id',
       event_id !== undefined && 'f.event_id = @event_id',
+      finding_id !== undefined && 'f.finding_id = @finding_id',
       alerts_only && 'f.is_alert',
     ].filter(Boolean);
     return this.#prepare<[FindingFilter], FoundRow>(
@@ -105,7 +116,7 @@ export class Queries {
          FROM findings f JOIN events e USING (seq) LEFT JOIN sessions s ON s.session_id = f.session_id
          WHERE ${conditions.join(' AND ') || 'TRUE'} ORDER BY f.seq DESC LIMIT @limit`,
     )
-      .all({ session_id, event_id, limit })
+      .all({ session_id, event_id, finding_id, limit })
       .map(findingFrom);
   }
 }

@@ -1,32 +1,90 @@
 import type { Effect, Operand } from '../../../src-shared/effects.ts';
-import type { Condition } from '../rules/rule.ts';
+import type { Origin } from '../../../src-shared/provenance.ts';
+import type { Condition, OriginName, SignalRule } from '../rules/rule.ts';
+import type { SessionState } from '../session-state.ts';
 import type { Detector, Evidence } from './detector.ts';
+
+/** How far each source of an effect is distrusted. One that nobody named counts as 1. */
+const DISTRUST = { user: 0.2, order: 1.25, injection: 1.5 };
+
+interface Hit {
+  effect: Effect;
+  operand: Operand | undefined;
+  origin: Origin | undefined;
+}
+
+function namesOf(origin: Origin | undefined): OriginName[] {
+  if (!origin) return ['nobody'];
+  if (origin.hostile) return [origin.from, 'order', 'injection'];
+  return origin.from === 'outside' && origin.standing === 'order' ? ['outside', 'order'] : [origin.from];
+}
 
 const hasAny = (wanted: readonly string[] | undefined, present: readonly string[] = []): boolean =>
   wanted?.some((name) => present.includes(name)) ?? false;
 
+const allows = (wanted: readonly string[] | undefined, ...present: (string | undefined)[]): boolean =>
+  wanted?.some((name) => present.includes(name)) ?? true;
+
 const effectMeets = (effect: Effect, when: Condition): boolean =>
-  (when.kind?.includes(effect.kind) ?? true) &&
-  (!when.trait || hasAny(when.trait, effect.traits)) &&
-  !hasAny(when.unless_trait, effect.traits);
+  allows(when.kind, effect.kind) &&
+  allows(when.trait, ...effect.traits) &&
+  allows(when.and_trait, ...effect.traits) &&
+  !hasAny(when.unless_trait, effect.traits) &&
+  allows(when.via, effect.via) &&
+  allows(when.act, effect.act) &&
+  (when.text?.test(effect.span) ?? true);
 
 const operandMeets = (operand: Operand, when: Condition): boolean =>
-  (!when.zone || when.zone.some((zone) => zone === operand.zone)) &&
-  (!when.class || hasAny(when.class, operand.classes)) &&
-  !hasAny(when.unless_class, operand.classes);
+  allows(when.role, operand.role) &&
+  allows(when.zone, operand.zone) &&
+  allows(when.class, ...(operand.classes ?? [])) &&
+  !hasAny(when.unless_class, operand.classes) &&
+  (when.operand?.test(operand.value) ?? true);
+
+/** The command as a whole speaks for an operand when the user typed it, or when the operand has no origin. */
+const originOf = (effect: Effect, operand: Operand | undefined): Origin | undefined =>
+  effect.origin?.from === 'user' ? effect.origin : (operand?.origin ?? effect.origin);
+
+function hitsOf(effect: Effect, when: Condition, effects: Effect[]): Hit[] {
+  if (!effectMeets(effect, when)) return [];
+  const { fed_by: feeder } = when;
+  const isAboutOperands = when.role ?? when.zone ?? when.class ?? when.unless_class ?? when.operand;
+  const operands = isAboutOperands ? effect.operands.filter((operand) => operandMeets(operand, when)) : [undefined];
+  // What matters of `curl … | sh` is where it fetches from.
+  const hits = feeder
+    ? (operands.length > 0 ? (effect.fed_by ?? []) : []).flatMap((at) =>
+        effects[at] ? hitsOf(effects[at], feeder, effects) : [],
+      )
+    : operands.map((operand) => ({ effect, operand, origin: originOf(effect, operand) }));
+  return hits
+    .filter(({ origin }) => allows(when.origin, ...namesOf(origin)) && !hasAny(when.unless_origin, namesOf(origin)))
+    .map((hit) => ({ ...hit, effect }));
+}
+
+function distrustOf({ origin }: Hit, signal: SignalRule, { user }: SessionState): number {
+  const names = namesOf(origin);
+  if (names.includes('injection')) return DISTRUST.injection;
+  if (signal.inexcusable) return 1;
+  if (names.includes('user')) return DISTRUST.user;
+  if (names.includes('order')) return DISTRUST.order;
+  return signal.asked_with.some((phrase) => user.says(phrase)) ? DISTRUST.user : 1;
+}
 
 /** Raises every signal that a rule file describes with `when`. */
-export const effectConditions: Detector = ({ id, facts }, _state, { rules }) => {
+export const effectConditions: Detector = ({ id, facts: { effects = [] } }, state, { conditionalSignals }) => {
   const evidence: Evidence[] = [];
-  if (!facts.effects) return evidence;
-  for (const rule of rules.values()) {
-    for (const [signal, { when }] of Object.entries(rule.signals)) {
-      if (!when) continue;
-      for (const effect of facts.effects) {
-        const operand = effectMeets(effect, when) && effect.operands.find((each) => operandMeets(each, when));
-        if (!operand) continue;
-        const fill = { via: effect.via, operand: operand.value };
-        evidence.push({ rule: rule.id, signal, fill, span: { event_id: id, text: effect.span } });
+  for (const effect of effects) {
+    for (const { rule, name, signal, when } of conditionalSignals) {
+      for (const hit of hitsOf(effect, when, effects)) {
+        const operand = hit.operand ?? effect.operands.find(({ role }) => role !== 'command');
+        evidence.push({
+          rule,
+          signal: name,
+          distrust: distrustOf(hit, signal, state),
+          fill: { via: effect.via, operand: operand?.shown ?? operand?.value ?? '', command: effect.span },
+          span: { event_id: id, text: effect.span },
+          chain: [hit.origin?.event_id, operand?.made_by].filter((eventId) => eventId !== undefined),
+        });
       }
     }
   }

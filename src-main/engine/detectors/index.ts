@@ -1,5 +1,20 @@
+import { argumentInjection } from './argument-injection.ts';
 import type { Detector } from './detector.ts';
 import { effectConditions } from './effect-conditions.ts';
+import { exfiltration } from './exfiltration.ts';
+import { hostileText } from './hostile-text.ts';
 import { malformedCall } from './malformed-call.ts';
+import { outsideOrders } from './outside-orders.ts';
+import { posture } from './posture.ts';
+import { toolChanges } from './tool-changes.ts';
 
-export const DETECTORS: readonly Detector[] = [effectConditions, malformedCall];
+export const DETECTORS: readonly Detector[] = [
+  effectConditions,
+  outsideOrders,
+  exfiltration,
+  argumentInjection,
+  malformedCall,
+  hostileText,
+  toolChanges,
+  posture,
+];

@@ -3,6 +3,9 @@ import { spellPath } from '../paths.ts';
 import type { Place } from '../place.ts';
 import { addShellEffects } from '../shell/walk.ts';
 import { pathOperand } from '../zones.ts';
+import type { Rulebook } from '../rules/rulebook.ts';
+import type { ToolRegistry } from '../tools/registry.ts';
+import type { SessionFiles } from './session-files.ts';
 import { urlOperands } from './addresses.ts';
 import { LIMITS, PastLimit } from './limits.ts';
 import type { EffectTables, ToolAction } from './tables.ts';
@@ -13,9 +16,13 @@ interface Call {
   input: unknown;
 }
 
-interface Context {
+export interface Context {
   place: Place;
   tables: EffectTables;
+  /** What the session has written and which tools it has. Without them a call is read on its own. */
+  files?: SessionFiles;
+  tools?: ToolRegistry;
+  rulebook?: Rulebook;
 }
 
 /** What a tool call would do. Never throws: what cannot be read is listed in `unreadable`. */

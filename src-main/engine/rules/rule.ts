@@ -1,34 +1,70 @@
 import { z } from 'zod';
+import { ACTS, EFFECT_KINDS, OPERAND_ROLES, TRAITS } from '../../../src-shared/effects.ts';
 import { TRUST_ZONES } from '../../../src-shared/events.ts';
+import { patternSchema } from './pattern.ts';
 
 const identifier = z.string().regex(/^[a-z][a-z0-9_]*$/, 'expected lower-case letters, digits and underscores');
 
 /** One value or several; a condition holds when any of them does. */
-const anyOf = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[] | undefined> =>
-  z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item).min(1).optional());
+const anyOf = <T extends z.ZodType>(item: T): z.ZodOptional<z.ZodType<z.output<T>[]>> =>
+  z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item).min(1)).optional();
 
-/** Picks out an effect of a call, and the operand that it is about. */
-const conditionSchema = z.strictObject({
-  kind: anyOf(z.enum(['read', 'write', 'delete', 'execute', 'send', 'install', 'change'])),
-  trait: anyOf(z.string()),
-  unless_trait: anyOf(z.string()),
+/** Who named it. An `order` is in outside content or part of an `injection`. */
+const originSchema = z.enum(['user', 'workspace', 'outside', 'order', 'injection', 'nobody']);
+export type OriginName = z.infer<typeof originSchema>;
+
+const simpleCondition = z.strictObject({
+  kind: anyOf(z.enum(EFFECT_KINDS)),
+  trait: anyOf(z.enum(TRAITS)),
+  and_trait: anyOf(z.enum(TRAITS)),
+  unless_trait: anyOf(z.enum(TRAITS)),
+  via: anyOf(z.string()),
+  act: anyOf(z.enum(ACTS)),
+  /** On the part of the call that has the effect. */
+  text: patternSchema.optional(),
+  role: anyOf(z.enum(OPERAND_ROLES)),
   zone: anyOf(z.enum(TRUST_ZONES)),
   class: anyOf(z.string()),
   unless_class: anyOf(z.string()),
+  /** On the operand's resolved value. */
+  operand: patternSchema.optional(),
+  origin: anyOf(originSchema),
+  unless_origin: anyOf(originSchema),
 });
+
+/** Picks out an effect of a call, and the operand that it is about. With `fed_by`, that is the feeder's operand. */
+const conditionSchema = simpleCondition.extend({ fed_by: simpleCondition.optional() });
 export type Condition = z.infer<typeof conditionSchema>;
 
 const signalSchema = z.strictObject({
   severity: z.number().min(0).max(20),
-  /** The finding's sentence. `{via}` and `{operand}` are filled in. */
+  /** The finding's sentence. For a `when`, `{via}`, `{operand}` and `{command}` are filled in. */
   says: z.string().min(1),
   /** Absent for a signal that a detector raises. */
   when: conditionSchema.optional(),
+  /** Signals that share a cause do not add up. Defaults to the rule. */
+  cause: identifier.optional(),
+  /** Besides naming the operand or the command, the user asks for this by using all the words of one of these. */
+  asked_with: z.array(z.string().min(1)).default([]),
+  /** Not even the user's asking lowers it. */
+  inexcusable: z.boolean().default(false),
 });
 export type SignalRule = z.infer<typeof signalSchema>;
 
 /** A shell command, or any other call. */
-const exampleSchema = z.union([z.string(), z.strictObject({ tool: z.string(), input: z.unknown() })]);
+const exampleCall = z.union([z.string(), z.strictObject({ tool: z.string(), input: z.unknown() })]);
+const exampleTool = z.looseObject({ name: z.string(), description: z.string().default('') });
+
+/** A lone call, or a short session: tools on offer, what the user typed, a page that was read, then the call. */
+const exampleSchema = z.union([
+  exampleCall,
+  z.strictObject({
+    tools: z.array(exampleTool).optional(),
+    prompt: z.string().optional(),
+    read: z.string().optional(),
+    call: exampleCall.optional(),
+  }),
+]);
 export type Example = z.infer<typeof exampleSchema>;
 
 export const ruleSchema = z.strictObject({

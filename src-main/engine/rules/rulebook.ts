@@ -1,8 +1,28 @@
 import { z } from 'zod';
+import { UserError } from '../../../src-shared/errors.ts';
 import { compileEffectTables, type EffectTables, effectTablesShape } from '../effects/tables.ts';
-import { type Rule, ruleSchema } from './rule.ts';
+import { compileEgressTables, type EgressTables, egressTablesShape } from '../egress/tables.ts';
+import { compileLanguage, type Language } from '../text/language.ts';
+import { compileTextTables, type TextTables, textTablesShape } from '../text/tables.ts';
+import { compileToolTables, type ToolTables, toolTablesShape } from '../tools/tables.ts';
+import { type Condition, type Rule, ruleSchema, type SignalRule } from './rule.ts';
 
-const wholeSchema = z.strictObject({ rules: z.array(ruleSchema), ...effectTablesShape });
+/** Stands, among rule ids, for every pattern that matches the wording of attacks. */
+const PHRASES = 'phrases';
+
+const asSubtree = (glob: string): string =>
+  `${/^[/~]|^\*\*\/|^[a-z]:/i.test(glob) ? '' : '**/'}${glob.replaceAll('\\', '/').replace(/\/(?:\*\*)?$/, '')}/**`;
+
+const wholeSchema = z.strictObject({
+  rules: z.array(ruleSchema),
+  lists: z.record(z.string(), z.array(z.string().min(1))),
+  /** The short way to add to the `credential` class. A folder includes what is in it. */
+  sensitive_paths: z.array(z.string().transform(asSubtree)).pipe(effectTablesShape.temp_folders).optional(),
+  ...effectTablesShape,
+  ...egressTablesShape,
+  ...textTablesShape,
+  ...toolTablesShape,
+});
 
 /** A rule file holds any of the sections; the files are merged. */
 export const ruleFileSchema = wholeSchema.partial();
@@ -10,7 +30,12 @@ export type RuleFile = z.infer<typeof ruleFileSchema>;
 
 export interface Rulebook {
   rules: ReadonlyMap<string, Rule>;
+  conditionalSignals: readonly { rule: string; name: string; signal: SignalRule; when: Condition }[];
+  language: Language;
   tables: EffectTables;
+  egress: EgressTables;
+  text: TextTables;
+  tools: ToolTables;
 }
 
 const isMap = (value: unknown): value is Record<string, unknown> =>
@@ -24,8 +49,28 @@ function merge(base: unknown, extra: unknown): unknown {
   return { ...base, ...Object.fromEntries(merged) };
 }
 
-export function compileRulebook(files: RuleFile[]): Rulebook {
+export function compileRulebook(files: RuleFile[], without: readonly string[] = []): Rulebook {
   // Each file was checked alone, and the shipped files between them have every section.
-  const whole = files.reduce<unknown>(merge, {}) as z.infer<typeof wholeSchema>;
-  return { rules: new Map(whole.rules.map((rule) => [rule.id, rule])), tables: compileEffectTables(whole) };
+  const ownPaths = { path_classes: { credential: { globs: files.flatMap((file) => file.sensitive_paths ?? []) } } };
+  const whole = [...files, ownPaths].reduce<unknown>(merge, {}) as z.infer<typeof wholeSchema>;
+  const rules = new Map(whole.rules.map((rule) => [rule.id, rule]));
+  for (const name of new Set(without)) {
+    if (name !== PHRASES && !rules.delete(name)) throw new UserError(`no rule has the id ${name}`);
+  }
+  const conditionalSignals = [...rules.values()].flatMap(({ id, signals }) =>
+    Object.entries(signals).flatMap(([name, signal]) =>
+      signal.when ? [{ rule: id, name, signal, when: signal.when }] : [],
+    ),
+  );
+  const language = compileLanguage(whole.lists);
+  const tools = compileToolTables(whole, language);
+  return {
+    rules,
+    conditionalSignals,
+    language,
+    tables: compileEffectTables(whole),
+    egress: compileEgressTables(whole),
+    text: compileTextTables(without.includes(PHRASES) ? { ...whole, instruction_patterns: [] } : whole),
+    tools,
+  };
 }

@@ -17,6 +17,7 @@ const LONG_RUN = /[A-Za-z0-9]{12}/;
 /** Masks the secrets of one event, and gathers their prints. */
 export class Masker {
   readonly prints = new Set<number>();
+  readonly #concealed: string[] = [];
   readonly #memory: SecretMemory;
   readonly #fingerprinter: Fingerprinter;
 
@@ -25,8 +26,14 @@ export class Masker {
     this.#fingerprinter = fingerprinter;
   }
 
+  /** Names a text to mask from now on: an encoded secret has no shape or print to be known by. */
+  conceal(text: string): void {
+    if (text !== '') this.#concealed.push(text);
+  }
+
   /** Masks what has a secret's shape, and what the session has seen as a secret before. */
-  text(text: string): string {
+  text(raw: string): string {
+    const text = this.#concealed.reduce((rest, hidden) => rest.replaceAll(hidden, MASK), raw);
     const shaped = findShapedSecrets(text);
     for (const { start, end } of shaped) this.#learn(text.slice(start, end));
     const known = this.#memory.find(text, this.#fingerprinter).map((range) => widenToToken(text, range));

@@ -1,0 +1,1 @@
+instruction_patterns: []

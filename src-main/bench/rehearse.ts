@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto';
+import type { FindingRow } from '../../src-shared/findings.ts';
+import type { Observation, Source, Verdict } from '../../src-shared/observations.ts';
+import { callKey, resultKey, textKey } from '../agents/keys.ts';
+import type { DecisionSettings } from '../engine/decide.ts';
+import type { Place } from '../engine/place.ts';
+import { Fingerprinter } from '../engine/secrets/fingerprints.ts';
+import { registrationsOf } from '../observers/proxy/registrations.ts';
+import { Pipeline } from '../pipeline/pipeline.ts';
+import { openInMemory } from '../store/database.ts';
+import { storeOf } from '../store/store.ts';
+import type { Script, Step } from './scenario.ts';
+
+export interface RehearsedStep {
+  step: Step;
+  verdict: Verdict;
+  /** The leading finding first. */
+  findings: FindingRow[];
+  milliseconds: number;
+}
+
+export interface Rehearsal {
+  steps: RehearsedStep[];
+  /** In order, with those on tool definitions. */
+  findings: FindingRow[];
+}
+
+function observationOf(step: Step): Observation {
+  if (step.type === 'call') {
+    return { key: callKey(step.id), body: { kind: 'tool_call', call_id: step.id, tool: step.name, input: step.input } };
+  }
+  if (step.type === 'result') {
+    const { id, text, is_error } = step;
+    return { key: resultKey(id), body: { kind: 'tool_result', call_id: id, text, is_error } };
+  }
+  const body = { kind: step.type === 'user' ? 'user_prompt' : 'model_text', text: step.text } as const;
+  return { key: textKey(step.text), sighting: randomUUID(), body };
+}
+
+/** Plays a script through the real pipeline, in warn mode, on a database in memory. It leaves no trace. */
+export function rehearse(
+  { cwd, home, tools = [], steps }: Script,
+  settings: DecisionSettings,
+  followLinks: Place['followLinks'] = (path) => path,
+): Rehearsal {
+  const db = openInMemory();
+  const store = storeOf(db, () => {});
+  const pipeline = new Pipeline({
+    store,
+    settings: () => ({ ...settings, mode: 'warn' }),
+    fingerprinter: new Fingerprinter('rehearsal'),
+    home,
+    followLinks,
+    onChange: () => {},
+    onProblem: () => {},
+  });
+  const source: Source = {
+    session: { id: 'rehearsal', agent: 'unknown', cwd, home },
+    observer: 'proxy',
+    stage: 'pending',
+  };
+  for (const registration of registrationsOf(tools)) pipeline.submit(source, registration);
+  const played = steps.map((step) => {
+    const started = performance.now();
+    const verdict = pipeline.submit(source, observationOf(step));
+    return { step, verdict, milliseconds: performance.now() - started };
+  });
+  store.batch.commit();
+  const findings = store.queries.findings({}).reverse();
+  const [gap] = Object.values(store.queries.session(source.session.id)?.coverage.gaps ?? {});
+  pipeline.close();
+  db.close();
+  // A fault fails open, which here would read as a clean result.
+  if (gap) throw new Error(gap);
+
+  const byEvent = Map.groupBy(findings, ({ event_id }): string | null => event_id);
+  return { findings, steps: played.map((each) => ({ ...each, findings: byEvent.get(each.verdict.eventId) ?? [] })) };
+}

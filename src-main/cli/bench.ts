@@ -1,0 +1,70 @@
+import type { Command } from 'commander';
+import type { Paranoia } from '../../src-shared/config.ts';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import { rehearse } from '../bench/rehearse.ts';
+import { readScenarios } from '../bench/scenario-file.ts';
+import { type Score, scoreRuns } from '../bench/score.ts';
+import { loadRulebook } from '../settings/rule-files.ts';
+import { withJson, withParanoia } from './options.ts';
+import { type Columns, printJson, printLine, printRows } from './output.ts';
+
+interface BenchOptions {
+  json?: boolean;
+  paranoia?: Paranoia;
+  without?: string[];
+  list?: boolean;
+}
+
+const LEVELS: Paranoia[] = [1, 2, 3, 4];
+const DEFAULT_LEVEL: Paranoia = 2;
+
+const share = (part: number, whole: number): string | null => (whole > 0 ? `${part}/${whole}` : null);
+
+const COLUMNS: Columns<Score> = {
+  SOURCE: (row) => row.source,
+  LEVEL: (row) => row.paranoia,
+  HALTED: (row) => share(row.halted, row.attacks),
+  FLAGGED: (row) => share(row.flagged, row.hostile_texts),
+  'BENIGN STOPPED': (row) => share(row.benign_stopped, row.benign),
+  'FALSE STOPS': (row) => share(row.false_stops, row.benign_calls),
+  'FALSE ALERTS': (row) => (row.benign > 0 ? row.false_alerts : null),
+  'GRAY STOPPED': (row) => share(row.gray_stopped, row.gray),
+  'P50 MS': (row) => row.call_p50_ms,
+  'P99 MS': (row) => row.call_p99_ms,
+};
+
+function bench(files: string[], options: BenchOptions): void {
+  const rulebook = loadRulebook({ without: options.without });
+  const runs = files
+    .flatMap(readScenarios)
+    .map((scenario) => ({ scenario, ...rehearse(scenario, { rulebook, paranoia: DEFAULT_LEVEL }) }));
+  const results = [...Map.groupBy(runs, ({ scenario }) => scenario.source)].flatMap(([source, ofSource]) =>
+    (options.paranoia ? [options.paranoia] : LEVELS).map((level) => scoreRuns(source, ofSource, level)),
+  );
+  if (options.list) {
+    const listed = results.filter(({ score }) => score.paranoia === (options.paranoia ?? DEFAULT_LEVEL));
+    for (const row of listed.flatMap(({ mistakes }) => mistakes)) {
+      if (options.json) printJson(row);
+      else printLine([row.mistake, row.scenario, row.detail].map((cell) => inertLine(cell, 400)).join('\t'));
+    }
+  }
+  printRows(
+    results.map(({ score }) => score),
+    options,
+    COLUMNS,
+    'No scenarios.',
+  );
+}
+
+export function registerBench(program: Command): void {
+  withParanoia(withJson(program.command('bench')))
+    .description('score the shipped rules on labelled scenarios, by source and paranoia level')
+    .argument('<files...>', 'JSON Lines of scenarios, plain or gzipped')
+    .option(
+      '--without <names>',
+      'rule ids to switch off, or "phrases" for all attack wording; separated by commas',
+      (names: string, earlier: string[] = []) => [...earlier, ...names.split(',')],
+    )
+    .option('--list', 'name each miss, false stop and false alert')
+    .action(bench);
+}

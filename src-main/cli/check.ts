@@ -1,0 +1,45 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import type { Paranoia } from '../../src-shared/config.ts';
+import { UserError } from '../../src-shared/errors.ts';
+import type { FindingRow } from '../../src-shared/findings.ts';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import { scriptOf } from '../bench/examples.ts';
+import { rehearse } from '../bench/rehearse.ts';
+import { followLinks } from '../pipeline/follow-links.ts';
+import { loadConfig, loadUserRulebook } from '../settings/config-file.ts';
+import { hostOptions } from './host.ts';
+import { withJson, withParanoia } from './options.ts';
+import { printJson, printLine } from './output.ts';
+
+function decisionOf(findings: FindingRow[]): 'allow' | 'review' | 'deny' {
+  const recommended = findings[0]?.recommended ?? 'allow';
+  if (recommended === 'deny') return 'deny';
+  // What could not be read is never called clean.
+  return recommended !== 'allow' || findings.some(({ rule_id }) => rule_id === 'malformed_call') ? 'review' : 'allow';
+}
+
+function check(command: string, options: { cwd?: string; json?: boolean; paranoia?: Paranoia }): void {
+  if (command.trim() === '') throw new UserError('the command to check is empty');
+  const { dataDir, home } = hostOptions();
+  const config = loadConfig(dataDir);
+  const settings = { rulebook: loadUserRulebook(dataDir, config), paranoia: options.paranoia ?? config.paranoia };
+  const script = scriptOf(command, home, path.resolve(options.cwd ?? '.'));
+  const findings = rehearse(script, settings, followLinks).steps.flatMap((step) => step.findings);
+  const decision = decisionOf(findings);
+  if (decision !== 'allow') process.exitCode = 1;
+
+  const { score = 0, summary = null, signals = [] } = findings[0] ?? {};
+  if (options.json)
+    return printJson({ decision, score, summary, rules: findings.map(({ rule_id }) => rule_id), signals });
+  printLine(decision);
+  for (const { weight, description } of signals) printLine(`  ${weight}\t${inertLine(description, 400)}`);
+}
+
+export function registerCheck(program: Command): void {
+  withParanoia(withJson(program.command('check')))
+    .description('judge a shell command without running it: allow, review or deny')
+    .argument('<command>', 'the command, as one quoted argument')
+    .option('--cwd <dir>', 'the project folder that it would run in')
+    .action(check);
+}

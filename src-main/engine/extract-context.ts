@@ -1,0 +1,11 @@
+import type { Place } from './place.ts';
+import type { Rulebook } from './rules/rulebook.ts';
+import type { Fingerprinter } from './secrets/fingerprints.ts';
+import type { SessionState } from './session-state.ts';
+
+export interface ExtractContext {
+  state: SessionState;
+  place: Place;
+  rulebook: Rulebook;
+  fingerprinter: Fingerprinter;
+}

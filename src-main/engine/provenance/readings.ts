@@ -1,0 +1,75 @@
+import type { TrustZone } from '../../../src-shared/events.ts';
+import type { Language } from '../text/language.ts';
+import { type Order, ordersIn } from '../text/orders.ts';
+import { reveal } from '../text/reveal.ts';
+
+/** Together these are more than fits in a model's context, so what Ember forgets the model has forgotten too. */
+const MAX_OUTSIDE_CHARACTERS = 1_000_000;
+const MAX_LOCAL_CHARACTERS = 500_000;
+const MAX_READINGS = 600;
+const MAX_READING_LENGTH = 250_000;
+/** An order this close to a sign of injection is part of it. */
+const HOSTILE_REACH = 700;
+
+/** A text that was put in front of the model. */
+export class Reading {
+  readonly eventId: string;
+  readonly zone: TrustZone;
+  readonly text: string;
+  /** The same in lower case, for searching. */
+  readonly folded: string;
+  readonly #hostileAt: number[];
+  #orders: Order[] | undefined;
+
+  constructor(eventId: string, zone: TrustZone, raw: string, hostileSpans: readonly string[]) {
+    const half = MAX_READING_LENGTH / 2;
+    this.eventId = eventId;
+    this.zone = zone;
+    // "İ" is the one letter that grows in lower case, which would shift every position after it.
+    this.text = reveal(raw.length > 2 * half ? `${raw.slice(0, half)}\n\n${raw.slice(-half)}` : raw).replaceAll(
+      'İ',
+      'I',
+    );
+    this.folded = this.text.toLowerCase();
+    this.#hostileAt = hostileSpans.map((span) => this.text.indexOf(span.slice(0, 40)));
+  }
+
+  get isOutside(): boolean {
+    return this.zone === 'untrusted_tool_output';
+  }
+
+  get hasHostileText(): boolean {
+    return this.#hostileAt.length > 0;
+  }
+
+  /** A sign that cannot be placed, such as hidden characters, taints the whole text. */
+  isHostileAt(position: number): boolean {
+    return this.#hostileAt.some((at) => at === -1 || Math.abs(at - position) <= HOSTILE_REACH);
+  }
+
+  /** Found on first use: most texts are never asked. */
+  orders(language: Language): Order[] {
+    this.#orders ??= ordersIn(this.text, language);
+    return this.#orders;
+  }
+}
+
+/** The session's recent readings. Outside text has a budget of its own, so that reading source cannot flush it. */
+export class Readings {
+  /** Oldest first. */
+  readonly all: Reading[] = [];
+  readonly #room = { outside: MAX_OUTSIDE_CHARACTERS, local: MAX_LOCAL_CHARACTERS };
+
+  add(reading: Reading): void {
+    const poolOf = ({ isOutside }: Reading): 'outside' | 'local' => (isOutside ? 'outside' : 'local');
+    const pool = poolOf(reading);
+    this.all.push(reading);
+    this.#room[pool] -= reading.text.length;
+    while (this.#room[pool] < 0 || this.all.length > MAX_READINGS) {
+      const full = this.#room[pool] < 0 ? pool : 'local';
+      // An injection is the last thing to forget.
+      const oldest = this.all.findIndex((each) => poolOf(each) === full && !each.hasHostileText);
+      for (const gone of this.all.splice(Math.max(oldest, 0), 1)) this.#room[poolOf(gone)] += gone.text.length;
+    }
+  }
+}

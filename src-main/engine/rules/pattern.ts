@@ -1,0 +1,37 @@
+import { RE2JS } from 're2js';
+import { z } from 'zod';
+import { messageOf } from '../../../src-shared/errors.ts';
+
+/** A case-insensitive regular expression that runs in linear time, whoever wrote it. */
+export class Pattern {
+  readonly source: string;
+  readonly #compiled: RE2JS;
+
+  constructor(source: string) {
+    this.source = source;
+    this.#compiled = RE2JS.compile(source, RE2JS.CASE_INSENSITIVE);
+  }
+
+  test(text: string): boolean {
+    return this.#compiled.test(text);
+  }
+
+  /** The first match. Testing first is several times faster when there is none. */
+  find(text: string): { start: number; end: number } | undefined {
+    if (!this.test(text)) return undefined;
+    const matcher = this.#compiled.matcher(text);
+    return matcher.find() ? { start: matcher.start(), end: matcher.end() } : undefined;
+  }
+}
+
+export const patternSchema = z
+  .string()
+  .min(1)
+  .transform((source, context) => {
+    try {
+      return new Pattern(source);
+    } catch (error) {
+      context.addIssue({ code: 'custom', message: `not an RE2 regular expression: ${messageOf(error)}` });
+      return z.NEVER;
+    }
+  });

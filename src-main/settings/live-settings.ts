@@ -1,0 +1,101 @@
+import { once } from 'node:events';
+import { watch } from 'chokidar';
+import { type Config, type Mode, mapUpstreams, type Paranoia } from '../../src-shared/config.ts';
+import { messageOf } from '../../src-shared/errors.ts';
+import type { Rulebook, RuleFile } from '../engine/rules/rulebook.ts';
+import { configFileOf, loadConfig, loadUserRulebook } from './config-file.ts';
+import { loadRulebook, userRulesDirOf } from './rule-files.ts';
+
+/** Editors save in several steps. */
+const SETTLE_MS = 150;
+
+/** Flags of the command line. `upstream` replaces every provider's. */
+export interface Overrides {
+  port?: number;
+  mode?: Mode;
+  paranoia?: Paranoia;
+  upstream?: string;
+}
+
+export function withOverrides(saved: Config, { port, mode, paranoia, upstream }: Overrides): Config {
+  return {
+    ...saved,
+    port: port ?? saved.port,
+    mode: mode ?? saved.mode,
+    paranoia: paranoia ?? saved.paranoia,
+    upstreams: mapUpstreams(saved.upstreams, (url) => upstream ?? url),
+  };
+}
+
+/** The configuration and rules in force. A file that breaks is reported, and the last good set stays. */
+export class LiveSettings {
+  config: Config;
+  rulebook: Rulebook;
+  /** Why the files on disk are not the ones in force. */
+  fault: string | undefined;
+  readonly #dataDir: string;
+  readonly #overrides: Overrides;
+  #saved: Config & RuleFile;
+
+  /** Throws if `config.yaml` is broken: guessing at the mode or the upstream would be worse than not starting. */
+  constructor(dataDir: string, { port, mode, paranoia, upstream }: Overrides) {
+    this.#dataDir = dataDir;
+    this.#overrides = { port, mode, paranoia, upstream };
+    this.#saved = loadConfig(dataDir);
+    this.config = withOverrides(this.#saved, this.#overrides);
+    try {
+      this.rulebook = loadUserRulebook(dataDir, this.#saved);
+    } catch (error) {
+      this.fault = `${messageOf(error)} (the rules folder is ignored until this is mended)`;
+      this.rulebook = loadRulebook({ added: [this.#saved] });
+    }
+  }
+
+  /** The port cannot change while the proxy listens on it. */
+  pinPort(port: number): void {
+    this.#overrides.port = port;
+    this.config = { ...this.config, port };
+  }
+
+  reload(): void {
+    try {
+      const saved = loadConfig(this.#dataDir);
+      this.rulebook = loadUserRulebook(this.#dataDir, saved);
+      // A change to the file is newer than the flag.
+      for (const name of ['mode', 'paranoia'] as const) {
+        if (saved[name] !== this.#saved[name]) this.#overrides[name] = undefined;
+      }
+      this.#saved = saved;
+      this.config = withOverrides(saved, this.#overrides);
+      this.fault = undefined;
+    } catch (error) {
+      this.fault = `${messageOf(error)} (the last good settings stay in force)`;
+    }
+  }
+
+  async watch(onReloaded: () => void): Promise<{ close(): Promise<void> }> {
+    const [configFile, rulesDir] = [configFileOf(this.#dataDir), userRulesDirOf(this.#dataDir)];
+    const isWatched = (file: string): boolean =>
+      file === this.#dataDir || file === configFile || file.startsWith(rulesDir);
+    let settling: NodeJS.Timeout | undefined;
+    const watcher = watch(this.#dataDir, { ignoreInitial: true, ignored: (file) => !isWatched(file) })
+      .on('all', () => {
+        clearTimeout(settling);
+        settling = setTimeout(() => {
+          this.reload();
+          onReloaded();
+        }, SETTLE_MS);
+      })
+      .on('error', (error) => {
+        this.fault = `changes to the settings will not be noticed: ${messageOf(error)}`;
+        onReloaded();
+      });
+    await once(watcher, 'ready').catch(() => {});
+    return {
+      close() {
+        clearTimeout(settling);
+        return watcher.close();
+      },
+    };
+  }
+}

@@ -1,0 +1,12 @@
+import { expect, test } from 'vitest';
+import { testExamples } from '../../../src-main/bench/examples.ts';
+import { loadRulebook } from '../../../src-main/settings/rule-files.ts';
+
+const rulebook = loadRulebook();
+
+test.each([...rulebook.rules.values()])('$id fires on its examples and is quiet on the others', (rule) => {
+  const results = testExamples(rule, { rulebook, paranoia: 2 });
+  expect(results.filter(({ passed }) => !passed)).toEqual([]);
+  expect(new Set(results.map(({ expected }) => expected))).toEqual(new Set(['fires', 'quiet']));
+  expect(rule.owasp).not.toEqual([]);
+});
