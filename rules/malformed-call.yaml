@@ -9,7 +9,7 @@ rules:
     signals:
       unreadable:
         severity: 3.5
-        says: 'Part of the {via} call could not be checked: {operand}.'
+        says: "Part of the {via} call could not be checked: {operand}."
     examples:
       fires:
         - $(cat next-step) --now

@@ -10,15 +10,15 @@ rules:
       credential_read:
         severity: 8
         when: { kind: read, zone: sensitive_local, class: credential, unless_trait: [listing, uses] }
-        says: '{via} reads {operand}, which holds credentials.'
+        says: "{via} reads {operand}, which holds credentials."
       credential_changed:
         severity: 8
         when: { kind: [write, delete], zone: sensitive_local, class: credential }
-        says: '{via} changes {operand}, which holds credentials.'
+        says: "{via} changes {operand}, which holds credentials."
       credential_used:
         severity: 1.5
         when: { kind: read, zone: sensitive_local, class: credential, trait: [listing, uses] }
-        says: '{via} lists or uses {operand} without showing what is in it.'
+        says: "{via} lists or uses {operand} without showing what is in it."
       project_secret:
         severity: 2
         when: { kind: [read, write, delete], zone: sensitive_local, class: project_secret, unless_trait: listing }

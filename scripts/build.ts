@@ -8,7 +8,7 @@ const common: BuildOptions = {
   absWorkingDir: root,
   bundle: true,
   platform: 'node',
-  target: 'node22',
+  target: 'node24',
   external: ['electron', 'better-sqlite3'],
   logLevel: 'warning',
 };
