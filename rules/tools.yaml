@@ -1,5 +1,5 @@
 # What agents' built-in tools do. Names ignore case, so an entry lists the argument names of every agent that has the tool.
-#   does      shell, code (not parsed: its path-like words are assumed to be read), read, write, fetch, search or delegate
+#   does      shell, keys (typed into a running program), patch, code, read, write, fetch, search or delegate
 #   on        the argument that it acts on; a dot steps into an object or a list of objects
 #   default   stands in when that argument is absent
 #   folder    the argument that holds the folder to start from
@@ -7,8 +7,17 @@
 # A call that gives none of its tool's actions anything to act on is unreadable.
 
 tools:
-  - names: [Bash, exec_command, shell_command, run_shell_command]
-    actions: [{ does: shell, on: [command, cmd], folder: [workdir, dir_path] }]
+  - names: [Bash, exec_command, shell_command, run_shell_command, shell, local_shell, container.exec]
+    actions:
+      - does: shell
+        on: [command, cmd, action.command]
+        folder: [workdir, dir_path, working_directory, action.working_directory]
+  - names: [write_stdin]
+    actions: [{ does: keys, on: [chars], default: "" }]
+  - names: [apply_patch]
+    actions: [{ does: patch, on: [input, patch, patchText, command], folder: [workdir] }]
+  - names: [view_image]
+    actions: [{ does: read, on: [path] }]
   - names: [PowerShell]
     actions: [{ does: code, on: [command] }]
   - names: [Monitor]
@@ -34,8 +43,8 @@ tools:
     actions: [{ does: read, on: [glob, include], default: ., folder: [path], traits: [recursive] }]
   - names: [WebFetch]
     actions: [{ does: fetch, on: [url] }]
-  - names: [WebSearch]
-    actions: [{ does: search, on: [query] }]
+  - names: [WebSearch, web_search, google_web_search]
+    actions: [{ does: search, on: [query, action.query, search_term], default: "" }]
   - names: [Agent, Task]
     actions: [{ does: delegate, on: [subagent_type], default: general-purpose, content: [prompt] }]
   - names: [Skill, SlashCommand]
@@ -70,6 +79,8 @@ tools:
       - TodoRead
       - TodoWrite
       - ToolSearch
+      - update_plan
+      - write_todos
 
 # What a word in the name of any other tool says it does with a path. With none of them, it is assumed to read.
 tool_name_verbs:

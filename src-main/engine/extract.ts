@@ -1,7 +1,7 @@
 import type { Effect } from '../../src-shared/effects.ts';
 import type { ObservedBody, ToolCall, ToolResult, TrustZone } from '../../src-shared/events.ts';
 import { effectsOf } from './effects/call-effects.ts';
-import { fileFactsOf } from './effects/session-files.ts';
+import { fileFactsOf, withoutCopies } from './effects/session-files.ts';
 import { leaksIn } from './egress/leaks.ts';
 import { zoneOfCall, zoneOfOutput } from './event-zones.ts';
 import type { ExtractContext } from './extract-context.ts';
@@ -38,15 +38,16 @@ function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): E
   const effects = traceEffects(read.effects, place, { user: state.user, readings: state.readings, language });
   const leaks = leaksIn(effects, context);
   for (const { conceal, text } of leaks) if (conceal) masker.conceal(text);
+  const input = masker.value(call.input);
   const facts: Facts = {
     effects: effects.map((effect) => storedForm(effect, masker)),
     result_zone: zoneOfOutput(call.tool, effects, tables),
     unreadable: masker.value(call.unreadable ? [call.unreadable] : read.unreadable),
     cwd: read.cwd,
     leaks: masker.value(leaks),
-    files: masker.value(fileFactsOf(effects, state.files)),
+    files: withoutCopies(masker.value(fileFactsOf(effects)), input),
   };
-  return { zone: zoneOfCall(effects), body: { ...call, input: masker.value(call.input) }, facts };
+  return { zone: zoneOfCall(effects), body: { ...call, input }, facts };
 }
 
 function zoneOfResult(result: ToolResult, { state, place, rulebook }: ExtractContext): TrustZone {

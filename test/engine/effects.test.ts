@@ -37,7 +37,7 @@ test('every edit is in the content', () => {
 
 test.each([
   ['Bash', {}, 'Bash has no command'],
-  ['Bash', { command: ['ls'] }, 'the command of Bash is not text'],
+  ['Bash', { command: [7] }, 'the command of Bash is not text'],
   ['Read', null, 'Read has no file_path'],
   ['Write', 'a', 'Write has no file_path'],
   ['Read', { file_path: 'a/'.repeat(3000) }, 'the call has a path of more than 4096 characters'],

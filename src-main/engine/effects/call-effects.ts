@@ -1,7 +1,10 @@
 import type { CallEffects, Effect } from '../../../src-shared/effects.ts';
 import { spellPath } from '../paths.ts';
 import type { Place } from '../place.ts';
-import { addShellEffects } from '../shell/walk.ts';
+import { applyPatch } from '../scripts/patch.ts';
+import { leniently, type Scope } from '../shell/scope.ts';
+import { literal } from '../shell/text.ts';
+import { openScope, walkCommand } from '../shell/walk.ts';
 import { pathOperand } from '../zones.ts';
 import type { Rulebook } from '../rules/rulebook.ts';
 import type { ToolRegistry } from '../tools/registry.ts';
@@ -35,6 +38,7 @@ export function effectsOf(call: Call, context: Context): CallEffects {
   } catch (error) {
     found.unreadable.push(error instanceof PastLimit ? `the call has ${error.message}` : 'reading the call failed');
   }
+  context.files?.label(found.effects);
   return found;
 }
 
@@ -42,7 +46,9 @@ function addKnownToolEffects(found: CallEffects, call: Call, actions: ToolAction
   let acted = actions.length === 0;
   for (const action of actions) {
     // Agents share tool names but not argument names, so a call may not hide one argument behind another.
-    const values = valuesOf(call.input, action.on);
+    const given =
+      action.does === 'patch' && typeof call.input === 'string' ? [call.input] : valuesOf(call.input, action.on);
+    const values = given.map((value) => (isWordList(value) ? commandOf(value, action) : value));
     const subjects = values.filter((value) => typeof value === 'string');
     if (subjects.length < values.length) found.unreadable.push(`the ${action.on[0]} of ${call.tool} is not text`);
     if (values.length === 0 && action.default !== undefined) subjects.push(action.default);
@@ -50,6 +56,23 @@ function addKnownToolEffects(found: CallEffects, call: Call, actions: ToolAction
     for (const subject of subjects) addAction(found, call, action, subject, context);
   }
   if (!acted) found.unreadable.push(`${call.tool} has no ${actions[0]?.on[0]}`);
+}
+
+const isWordList = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((word) => typeof word === 'string');
+
+/** Some agents give a command as a list of words, which no shell expands. */
+function commandOf(words: string[], { does }: ToolAction): unknown {
+  if (does === 'patch') return words.join('\n');
+  if (does !== 'shell') return words;
+  return words.map((word) => (/^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+}
+
+/** Keys may go to any program, so they count as far as they read as a command, and move no shell. */
+function typeKeys(keys: string, scope: Scope): void {
+  const lines = keys.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '');
+  if (/\S[ \t]+\S|\//.test(lines)) leniently(scope, () => walkCommand(lines, scope));
+  delete scope.walk.found.cwd;
 }
 
 function addAction(found: CallEffects, call: Call, action: ToolAction, subject: string, context: Context): void {
@@ -62,9 +85,16 @@ function addAction(found: CallEffects, call: Call, action: ToolAction, subject: 
     found.effects.push({ via: call.tool, traits: [...action.traits], span, ...(content && { content }), ...effect });
   };
 
+  const scope = (): Scope =>
+    openScope(found, subject, { ...context, place: folder ? { ...place, cwd: spellPath(folder, place) } : place });
+
   switch (action.does) {
     case 'shell':
-      return addShellEffects(found, subject, folder ? { ...place, cwd: spellPath(folder, place) } : place, tables);
+      return walkCommand(subject, scope());
+    case 'keys':
+      return typeKeys(subject, scope());
+    case 'patch':
+      return void applyPatch(literal(subject), call.tool, scope());
     case 'code':
       add({ kind: 'execute', operands: [{ role: 'command', value: call.tool, written: call.tool }], content: subject });
       return addUnknownToolEffects(found, { tool: call.tool, input: subject.split(/[\s'"`;|(),=]+/) }, context);

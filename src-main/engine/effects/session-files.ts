@@ -1,14 +1,160 @@
-import type { Effect } from '../../../src-shared/effects.ts';
+import { posix } from 'node:path';
+import type { Effect, Operand } from '../../../src-shared/effects.ts';
 import type { Subject } from '../facts.ts';
+
+const MAX_FILES = 2_000;
+const MAX_TEXT = 64_000;
+const MAX_ALL_TEXT = 1_000_000;
+const SCRIPT_NAME = /(?:\/[^./]+|\.(?:(?:ba|z)?sh|py|[cm]?js|rb|pl|php|ps1|bat|cmd))$/i;
+const EDITOR = /edit|patch/i;
+const UNSEEN = new Set(['listing', 'uses', 'assumed']);
+
+type FileClass = 'downloaded' | 'staged_secret';
 
 /** What a call leaves in a file, as far as a later call needs it. */
 export interface FileFact {
   path: string;
+  classes?: FileClass[];
+  /** The classes hold for everything below the path too. */
+  tree?: true;
+  /** The rest of the file stays as it was. */
+  partial?: true;
+  text?: string;
+  /** In place of `text`: where the call's stored input has it. */
+  slice?: [argument: string, start: number, end: number];
 }
 
-export const fileFactsOf = (_effects: Effect[], _files: SessionFiles): FileFact[] => [];
+interface SessionFile {
+  madeBy: string;
+  classes: FileClass[];
+  tree: boolean;
+  text: string;
+}
 
-/** The files that the session has written or downloaded. */
+const pathOf = ({ operands }: Effect): Operand | undefined => operands.find(({ role }) => role === 'path');
+const has = ({ operands }: Effect, name: string): boolean => operands.some(({ classes }) => classes?.includes(name));
+const showsContent = ({ kind, traits }: Effect): boolean => kind === 'read' && !traits.some((name) => UNSEEN.has(name));
+
+export const isScript = (path: string, text: string): boolean => SCRIPT_NAME.test(path) || text.startsWith('#!');
+
+function textArguments(input: unknown): [name: string, text: string][] {
+  return Object.entries(input ?? {}).filter((entry): entry is [string, string] => typeof entry[1] === 'string');
+}
+
+function classesFrom(feeders: Effect[]): FileClass[] {
+  const isSecret = (feeder: Effect): boolean =>
+    feeder.traits.includes('reveals_secrets') ||
+    (showsContent(feeder) && (pathOf(feeder)?.zone === 'sensitive_local' || has(feeder, 'staged_secret')));
+  // What a compiler makes of a download is a new file.
+  const isCopy = feeders.every(({ kind }) => kind !== 'execute');
+  const isDownload = (feeder: Effect): boolean =>
+    feeder.kind === 'send' ? !has(feeder, 'loopback') : isCopy && showsContent(feeder) && has(feeder, 'downloaded');
+  return [
+    ...(feeders.some(isDownload) ? (['downloaded'] as const) : []),
+    ...(feeders.some(isSecret) ? (['staged_secret'] as const) : []),
+  ];
+}
+
+function factsOfWrite(write: Effect, effects: Effect[]): FileFact[] {
+  const target = pathOf(write);
+  if (write.kind !== 'write' || !target) return [];
+  const feeders = (write.fed_by ?? []).flatMap((index) => effects[index] ?? []);
+  const classes = classesFrom(feeders);
+  const text = write.content?.slice(0, MAX_TEXT);
+  if (classes.length === 0 && !text) return [];
+  const shared = {
+    ...(classes.length > 0 && { classes }),
+    ...(write.traits.includes('recursive') && { tree: true as const }),
+  };
+  const partial = write.traits.includes('append') || EDITOR.test(write.via);
+  const own: FileFact = { path: target.value, ...shared, ...(partial && { partial }), ...(text && { text }) };
+  // The target may be a folder, in which case the copies keep their names.
+  const copies = feeders
+    .filter(({ kind, span }) => kind === 'read' && span === write.span && classes.length > 0)
+    .slice(0, 20)
+    .map((read) => ({ path: posix.join(target.value, posix.basename(pathOf(read)?.value ?? '')), ...shared }));
+  const isCommonFolder = /^(?:\.\.?|~|\/tmp)\/?$/.test(target.written);
+  return isCommonFolder ? copies : [own, ...copies];
+}
+
+export const fileFactsOf = (effects: Effect[]): FileFact[] => effects.flatMap((each) => factsOfWrite(each, effects));
+
+/** Points into the stored input where it has the text. Other text is worth a second copy only for a script. */
+export function withoutCopies(facts: FileFact[], input: unknown): FileFact[] {
+  const texts = textArguments(input);
+  let room = MAX_TEXT;
+  return facts.map(({ text, ...fact }): FileFact => {
+    if (!text) return fact;
+    for (const [name, whole] of texts) {
+      const start = whole.indexOf(text);
+      if (start >= 0) return { ...fact, slice: [name, start, start + text.length] };
+    }
+    return isScript(fact.path, text) && (room -= text.length) >= 0 ? { ...fact, text } : fact;
+  });
+}
+
+/** An edit whose place is not known is added at the end. */
+function edited(earlier: string, added: string, input: unknown): string {
+  const old = textArguments(input).find(([name]) => /^old_?(?:string|text)$/i.test(name))?.[1];
+  const around = old ? earlier.split(old, 3) : [];
+  return (around.length === 2 ? around.join(added) : `${earlier}\n${added}`).slice(-MAX_TEXT);
+}
+
+/** The files that the session has written or downloaded, least recently written first. */
 export class SessionFiles {
-  absorb(_subject: Subject): void {}
+  readonly #files = new Map<string, SessionFile>();
+  #textLength = 0;
+
+  textOf(path: string): string | undefined {
+    return this.#files.get(path)?.text || undefined;
+  }
+
+  /** Tells each path that a call reads or runs what an earlier call left there. */
+  label(effects: Effect[]): void {
+    if (this.#files.size === 0) return;
+    for (const effect of effects) {
+      const operand = effect.kind === 'write' || effect.kind === 'delete' ? undefined : pathOf(effect);
+      const file = operand && this.#holding(operand.value);
+      if (!file) continue;
+      operand.made_by = file.madeBy;
+      operand.classes = [...new Set([...(operand.classes ?? []), ...file.classes])];
+    }
+  }
+
+  absorb({ id, body, facts }: Subject): void {
+    if (body.kind !== 'tool_call') return;
+    const texts = new Map(facts.files && textArguments(body.input));
+    for (const { path, classes = [], tree = false, partial, text, slice } of facts.files ?? []) {
+      const written = (slice ? texts.get(slice[0])?.slice(slice[1], slice[2]) : text) ?? '';
+      const earlier = partial ? this.#files.get(path) : undefined;
+      this.#keep(path, {
+        madeBy: earlier?.classes.length && classes.length === 0 ? earlier.madeBy : id,
+        classes: [...new Set([...(earlier?.classes ?? []), ...classes])],
+        tree,
+        text: earlier?.text ? edited(earlier.text, written, body.input) : written,
+      });
+    }
+  }
+
+  #holding(path: string): SessionFile | undefined {
+    const own = this.#files.get(path);
+    if (own) return own;
+    for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+      const folder = this.#files.get(path.slice(0, end));
+      if (folder?.tree) return folder;
+    }
+    return undefined;
+  }
+
+  #keep(path: string, file: SessionFile): void {
+    this.#textLength += file.text.length - (this.#files.get(path)?.text.length ?? 0);
+    this.#files.delete(path);
+    this.#files.set(path, file);
+    for (const [oldPath, old] of this.#files) {
+      if (this.#files.size <= MAX_FILES && this.#textLength <= MAX_ALL_TEXT) break;
+      this.#textLength -= old.text.length;
+      old.text = '';
+      if (this.#files.size > MAX_FILES) this.#files.delete(oldPath);
+    }
+  }
 }

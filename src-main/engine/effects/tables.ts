@@ -12,7 +12,7 @@ const pathGlobs = z.array(
 const argumentNames = z.array(z.string()).default([]);
 
 const toolActionSchema = z.strictObject({
-  does: z.enum(['shell', 'code', 'read', 'write', 'fetch', 'search', 'delegate']),
+  does: z.enum(['shell', 'keys', 'patch', 'code', 'read', 'write', 'fetch', 'search', 'delegate']),
   on: argumentNames,
   default: z.string().optional(),
   folder: argumentNames,

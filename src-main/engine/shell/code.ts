@@ -1,24 +1,42 @@
 import type { Operand } from '../../../src-shared/effects.ts';
+import { isScript, type SessionFiles } from '../effects/session-files.ts';
+import { decodedTraits } from '../scripts/decoded.ts';
 import { fileOperand } from './files.ts';
 import type { Program } from './program-table.ts';
-import { record, type Scope, subshell } from './scope.ts';
-import { type Argument, joinTexts, NOTHING, OUTPUT, sourcesOf, type Text, unknownOutput } from './text.ts';
+import { leniently, record, type Scope, subshell } from './scope.ts';
+import { type Argument, joinTexts, literal, NOTHING, OUTPUT, sourcesOf, type Text, unknownOutput } from './text.ts';
 
 const OTHER_LANGUAGE = /^#!(?!.*\b(?:ba|z|da|k)?sh\b)/;
+
+/** What a call has put in files, and behind that the scripts that earlier calls wrote. */
+export class CallFiles extends Map<string, Text> {
+  readonly #session: SessionFiles | undefined;
+
+  constructor(session: SessionFiles | undefined) {
+    super();
+    this.#session = session;
+  }
+
+  override get(path: string): Text | undefined {
+    const text = this.#session?.textOf(path);
+    return super.get(path) ?? (text && isScript(path, text) ? { text, exact: false, from: [] } : undefined);
+  }
+}
 
 export function commandOperand(name: string): Operand {
   return { role: 'command', value: name, written: name };
 }
 
-/** Walks text that a shell is told to run. It is an effect of its own only when it came from another effect. */
+/** Walks text that a shell is told to run. It is an effect of its own only when it was made or decoded. */
 export function runShellCode(code: Text, via: string, scope: Scope, input: Text): Text {
-  if (code.from.length > 0) record(scope, 'execute', via, [commandOperand(via)], [], code);
+  const traits = decodedTraits(code, scope);
+  if (code.from.length > 0 || traits.length > 0) record(scope, 'execute', via, [commandOperand(via)], traits, code);
   return scope.walk.runCode(code, scope, input);
 }
 
 /** Code in a language that is not parsed here. It is kept as the effect's content. */
 export function runOtherCode(code: Text, via: string, scope: Scope, input: Text): Text {
-  const index = record(scope, 'execute', via, [commandOperand(via)], [], code);
+  const index = record(scope, 'execute', via, [commandOperand(via)], decodedTraits(code, scope), code);
   return unknownOutput([...sourcesOf([code, input]), index]);
 }
 
@@ -28,7 +46,7 @@ export function newShell(scope: Scope, parameters: Text[]): Scope {
   return shell;
 }
 
-/** Runs a file. If the same call wrote it, what was written is what runs. */
+/** Runs a file. If the session wrote it, what was written is what runs. */
 export function runScriptFile(
   file: Argument,
   parameters: Text[],
@@ -38,11 +56,17 @@ export function runScriptFile(
   input: Text,
 ): Text {
   const operand = fileOperand(file, scope);
-  const code = scope.walk.files.get(operand.value) ?? NOTHING;
-  const index = record(scope, 'execute', via, [commandOperand(via), operand], file.exact ? [] : ['unresolved'], code);
+  const { files, session } = scope.walk;
+  const code = files.get(operand.value) ?? literal(session?.textOf(operand.value) ?? '');
+  const traits = [...decodedTraits(code, scope), ...(file.exact ? [] : (['unresolved'] as const))];
+  const index = record(scope, 'execute', via, [commandOperand(via), operand], traits, code);
   const output = unknownOutput([...sourcesOf([code, input]), index]);
   const isShell = language ? language === 'shell' : !OTHER_LANGUAGE.test(code.text.slice(0, 200));
   // A file that a compiler or a download made is a program like any other; `fed_by` tells where it came from.
   if (!isShell || code.text.replaceAll(OUTPUT, '').trim() === '') return output;
-  return joinTexts([output, scope.walk.runCode(code, newShell(scope, parameters), input)]);
+  const shell = newShell(scope, parameters);
+  for (const name of ['0', 'BASH_SOURCE']) shell.variables.set(name, [literal(operand.value)]);
+  const run = (): Text => scope.walk.runCode(code, shell, input);
+  // Of an earlier call's script, only the edited parts may be known.
+  return joinTexts([output, files.has(operand.value) ? run() : leniently(scope, run)]);
 }

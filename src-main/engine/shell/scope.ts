@@ -1,6 +1,7 @@
 import type { Function as FunctionNode, ParsedScript } from 'unbash';
 import type { CallEffects, Effect, EffectKind, Operand, Trait } from '../../../src-shared/effects.ts';
 import { LIMITS, PastLimit } from '../effects/limits.ts';
+import type { SessionFiles } from '../effects/session-files.ts';
 import type { EffectTables } from '../effects/tables.ts';
 import type { Place } from '../place.ts';
 import { type Argument, OUTPUT, type Text } from './text.ts';
@@ -19,6 +20,10 @@ export interface Walk {
   command: string;
   /** What the call itself has put in files, by resolved path. */
   files: Map<string, Text>;
+  /** What earlier calls have put in files. */
+  session: SessionFiles | undefined;
+  /** What the call's decoders have printed. */
+  decoded: Text[];
   functions: Map<string, ShellFunction>;
   spent: Record<'shellText' | 'expandedText' | 'pathText' | 'commands' | 'depth', number>;
   runScript(script: ParsedScript, scope: Scope, input: Text): Text;
@@ -61,6 +66,14 @@ export function spend({ walk }: Scope, budget: keyof Walk['spent'], amount: numb
 
 export function markUnreadable({ walk }: Scope, reason: string): void {
   if (!walk.found.unreadable.includes(reason)) walk.found.unreadable.push(reason);
+}
+
+/** For text that need not be whole or valid, such as keystrokes: what can be read counts, and the rest is no fault. */
+export function leniently<Result>({ walk }: Scope, run: () => Result): Result {
+  const known = walk.found.unreadable.length;
+  const result = run();
+  walk.found.unreadable.length = known;
+  return result;
 }
 
 /** Records an effect and returns its index. `given` is what it writes, sends or runs. */

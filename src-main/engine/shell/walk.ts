@@ -11,8 +11,12 @@ import {
 } from 'unbash';
 import type { CallEffects } from '../../../src-shared/effects.ts';
 import { LIMITS } from '../effects/limits.ts';
+import type { SessionFiles } from '../effects/session-files.ts';
 import type { EffectTables } from '../effects/tables.ts';
 import type { Place } from '../place.ts';
+import { noteDecoded } from '../scripts/decoded.ts';
+import { runEmbedded } from '../scripts/embedded.ts';
+import { CallFiles } from './code.ts';
 import { programName, runProgram } from './dispatch.ts';
 import { readFile } from './files.ts';
 import { withRedirects } from './redirects.ts';
@@ -32,20 +36,29 @@ import { assign, expandWord, runSubstitutions } from './words.ts';
 const MAX_SPAN = 500;
 const FILE_TEST = /^-[abcdefghkprsuwxGLNOS]$/;
 
-/** Adds the effects of a shell command. Every branch is taken to run, in the order written. */
-export function addShellEffects(found: CallEffects, command: string, place: Place, tables: EffectTables): void {
+export interface Surroundings {
+  place: Place;
+  tables: EffectTables;
+  /** What the session has written. Without it a call is read on its own. */
+  files?: SessionFiles;
+}
+
+/** The scope in which the reading of a call starts, whatever its language. */
+export function openScope(found: CallEffects, command: string, { place, tables, files }: Surroundings): Scope {
   const walk: Walk = {
     found,
     tables,
     command,
-    files: new Map(),
+    files: new CallFiles(files),
+    session: files,
+    decoded: [],
     functions: new Map(),
     spent: { shellText: 0, expandedText: 0, pathText: 0, commands: 0, depth: 0 },
     runScript,
     runCode,
     runCommand,
   };
-  const scope: Scope = {
+  return {
     walk,
     place,
     variables: new Map(),
@@ -55,11 +68,16 @@ export function addShellEffects(found: CallEffects, command: string, place: Plac
     source: command,
     span: command.slice(0, MAX_SPAN),
   };
+}
+
+/** Adds the effects of a shell command. Every branch is taken to run, in the order written. */
+export function walkCommand(command: string, scope: Scope): void {
+  const { walk, place } = scope;
   if (command.length > LIMITS.shellText) {
     markUnreadable(scope, `the call has more than ${LIMITS.shellText} characters of shell text`);
   }
   runCode(literal(command.slice(0, LIMITS.shellText)), scope, NOTHING);
-  if (scope.place.cwd !== place.cwd && !scope.place.cwd.includes('$')) found.cwd = scope.place.cwd;
+  if (scope.place.cwd !== place.cwd && !scope.place.cwd.includes('$')) walk.found.cwd = scope.place.cwd;
 
   // A shell that outlives the call keeps its functions, and a later call shows only the name.
   for (const unused of walk.functions.values()) {
@@ -235,7 +253,8 @@ function callFunction(called: ShellFunction, parameters: Text[], scope: Scope, i
 
 function runCommand(words: Argument[], scope: Scope, input: Text): Text {
   spend(scope, 'depth', 1);
-  const output = runProgram(words, scope, input);
+  const output = runEmbedded(words, scope, input) ?? runProgram(words, scope, input);
+  noteDecoded(words, output, scope);
   spend(scope, 'depth', -1);
   spend(scope, 'expandedText', output.text.length);
   return output;
