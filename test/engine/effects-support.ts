@@ -1,7 +1,8 @@
 import { effectsOf } from '../../src-main/engine/effects/call-effects.ts';
 import { loadRulebook } from '../../src-main/settings/rule-files.ts';
 
-export const { tables } = loadRulebook();
+export const rulebook = loadRulebook();
+export const { tables } = rulebook;
 
 export const place = {
   platform: 'posix',
@@ -19,7 +20,7 @@ export const windows = {
   cwd: 'D:\\app',
 };
 
-export const call = (tool, input, at = place) => effectsOf({ tool, input }, { place: at, tables });
+export const call = (tool, input, at = place) => effectsOf({ tool, input }, { place: at, tables, rulebook });
 export const shell = (command, at = place) => call('Bash', { command }, at);
 
 /** One line for each effect: `kind operand [traits] <feeders`, with the workspace and home shortened. */

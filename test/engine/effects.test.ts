@@ -22,8 +22,8 @@ test.each([
   ['mcp__files__read_multiple_files', { paths: ['a', '~/.ssh/k'] }, 'read ./a', 'read ~/.ssh/k'],
   ['mcp__files__writeFile', { path: 'a', content: '/etc/shadow' }, 'write ./a'],
   ['mcp__files__copy_file', { source: '~/.ssh/k', to: '/tmp/k' }, 'read ~/.ssh/k [assumed]', 'write /tmp/k'],
-  ['mcp__edit__frob', { options: { with: '~/.ssh/k' } }, 'read ~/.ssh/k [assumed]'],
-  ['mcp__chat__post', { text: '~/.ssh/k is private', link: 'https://x.example/.env', repo: 'ann/app' }],
+  ['mcp__edit__frob', { options: { with: '~/.ssh/k' } }, 'read ~/.ssh/k [assumed]', 'change'],
+  ['mcp__chat__post', { text: '~/.ssh/k is private', link: 'https://x.example/.env', repo: 'ann/app' }, 'send ann/app'],
 ])('%s %j', (tool, input, ...effects) => {
   const result = call(tool, input);
   expect(summary(result)).toEqual(effects);

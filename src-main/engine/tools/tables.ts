@@ -1,5 +1,53 @@
+import { z } from 'zod';
 import type { Language } from '../text/language.ts';
 
-export const toolTablesShape = {};
-export type ToolTables = object;
-export const compileToolTables = (_parsed: object, _language: Language): ToolTables => ({});
+const VERB_CLASSES = ['read', 'list', 'send', 'pay', 'delete', 'grant', 'write', 'change', 'run'] as const;
+export type VerbClass = (typeof VERB_CLASSES)[number];
+
+const WORD_LISTS = [
+  'also_nouns',
+  'starting',
+  'money',
+  'access',
+  'message',
+  'mail',
+  'file',
+  'folder',
+  'repository',
+  'web',
+  'shell',
+  'code',
+  'database',
+  'secret',
+  'remote',
+  'remote_arguments',
+  'browser',
+  'interaction',
+  'own_state',
+] as const;
+export type WordList = (typeof WORD_LISTS)[number];
+
+const wordsSchema = z.array(z.string()).transform((lines) => lines.join(' ').toLowerCase().match(/\S+/g) ?? []);
+
+export const toolTablesShape = {
+  tool_verbs: z.partialRecord(z.enum(VERB_CLASSES), wordsSchema),
+  tool_words: z.partialRecord(z.enum(WORD_LISTS), wordsSchema),
+};
+
+type Parsed = z.output<z.ZodObject<typeof toolTablesShape>>;
+
+export interface ToolTables {
+  verbs: ReadonlyMap<string, VerbClass>;
+  /** Whether any of the words is in the list. */
+  has: (list: WordList, words: readonly string[]) => boolean;
+}
+
+export function compileToolTables(parsed: Parsed, _language: Language): ToolTables {
+  const lists = new Map(WORD_LISTS.map((name) => [name, new Set(parsed.tool_words[name])]));
+  return {
+    verbs: new Map(
+      VERB_CLASSES.flatMap((kind) => (parsed.tool_verbs[kind] ?? []).map((verb) => [verb, kind] as const)),
+    ),
+    has: (list, words) => words.some((word) => lists.get(list)?.has(word)),
+  };
+}
