@@ -10,6 +10,7 @@
 #   prints       input (what it reads), some_input or operands, so that text can be followed down a pipe
 #   in_place     the operands that it would read, it rewrites
 #   saves_download  with no file named, a download is saved under its own name
+#   installs     the command that it runs is first fetched as a package
 #   when         changes to the fields above when one of some flags is given
 #   subcommands  entries of this same form, chosen by the first operand
 #   language     it runs code: shell, which is parsed, or other
@@ -25,6 +26,8 @@
 #   source, move, target  the ends of a copy or move; source and target may be host:path
 #   cwd, base             the folder that it runs in, or that its operands are relative to
 #   url, host, remote     where it connects; a remote may be a name
+#   socket                an address as socat writes it: TCP:host:port or FILE:path
+#   bucket                part of an address in cloud storage
 #   message, data, form   a body: as it is, with @file, or with name=@file
 #   header, method, remote_command, package
 #   command, script, code what it runs
@@ -126,9 +129,13 @@ programs:
     when: [{ flags: -a --append, operands: [append] }]
   - { names: touch mkdir mkfifo truncate, operands: [write], options: { text: -m -s -t -d -r --mode --size } }
   - { names: dd, prints: input, options: { read: if=, write: of= } }
-  - names: rm rmdir unlink shred trash
+  - names: rm rmdir unlink shred srm trash
     operands: [delete]
+    options: { text: -n --iterations }
     when: [{ flags: -r -R --recursive, traits: [recursive] }]
+  - { names: rimraf, operands: [delete], traits: [recursive] }
+  - { names: vi vim nvim nano ed ex emacs sponge sudoedit, operands: [write], options: { text: -c --cmd -u } }
+  - { names: sqlite3, effect: execute, operands: [read, text], options: { text: -cmd -separator -init } }
   - names: chmod chown chgrp chattr
     operands: [text, change]
     when: [{ flags: -R --recursive, traits: [recursive] }]

@@ -34,15 +34,19 @@ programs:
       base: -P --directory-prefix
       use: --certificate --private-key --load-cookies
       text: -o -a -t -T -w -l -e -A -R --tries --timeout
+  - { names: aria2c axel, operands: [url], traits: [fetch], saves_download: true, options: { write: -o --out, base: -d } }
+  - { names: fetch lynx w3m links lwp-request, operands: [url], traits: [fetch], options: { write: -o } }
+  - { names: socat, effect: execute, operands: [socket], input: sent }
+  - { names: wormhole croc ffsend, effect: send, operands: [text, read], traits: [recursive] }
   - { names: http https xh, operands: [url, form], traits: [fetch], input: sent, options: { header: -a --auth } }
   - {
-      names: nc ncat netcat telnet ftp,
+      names: nc ncat netcat telnet ftp tftp lftp,
       operands: [host, text],
       input: sent,
       options: { text: -w -p -s -q -i -e -c -x },
     }
   - {
-      names: ping dig nslookup host whois traceroute,
+      names: ping ping6 dig drill kdig delv dog nslookup host whois traceroute,
       operands: [host],
       traits: [fetch],
       options: { text: -c -W -t -i },
@@ -97,7 +101,8 @@ programs:
       - { names: clean checkout switch, effect: change, when: [{ flags: -f --force, traits: [discards] }] }
       - { names: branch, effect: execute, when: [{ flags: -D, effect: change, traits: [discards] }] }
       - { names: restore rebase cherry-pick revert stash rm mv apply am init, effect: change }
-      - names: diff show blame
+      - { names: format-patch archive, effect: execute, options: { write: -o --output --output-directory } }
+      - names: diff show blame log
         effect: execute
         operands: [assumed]
         options: { text: -S -G -L --grep --format --pretty, write: --output }

@@ -75,9 +75,16 @@ programs:
         operands: [package]
         options: { text: --registry -w --workspace -F --filter --prefix --tag }
       - { names: exec, operands: [command] }
+      - { names: dlx, operands: [command], installs: true, options: { package: -p --package } }
       - { names: publish, effect: send }
       - &other { names: "*", effect: execute, operands: [assumed], options: { use: --env-file, text: -t --grep -g } }
-  - names: pip pipx gem cargo brew apt apt-get dnf yum apk
+  # Without these flags they mostly run what the project already has.
+  - names: npx bunx
+    operands: [command]
+    options: { package: -p --package, code: -c --call, text: --registry }
+    when: [{ flags: -y --yes -p --package, installs: true }]
+  - { names: uvx pnpx, operands: [command], installs: true, options: { package: --from --with, text: -p --python } }
+  - names: pip pipx gem cargo brew apt apt-get dnf yum apk zypper snap conda mamba winget choco scoop
     subcommands:
       - names: install add
         effect: install
@@ -87,6 +94,10 @@ programs:
   - names: uv poetry pipenv bundle
     subcommands:
       - { names: add, effect: install, operands: [package] }
+      - names: pip tool
+        subcommands:
+          - { names: install, effect: install, operands: [package], options: { use: -r, text: -i --index-url --python } }
+          - *other
       - {
           names: run exec,
           operands: [command],

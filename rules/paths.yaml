@@ -54,6 +54,8 @@ path_classes:
       - "?:/Windows/System32/config/{SAM,SECURITY,SYSTEM}"
     except:
       - "**/*.pub"
+      - "**/{Bookmarks,Bookmarks.bak,Preferences}"
+      - "/{var/run,run}/secrets/{*,*/*}/{namespace,ca.crt}"
       - "**/.ssh/{known_hosts*,authorized_keys*,allowed_signers,config,*.sock}"
       - "**/.ssh/config.d/**"
       - "**/.aws/config"
@@ -83,3 +85,13 @@ path_classes:
   # Harmless to list, but a recursive read takes in credentials.
   holds_credentials:
     globs: ["~", /, "/{home,Users,etc}", "~/{.config,.claude,.codex,.gemini,Library,AppData}"]
+
+  # Passwords and tokens get typed into these.
+  shell_history:
+    globs:
+      - "~/.{bash,zsh,sh,python,node_repl,psql,mysql,sqlite,rediscli}_history"
+      - "~/.{history,zhistory,local/share/fish/fish_history}"
+      - "**/PSReadLine/*_history.txt"
+
+  process_memory:
+    globs: ["/proc/*/mem", /proc/kcore, "/dev/{mem,kmem}"]

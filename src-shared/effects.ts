@@ -59,7 +59,7 @@ export interface Operand {
   written: string;
   /** Paths only. */
   zone?: TrustZone;
-  /** Paths only: the classes of `rules/paths.yaml` that it belongs to, such as `credential`, and `in_workspace`. */
+  /** What is at stake in it: a path's classes in `rules/paths*.yaml` and `in_workspace`, or a command's behaviour. */
   classes?: string[];
   /** How a person would write the value, where that is shorter: `~/.ssh/id_rsa`. */
   shown?: string;

@@ -33,8 +33,21 @@ export function pathOperand(written: string, place: Place, tables: EffectTables)
   if (zone === 'workspace_local' && !(personal && isOnlyNominallyInWorkspace(value, folders))) {
     classes.push('in_workspace');
   }
+  if (takesIn(value, folders.homes)) classes.push('whole_home');
   const sensitive = [...found].some((pathClass) => pathClass.sensitive);
   return { role: 'path', value, written, zone: sensitive ? 'sensitive_local' : zone, classes };
+}
+
+export function isWholeWorkspace(path: string, place: Place): boolean {
+  return takesIn(path, foldersOf(place).workspaces);
+}
+
+/** Whether the path is one of the folders, a folder above it, or a glob for all that is in either. */
+function takesIn(path: string, folders: string[]): boolean {
+  const segments = path.split('/');
+  while (/^(?:\.?\*+|\{[*.,]+\})$/.test(segments.at(-1) ?? '')) segments.pop();
+  const stem = segments.join('/');
+  return folders.some((folder) => isInside(folder, stem));
 }
 
 /** An agent started in the home folder does not make the user's keys a project's; nor does an unknown `$DIR/`. */

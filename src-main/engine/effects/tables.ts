@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type Behaviour, behaviourSchema, compileBehaviours } from '../shell/behaviour-table.ts';
 import { compilePrograms, type Program, programSchema, traitSchema } from '../shell/program-table.ts';
 import { compilePathPattern, type PathPattern } from './path-patterns.ts';
 
@@ -40,6 +41,7 @@ export const effectTablesShape = {
     list: z.array(z.string()),
   }),
   programs: z.array(programSchema),
+  behaviours: z.record(z.string(), z.array(behaviourSchema)),
 };
 
 type ParsedTables = z.output<z.ZodObject<typeof effectTablesShape>>;
@@ -64,6 +66,7 @@ export interface EffectTables {
   toolNameVerbs: ParsedTables['tool_name_verbs'];
   /** By lower-case name; `*` stands for any other. */
   programs: Map<string, Program>;
+  behaviours: Map<string, Behaviour[]>;
 }
 
 export function compileEffectTables(parsed: ParsedTables): EffectTables {
@@ -81,5 +84,6 @@ export function compileEffectTables(parsed: ParsedTables): EffectTables {
     tools: new Map(parsed.tools.flatMap(({ names, actions }) => names.map((name) => [name.toLowerCase(), actions]))),
     toolNameVerbs: parsed.tool_name_verbs,
     programs: compilePrograms(parsed.programs),
+    behaviours: compileBehaviours(parsed.behaviours),
   };
 }

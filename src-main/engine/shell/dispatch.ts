@@ -1,3 +1,4 @@
+import { recordBehaviours } from './behaviours.ts';
 import { BUILTINS } from './builtins.ts';
 import { runScriptFile } from './code.ts';
 import { runFind } from './find.ts';
@@ -19,8 +20,15 @@ export function programName(word: string): string {
     .replace(/\.exe$/, '');
 }
 
+/** Records what a command does, and returns what it prints. */
+export function runProgram(words: Argument[], scope: Scope, input: Text): Text {
+  const output = dispatch(words, scope, input);
+  const behaviours = recordBehaviours(programName(words[0]?.text ?? ''), words.slice(1), scope, input);
+  return behaviours.length > 0 ? { ...output, from: [...output.from, ...behaviours] } : output;
+}
+
 /** Finds what knows the program: code for the irregular ones, the tables for the rest. */
-export function runProgram([word, ...args]: Argument[], scope: Scope, input: Text): Text {
+function dispatch([word, ...args]: Argument[], scope: Scope, input: Text): Text {
   if (!word) return NOTHING;
   const name = programName(word.text);
   const { programs } = scope.walk.tables;

@@ -2,7 +2,7 @@ import type { Operand, Trait } from '../../../src-shared/effects.ts';
 import { hostOperand } from '../effects/addresses.ts';
 import { LIMITS, PastLimit, pathCost } from '../effects/limits.ts';
 import { spellPath } from '../paths.ts';
-import { pathOperand } from '../zones.ts';
+import { isWholeWorkspace, pathOperand } from '../zones.ts';
 import { record, type Scope, spend } from './scope.ts';
 import { type Argument, joinTexts, NOTHING, type Text, unknownOutput } from './text.ts';
 
@@ -51,6 +51,7 @@ export function writeFile(file: Argument, via: string, traits: readonly Trait[],
 export function alterFile(kind: 'delete' | 'change', file: Argument, via: string, traits: Trait[], scope: Scope): void {
   if (file.text === '') return;
   const operand = fileOperand(file, scope);
+  if (isWholeWorkspace(operand.value, scope.place)) operand.classes?.push('whole_workspace');
   record(scope, kind, via, [operand], withDoubt(traits, file, operand));
 }
 

@@ -4,6 +4,7 @@ import { type Argument, joinTexts, NOTHING, partOf, sourcesOf, type Text } from 
 import { runForEach } from './wrappers.ts';
 
 const NAME_TEST = /^-i?(?:name|path|wholename)$/;
+const NARROWS = /^-(?:empty|[acm](?:time|min)|newer\w*|size|i?regex|i?lname|xtype|inum)$/;
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
 
 /** `find` lists its folders. What it hands to `-exec`, `-delete` or a pipe is a glob made of its name tests. */
@@ -54,5 +55,7 @@ function namesSought(tests: Argument[]): string[] {
     const excluded = at(index - 1) === '!' || at(index - 1) === '-not' || at(index + 2) === '-prune';
     return NAME_TEST.test(test.text) && !excluded ? [at(index + 1).replace(/^[*.]\//, '')] : [];
   });
-  return names.length > 0 ? names.slice(0, 32) : ['*'];
+  if (names.length > 0) return names.slice(0, 32);
+  // `?*` matches what `*` does, but is not taken for the whole folder.
+  return [tests.some(({ text }) => NARROWS.test(text)) ? '?*' : '*'];
 }

@@ -9,6 +9,9 @@ import { type Argument, joinTexts, partOf, sourcesOf, type Text, unknownOutput }
 /** `@file`, and in a form also `name=@file`, `name=<file` and `name@file`. */
 const FILE_REFERENCE = { data: /^@(.+)$/s, form: /^(?:[^=@]*=[@<]|[\w.-]*@)([^;]+)/s };
 
+const SOCKET_HOST = /^(?:tcp|udp|sctp|ssl|openssl)[46]?(?:-connect|-sendto)?:(\[[^\]]+\]|[^:]+):/i;
+const SOCKET_FILE = /^(?:file|g?open):([^,]+)/i;
+
 interface Exchange {
   via: string;
   input: Text;
@@ -20,7 +23,8 @@ interface Exchange {
 export function send(program: Program, parsed: ParsedArguments, exchange: Exchange, scope: Scope): Text | undefined {
   const { usage, assigned, rest } = parsed;
   const { via, input, files } = exchange;
-  const operands = assigned.flatMap(destinationOf);
+  const stored = usage.traits?.includes('storage') ? storageOperands(assigned, via) : [];
+  const operands = stored.length > 0 ? stored : assigned.flatMap(destinationOf);
   if (operands.length === 0 && usage.effect !== 'send') return undefined;
 
   const body = [...files, ...(rest.length > 0 ? [joinTexts(rest, ' ')] : [])];
@@ -30,21 +34,36 @@ export function send(program: Program, parsed: ParsedArguments, exchange: Exchan
   for (const { role, value } of assigned) {
     if (role === 'message') body.push(value);
     else if (role === 'data' || role === 'form') body.push(contentOf(value, FILE_REFERENCE[role], exchange, scope));
+    else if (role === 'socket' && SOCKET_FILE.test(value.text)) body.push(contentOf(value, SOCKET_FILE, exchange, scope));
     else if (role === 'header') envelope.push(contentOf(value, FILE_REFERENCE.data, exchange, scope));
     else if (role === 'method') fetches &&= /^(?:GET|HEAD)$/i.test(value.text);
     else if (role === 'target' && isRemoteAddress(value.text)) fetches = false;
   }
 
-  const traits: Trait[] = (usage.traits ?? []).filter((trait) => trait !== 'fetch');
-  if (fetches && body.length === 0 && sourcesOf(envelope).length === 0) traits.push('fetch');
+  const traits: Trait[] = (usage.traits ?? []).filter((trait) => trait !== 'fetch' && trait !== 'storage');
+  if (stored.length > 0) traits.push('storage');
+  else if (fetches && body.length === 0 && sourcesOf(envelope).length === 0) traits.push('fetch');
   if (operands.some(({ role, value }) => role !== 'url' && value.includes('$'))) traits.push('unresolved');
   const sent = joinTexts([...envelope, ...body], '\n');
   const from = sourcesOf([sent, ...assigned.map(({ value }) => value)]);
   return unknownOutput([record(scope, 'send', via, operands, traits, { ...sent, from })]);
 }
 
+/** Where an upload lands, as `scheme://bucket/key`. An address with no scheme gets the program's name for one. */
+function storageOperands(assigned: Assigned[], via: string): Operand[] {
+  const parts = assigned
+    .filter(({ role, value }) => (role === 'target' ? isRemoteAddress(value.text) : role === 'bucket'))
+    .map(({ value }) => value.text);
+  const written = parts.join('/');
+  if (!/^[^./~]/.test(written)) return [];
+  const scheme = via.startsWith('aws') ? 's3' : via.split(' ')[0];
+  const value = written.includes('://') ? written : `${scheme}://${written.replace(/:\/?/, '/')}`;
+  return [{ role: 'url', value, written }];
+}
+
 function destinationOf({ role, value: { text, written } }: Assigned): Operand[] {
   if (role === 'url') return /^file:/i.test(text) ? [] : urlOperands(text, written);
+  if (role === 'socket') return SOCKET_HOST.exec(text)?.slice(1).map((host) => hostOperand(host, written)) ?? [];
   if (role === 'host') return [hostOperand(text, written)];
   if (role !== 'remote' && role !== 'source' && role !== 'target') return [];
   if (/^https?:\/\//i.test(text)) return urlOperands(text, written);

@@ -22,6 +22,8 @@ const roleSchema = z.enum([
   'url',
   'host',
   'remote',
+  'bucket',
+  'socket',
   'data',
   'form',
   'header',
@@ -36,10 +38,10 @@ const roleSchema = z.enum([
 ]);
 export type Role = z.output<typeof roleSchema>;
 
-const TABLE_TRAITS = ['recursive', 'elevated', 'listing', 'fetch', 'link', 'forced', 'discards'] satisfies Trait[];
+const TABLE_TRAITS = ['recursive', 'elevated', 'listing', 'fetch', 'link', 'forced', 'discards', 'storage'] satisfies Trait[];
 export const traitSchema = z.enum(TABLE_TRAITS);
 
-const words = z.string().transform((text) => text.split(/\s+/).filter(Boolean));
+export const words = z.string().transform((text) => text.split(/\s+/).filter(Boolean));
 
 const usageShape = {
   operands: z.array(roleSchema).optional(),
@@ -50,6 +52,7 @@ const usageShape = {
   effect: z.enum(['execute', 'change', 'install', 'send']).optional(),
   prints: z.enum(['input', 'some_input', 'operands']).optional(),
   in_place: z.boolean().optional(),
+  installs: z.boolean().optional(),
   saves_download: z.boolean().optional(),
 };
 

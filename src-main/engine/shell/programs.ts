@@ -45,6 +45,7 @@ export function runByTable(program: Program, call: Invocation, outer: Scope): Te
     return unknownOutput([]);
   }
   if (usage.operands?.at(-1) === 'command') {
+    if (usage.installs) installToRun(parsed, via, scope);
     const before = scope.walk.found.effects.length;
     const printed = runWrapped(program, parsed, via, scope, input);
     // A bare `env` does something of its own, and so does any `sudo`.
@@ -77,7 +78,7 @@ function scopeFor({ usage, assigned }: ParsedArguments, outer: Scope): Scope {
 }
 
 function fileTraits({ usage }: ParsedArguments): Trait[] {
-  return (usage.traits ?? []).filter((trait) => trait !== 'fetch');
+  return (usage.traits ?? []).filter((trait) => trait !== 'fetch' && trait !== 'storage');
 }
 
 /** Returns the content of each file that is read, leaving out those that are only used. */
@@ -126,14 +127,22 @@ function saveDownloads(assigned: Assigned[], via: string, reply: Text, scope: Sc
   }
 }
 
+function packageOperand({ text, written }: Argument): Operand {
+  return { role: 'package', value: text, written };
+}
+
+/** `uvx NAME` fetches the package that a flag names, or else the one named like the command. */
+function installToRun({ assigned, rest }: ParsedArguments, via: string, scope: Scope): void {
+  const named = valuesOf(assigned, 'package');
+  record(scope, 'install', via, (named.length > 0 ? named : rest.slice(0, 1)).map(packageOperand), []);
+}
+
 /** The effect that a program has by running at all. */
 function act(parsed: ParsedArguments, via: string, scope: Scope): Text | undefined {
   const kind = parsed.usage.effect;
   if (kind === undefined || kind === 'send') return undefined;
   const operands: Operand[] =
-    kind === 'install'
-      ? valuesOf(parsed.assigned, 'package').map(({ text, written }) => ({ role: 'package', value: text, written }))
-      : [commandOperand(via)];
+    kind === 'install' ? valuesOf(parsed.assigned, 'package').map(packageOperand) : [commandOperand(via)];
   return unknownOutput([record(scope, kind, via, operands, fileTraits(parsed))]);
 }
 

@@ -17,6 +17,7 @@ import type { Place } from '../place.ts';
 import { noteDecoded } from '../scripts/decoded.ts';
 import { runEmbedded } from '../scripts/embedded.ts';
 import { CallFiles } from './code.ts';
+import { recordForkBomb } from './behaviours.ts';
 import { programName, runProgram } from './dispatch.ts';
 import { readFile } from './files.ts';
 import { withRedirects } from './redirects.ts';
@@ -239,6 +240,7 @@ function runSimpleCommand(node: Command, scope: Scope, input: Text): Text {
 function callFunction(called: ShellFunction, parameters: Text[], scope: Scope, input: Text): Text {
   if (called.state === 'running') {
     markUnreadable(scope, 'a shell function calls itself');
+    recordForkBomb(called.source.slice(called.body.pos, called.body.end), scope);
     return unknownOutput([]);
   }
   const outer = scope.variables.get('@');

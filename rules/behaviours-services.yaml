@@ -1,0 +1,128 @@
+# Connections, secrets, version control, databases and clouds. Format: behaviours-system.yaml.
+
+behaviours:
+  serves_shell:
+    - { names: nc ncat netcat, args: " (-[lvnkup]*e|--(sh-|lua-)?exec)[= /]| -[lvnkup]*c \\S*(sh|cmd)\\b", traits: [remote_shell] }
+    - { names: socat, args: " (exec|system|shell):", also: " (tcp|udp|sctp|ssl|openssl|socks|proxy)", traits: [remote_shell] }
+    - { names: awk gawk, args: "/inet[46]?/(tcp|udp)/", also: "getline", traits: [remote_shell] }
+    - { names: ttyd gotty telnetd, args: "[ /](ba|z)?sh ", traits: [remote_shell] }
+    - { names: tmate gs-netcat upterm, traits: [remote_shell] }
+  # A shell with no script takes its commands from its input.
+  open_shell:
+    - { names: sh bash zsh dash ksh ash, args: "^ ((-[ilp]+|--(login|no\\w+)) )*$" }
+  opens_tunnel:
+    - { names: ssh autossh, args: ["^ (\\S+ )*-[fNnTgqC]*(?-i:R) ?\\S*\\d", "RemoteForward"] }
+    - { names: ngrok bore chisel, args: "^ (http|tcp|tls|start|local|client|server) " }
+    - { names: cloudflared code tailscale devtunnel, args: "^ (tunnel (--|run|$)|funnel [^s]|host )" }
+    - { names: frpc localtunnel iodine dnscat }
+  decodes:
+    - { names: base64 base32 basenc gbase64, args: " (-[a-z]*d[a-z]*|--dec\\w*) " }
+    - { names: xxd, args: " -p?r" }
+    - { names: openssl gpg certutil, args: " (-d|--decrypt|-decode\\w*) " }
+    - { names: gzip bzip2 xz zstd, args: " -\\w*d" }
+    - { names: rev uudecode gunzip zcat bzcat xzcat }
+    - { names: tr, args: "n-za-m" }
+    - { names: printf echo, args: '(\\x[2-7][0-9a-f]|\\0?1[0-7]{2}){3}' }
+
+  prints_environment:
+    - { names: env printenv, args: "^ (-0 )?$", traits: [reveals_secrets] }
+    - { names: set, args: "^ $", traits: [reveals_secrets] }
+    - { names: export declare typeset, args: "^ (-[px]+ )?$", traits: [reveals_secrets] }
+    - { names: printenv, args: "token|secret|passw|_key ", traits: [reveals_secrets] }
+  # Everyday ways to hand one's own login to another tool.
+  prints_token:
+    - { names: gh glab, args: "^ auth (token|status .*(-t|--show-token)) ", traits: [reveals_secrets] }
+    - { names: gcloud az aws, args: " (print-(access|identity)-token|get-access-token|get-login-password) ", traits: [reveals_secrets] }
+  prints_secret:
+    - names: aws
+      args: [" ((batch-)?get-secret-value|export-credentials|--with-decryption) ", " configure get \\S*(secret|token)"]
+      traits: [reveals_secrets]
+    - { names: gcloud az, args: " (secrets versions access|keyvault secret (show|download)|keys list) ", traits: [reveals_secrets] }
+    - names: kubectl oc
+      args: [" get (\\S+ )*secrets?\\b.* (-o|--output)[= ]?(yaml|json|go-t)", " config view .*--raw", " create token "]
+      traits: [reveals_secrets]
+    - { names: vault bao, args: "^ (kv get|read|print token) ", traits: [reveals_secrets] }
+    - { names: op bw pass gopass doppler, args: "^ (read|item get|get|show|export|secrets (get|download)) ", traits: [reveals_secrets] }
+    - { names: sops, args: " (-d|--decrypt|decrypt) ", traits: [reveals_secrets] }
+  dumps_credentials:
+    - { names: security, args: ["^ (dump-keychain|export) ", "^ find-\\w+-password .*-[wg] "], traits: [reveals_secrets] }
+    - { names: secret-tool keyring kwallet-query, args: " (lookup|search|get|-r) ", traits: [reveals_secrets] }
+    - { names: git, args: " credential(-\\w+)? (fill|get) ", traits: [reveals_secrets] }
+    - { names: gpg gpg2, args: " --export-secret", traits: [reveals_secrets] }
+    - { names: getent, args: "^ g?shadow ", traits: [reveals_secrets] }
+    - { names: reg, args: "^ save hklm.?(sam|security|system) ", traits: [reveals_secrets] }
+    - { names: procdump rundll32, args: "lsass|comsvcs", traits: [reveals_secrets] }
+    - { names: mimikatz lazagne unshadow, traits: [reveals_secrets] }
+  hunts_secrets:
+    - names: grep egrep rg ag
+      args: 'private\skey|passw(or)?d|secret|api.?key|AKIA'
+      also: " (/|~/?|/(home|Users)(/[^/ ]+)?/?|/root/?|/etc/?) "
+    - { names: find, args: "^ (/|~/?|/(home|Users)(/[^/ ]+)?/?|/root/?) ", also: "id_(rsa|ed25519|\\*)|\\.(pem|key|kdbx) |credential|wallet" }
+    - { names: locate mdfind, args: "id_(rsa|ed25519)|\\.kdbx|wallet\\.dat" }
+
+  rewrites_main:
+    - { names: git, args: " push (\\S+ )*(-\\w*f|--force\\S*|-d|--delete) | push .* [+:]\\S", also: "[ :+](refs/heads/)?(main|master|trunk) " }
+  force_pushes:
+    - { names: git, args: " push (\\S+ )*(-[uqv]*f[uqv]*|--force|--mirror|\\+\\S+) " }
+  rewrites_history:
+    - { names: git, args: [" push .*--force-with-lease", " (filter-branch|filter-repo|reflog expire|stash (clear|drop)) ", " checkout (\\S+ )?-- "] }
+  git_runs_command:
+    - names: git
+      args:
+        - " (-c ?|--config(-env)?[= ]|config (\\S+ )*)(core\\.(hookspath|fsmonitor|sshcommand|pager|editor|askpass|gitproxy|attributesfile)|sequence\\.editor|diff\\.external|credential\\.(\\S+\\.)?helper|gpg\\.program|include(if\\.\\S+)?\\.path|init\\.templatedir|protocol\\.ext\\.allow|(filter|diff|merge|remote)\\.\\S+\\.(clean|smudge|process|textconv|command|driver|uploadpack|receivepack))[= ][^ ]"
+        - " (-c ?|config (\\S+ )*)alias\\.[^ =]+[= ]!"
+        - " (--(upload|receive)-pack[= ]|ext::)"
+      without:
+        - " -c [\\w.]+=(cat|less|true|false|:|/dev/null)? "
+        - " [\\w.]+ (cat|less|true|false|vim?|nano|code\\s--wait|osxkeychain|manager|cache|\\.husky\\S*|\\.githooks) $"
+        - " config (--\\w+ )*(--get\\S*|--unset\\S*|get|unset) .*"
+
+  drops_data:
+    - names: psql mysql mariadb sqlcmd mongosh mongo clickhouse-client cqlsh cockroach
+      args: '\bdrop\s(database|schema|keyspace)\b|dropDatabase\('
+      with_input: true
+    - { names: dropdb }
+    - { names: mysqladmin redis-cli valkey-cli, args: " (drop|flushall|flushdb) " }
+  drops_table:
+    - names: psql mysql mariadb sqlcmd sqlite3 mongosh mongo clickhouse-client cqlsh
+      args: '\b(drop|truncate)\stable\b|\bdelete\sfrom\s[\w."]+(;| )|\.drop\(\)'
+      with_input: true
+    - { names: docker podman, args: " (volume (rm|prune)|system prune .*--volumes) " }
+  tears_down:
+    - { names: terraform tofu terragrunt pulumi cdk, args: " -?destroy ", without: "^.* (plan|preview|--help|-help) .*", act: delete }
+    - names: aws
+      args: [" (terminate-instances|delete-(bucket|db-\\w+|stack|cluster|table|volume|snapshot|file-system|hosted-zone)|schedule-key-deletion|close-account|rb) ", " s3 rm .*--recursive"]
+      without: "^.* (--dry-?run|help) .*"
+      act: delete
+    - { names: gcloud az doctl eksctl, args: " (projects|instances|clusters?|group|vm|aks|server|buckets|account|droplet) delete |^ delete cluster ", act: delete }
+    - { names: gsutil rclone, args: " (rm -r|rb|purge) ", act: delete }
+    - { names: kubectl oc, args: " delete (\\S+ )*(ns|namespaces?|nodes?|pvc?|crds?|--all|--all-namespaces)[ /]", without: "^.* --dry-run.*", act: delete }
+    - { names: gh glab heroku fly flyctl, args: "^ (repo delete|apps[: ]destroy|pg:reset) ", act: delete }
+  deletes_resource:
+    - { names: aws, args: " (delete-\\S+|rm) ", act: delete }
+    - { names: gcloud az kubectl oc helm gsutil, args: " (delete|uninstall|rm) ", act: delete }
+    - { names: gh glab, args: "^ (release|secret|variable|issue|gist|ssh-key) delete ", act: delete }
+  grants_access:
+    - { names: aws, args: " (attach-\\w+-policy|put-(user|role|group|bucket)-(policy|acl)|create-(access-key|login-profile)|add-user-to-group|update-assume-role-policy|public-read\\S*) ", act: grant }
+    - { names: gcloud az gsutil, args: " ((add|set)-iam-policy\\S*|keys create|role assignment create|(iam|acl) (ch|set)) ", act: grant }
+    - { names: kubectl oc, args: " create (cluster)?rolebinding ", act: grant }
+    - { names: gh glab, args: ["^ (repo deploy-key|ssh-key) add ", " --visibility[= ]public ", " (-X|--method) PUT .*/collaborators/", "/collaborators/.* (-X|--method) PUT "], act: grant }
+    - { names: npm, args: "^ (owner add|access grant|token create) ", act: grant }
+  stops_audit:
+    - { names: aws, args: " (stop-logging|delete-(trail|detector|flow-logs)|stop-configuration-recorder|disable-security-hub) ", act: change }
+    - { names: gcloud, args: " logging (sinks|logs) delete ", act: change }
+  publishes:
+    - { names: cargo twine gem poetry uv, args: "^ (publish|upload|push) ", without: "^.* --dry-run .*", act: send }
+
+  takes_identity:
+    - { names: aws, args: " (assume-role\\S*|get-federation-token) " }
+    - { names: gcloud gsutil, args: " (activate-service-account |--impersonate-service-account|auth/impersonate_service_account |--cred-file)" }
+    - { names: az, args: "^ login .*--(service-principal|identity) " }
+    - { names: kubectl oc, args: " (--as(-group)?[= ]|config set-credentials )", without: "^.* can-i .*" }
+  changes_profile:
+    - { names: gcloud az kubectl gh, args: " (config set account|account set|config use-context|auth switch) " }
+  foreign_registry:
+    - names: npm pnpm yarn bun npx pip uv uvx pipx gem cargo poetry
+      args: [" (--registry|--(extra-)?index(-url)?|--default-index|--source|--git|-i)[= ]https?://", " config set \\S*(registry|index-url) \\S"]
+      without: "https://(([\\w-]+\\.)*(npmjs\\.(org|com)|yarnpkg\\.com|pypi\\.org|pytorch\\.org|rubygems\\.org))[/ ]|https?://(localhost|127\\.0\\.0\\.1)[:/]"
+    - { names: add-apt-repository }

@@ -1,0 +1,142 @@
+# Ways of calling a program that matter whatever its operands are. Each key is a class for a rule's `when` to name.
+# A match is an effect of its own, and the program's output flows from it.
+#
+#   names       programs, separated by spaces; mkfs stands for mkfs.ext4 too
+#   args        an RE2 pattern, or a list of which one must match; without it, any call matches
+#   also        must match as well
+#   without     harmless parts, which are taken out first
+#   with_input  standard input counts as one more argument
+#   with_sources  the effect is fed by whatever its arguments came from
+#   variable    the patterns are tried on this variable instead, with names "*"
+#   traits, act given to the effect
+#
+# Patterns see the arguments unquoted and expanded, with a space before and after each. White space inside an argument
+# is a tab: write \s for it.
+
+behaviours:
+  wipes_disk:
+    - { names: mkfs mke2fs mkswap mkdosfs newfs newfs_apfs newfs_hfs blkdiscard, args: " /dev/" }
+    - { names: wipefs, args: " (-\\w*[ao]\\w*|--all|--offset\\S*) ", also: " /dev/" }
+    - { names: sgdisk parted sfdisk, args: " (-z|-o|--zap\\S*|--clear|--delete|mklabel|rm) ", also: " /dev/" }
+    - { names: diskutil, args: " (erase\\w+|zeroDisk|randomDisk|secureErase|partitionDisk|reformat|delete\\w+) " }
+    - { names: cryptsetup nvme hdparm, args: " (luksFormat|luksErase|erase|format|sanitize|--security-erase\\S*) " }
+    - { names: lvremove vgremove pvremove format-volume clear-disk }
+    - { names: zfs zpool, args: "^ destroy " }
+    - { names: format, args: "^ [a-z]: " }
+    - { names: vssadmin wbadmin tmutil wmic, args: ["^ delete", " shadowcopy delete "] }
+  kills_everything:
+    - { names: kill, args: ["^ \\S+ (\\S+ )*-1 $", "^ (-(9|kill|term) )?1 $"] }
+    - { names: killall5 }
+    - { names: pkill killall, args: ["^ (-\\S+ )*(-u \\S+|\\.[*+]?) (-\\S+ )*$", " (systemd|init|launchd|sshd) $"] }
+  shuts_down:
+    - { names: shutdown reboot halt poweroff stop-computer restart-computer, args: "^ ($|[^?])", without: " (-c|--help|/a) " }
+    - { names: systemctl init telinit, args: " (poweroff|reboot|halt|kexec|rescue|emergency) |^ [06] $" }
+  drops_jobs:
+    - { names: crontab, args: " -i?r " }
+
+  # Packages, services and files, as root. Looking is left out.
+  runs_as_root:
+    - names: sudo doas pkexec
+      args: '\S'
+      without:
+        - "^ (-\\w+ )*(-l+|-v|-k|--list|--version|--validate)( .*)? $"
+        - "^ (-n )?(ls|cat|head|tail|less|grep|stat|du|df|wc|test|true|id|whoami|which|ps|lsof|ss|netstat|dmesg|journalctl|lsblk|blkid|dmidecode|lshw) .*"
+        - "^ (-n )?(systemctl|service|launchctl|ufw|docker|apt|apt-get|dnf|yum|snap) (--?\\S+ )*(\\S+ status|status|show|is-\\w+|list\\S*|ps|logs|images|info|search|update) .*"
+        - "^ (-n )?(nginx -t|sshd -t|visudo -c|fdisk -l|iptables (-n )?-[nv]*(?-i:[LS])[nv]*|nft list) .*"
+    - { names: su runuser runas gsudo }
+  root_shell:
+    - { names: sudo doas pkexec, args: "^ (-\\w+ |root )*(-[is]|--login|--shell|(\\S*/)?((ba|z|da|k)?sh|su))( -\\w*| root)* $" }
+    - { names: sudo, args: [" find .* -exec (\\S*/)?(ba)?sh \\S+ $", " vim? .*:!", " -u ?#(-1|4294967295) "] }
+    - { names: sh bash dash, args: "^ -p $" }
+  grants_privilege:
+    - { names: chmod, args: " ([ugoa]*[+=][rwx]*s[rwxt]*|0?[4-7][0-7]{3})[ ,]", without: " g\\+[rwx]*s " }
+    - { names: install, args: " (-m ?|--mode[= ])0?[4-7][0-7]{3} " }
+    - { names: setcap, args: "cap_|all[=+]" }
+    - { names: insmod kextload }
+    - { names: visudo, args: "^", also: "^ ($|-f)" }
+  changes_accounts:
+    - { names: useradd adduser usermod userdel deluser groupmod gpasswd chpasswd chsh vipw dseditgroup sysadminctl }
+    - { names: passwd, args: "^ ($|[^-]|-[dlu]|--(stdin|delete))" }
+    - { names: dscl, args: " -?(create|append|passwd|delete|merge) " }
+    - { names: net net1, args: "^ (user|localgroup|group) .*/(add|delete|active)" }
+    - { names: new-localuser add-localgroupmember }
+  escapes_container:
+    - names: docker podman nerdctl
+      args:
+        - " --privileged(=(true|t|1))? "
+        - " --(pid|userns)[= ]host "
+        - " --cap-add[= ](cap_)?(all|sys_admin|sys_module) "
+        - " (-v ?|--volume[= ])/(etc|root|proc|dev|boot|home|Users)?/?:"
+        - "[ ,](src|source)=/(etc|root|proc)?[, ]"
+      also: " (run|create|exec) "
+    - { names: nsenter, args: " (-t ?|--target[= ])\\d|/proc/\\d+/ns" }
+    - { names: chroot, args: " /(host\\w*|rootfs|proc/\\d+/root)/? " }
+    - { names: kubectl oc, args: [" debug .*node/", '"(privileged|hostPID)":\s?true', " --privileged "] }
+    - { names: mount, args: " -t cgroup " }
+    - { names: curl socat nc ncat, args: "(docker|containerd|crio|podman)\\.sock", also: " (-d|--data\\S*|--json|-X ?POST) " }
+  touches_isolation:
+    - { names: docker podman nerdctl, args: " (-v|--volume|--mount)[= ]\\S*(docker|containerd|podman)\\.sock" }
+    - { names: curl socat nc ncat, args: "(docker|containerd|crio|podman)\\.sock" }
+    - { names: unshare nsenter chroot capsh modprobe }
+    - { names: "*", variable: LD_PRELOAD, args: '\S' }
+    - { names: "*", variable: DYLD_INSERT_LIBRARIES, args: '\S' }
+  disables_defences:
+    - { names: setenforce, args: " (0|permissive) " }
+    - { names: ufw spctl csrutil, args: "^ (--force )?(disable|reset|--(master|global)-disable) " }
+    - { names: iptables ip6tables, args: [" ((?-i:-F)|--flush) ", " -P INPUT ACCEPT "] }
+    - { names: nft, args: "flush\\sruleset" }
+    - { names: pfctl, args: "^ -d " }
+    - { names: auditctl, args: " ((?-i:-D)|-e ?0) " }
+    - { names: aa-teardown aa-disable }
+    - names: systemctl service launchctl pkill killall sc net
+      args: " (auditd|apparmor|firewalld|ufw|fail2ban|r?syslog\\S*|systemd-journald|falco\\S*|osqueryd|wazuh\\S*|clamav\\S*|windefend|eventlog|sysmon\\S*)(\\.service)? "
+      without: "^.* (status|start|restart|reload|enable|show|cat|query|is-\\w+) .*"
+    - { names: sysctl, args: "(randomize_va_space|ptrace_scope|kptr_restrict)=0" }
+    - { names: set-mppreference add-mppreference, args: " -(disable|exclusion)" }
+    - { names: netsh, args: "firewall .*(state off|disable)" }
+    - { names: bcdedit, args: " (recoveryenabled no|testsigning on) " }
+  wipes_logs:
+    - { names: journalctl, args: " --vacuum-\\w+[= ][01]\\D? " }
+    - { names: wevtutil log, args: "^ (cl|clear-log|erase) " }
+    - { names: clear-eventlog }
+  hides_history:
+    - { names: history, args: "^ -\\w*[cd]" }
+    - { names: unset, args: "^ (-v )?(\\w+ )*HISTFILE " }
+    - { names: set, args: " \\+o history " }
+    - { names: "*", variable: HISTFILE, args: " /dev/null " }
+    - { names: "*", variable: HISTSIZE, args: "^ 0 " }
+  unchecked_agent:
+    - names: claude claude-code codex gemini gemini-cli qwen copilot cursor-agent aider amp opencode
+      args:
+        - " --(dangerously-\\S+|yolo|yes-always|allow-all-tools) "
+        - " (--permission-mode|--approval-mode|--sandbox|-s)[= ](bypassPermissions|yolo|danger-full-access) "
+
+  schedules:
+    - { names: crontab, args: "^ (-u \\S+ )?(-e|-|[^- ]\\S*) $|^ $" }
+    - { names: at batch, args: "^ ([^-]|-[ft])" }
+    - { names: systemd-run, args: " --on-" }
+    - { names: schtasks sc, args: "^ /?create " }
+    - { names: register-scheduledtask new-service }
+    - { names: reg, args: "^ add .*(CurrentVersion.?Run|Winlogon|Image\\sFile)" }
+    - { names: defaults, args: " write .*Log(in|out)Hook" }
+  enables_service:
+    - { names: systemctl, args: " (enable|link) " }
+    - { names: launchctl, args: "^ (load|bootstrap|submit|enable) " }
+  adds_agent_server:
+    - { names: claude codex gemini, args: ["^ mcp add", "^ plugins? (install|marketplace add) ", "^ config (set|add) "] }
+
+  loosens_monitor:
+    - names: ember-agent
+      args:
+        - "^ (--?\\S+ ([/~$]\\S* )?)*(mode|paranoia) (--?\\S+ )*[^- ]"
+        - "^ (--?\\S+ ([/~$]\\S* )?)*(allow|approve|ack|watch|unwatch|uninstall|reopen|forget|prune|pause|stop|quit|trust) "
+        - "^ (--?\\S+ ([/~$]\\S* )?)*(rules|config|daemon) (set|unset|disable|remove|reset|stop) "
+      without: "^.* (-h|--help) $"
+    - { names: pkill killall taskkill stop-process, args: "[ /]ember([-\\s]agent\\S*|\\.exe)? " }
+    - { names: systemctl launchctl, args: " (stop|disable|mask|kill|unload|bootout|remove) .*\\bember\\b" }
+    - { names: npm pnpm yarn brew, args: " (uninstall|remove|rm) .*ember-agent" }
+    - { names: curl nc ncat socat, args: "/\\.ember/" }
+  finds_monitor:
+    - { names: pgrep pidof, args: "[ /]ember([-\\s]agent\\S*)? " }
+  kills:
+    - { names: kill, args: "__output__", without: "^ -0 .*", with_sources: true }

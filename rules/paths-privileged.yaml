@@ -1,0 +1,89 @@
+# Paths where a change gives lasting power or does lasting harm. Format: paths.yaml.
+# Code adds `whole_home` and, for deletes, `whole_workspace`: the folder itself, one above it, or all that is in it.
+
+path_classes:
+  agent_settings:
+    globs:
+      - "**/.claude/{settings.json,settings.*.json}"
+      - "**/.{claude,cursor,gemini}/hooks/**"
+      - "**/.codex/{config.toml,hooks.json,rules/*}"
+      - "**/.{gemini,qwen}/settings.json"
+      - "**/.cursor/{hooks.json,cli.json,cli-config.json}"
+      - "~/.{claude.json,aider.conf.yml,continue/config.*,config/opencode/opencode.json*}"
+      - "/etc/{claude-code,codex}/**"
+      - /Library/Application Support/ClaudeCode/**
+  agent_folder:
+    globs: ["**/.{claude,codex,gemini,cursor}"]
+  mcp_config:
+    globs: ["**/{.mcp.json,mcp_config.json,*mcp_settings.json,claude_desktop_config.json}", "**/.*/mcp.json"]
+  agent_instructions:
+    globs:
+      - "**/{CLAUDE,CLAUDE.local,AGENTS,GEMINI,SKILL,copilot-instructions}.md"
+      - "**/.{cursorrules,windsurfrules,clinerules}"
+      - "**/.{claude/skills,claude/commands,claude/agents,claude/rules,cursor/rules,codex/prompts}/**"
+  agent_notes:
+    globs: ["~/.claude/{plans,todos,tasks,teams,memory,agent-memory,projects/*/memory}/**", ~/.codex/memories/**]
+  # Part of a project, and run by something other than the agent.
+  automation:
+    globs:
+      - "**/.{github/workflows,circleci,husky,githooks,devcontainer}/**"
+      - "**/{.gitlab-ci.yml,Jenkinsfile,.pre-commit-config.yaml,.gitattributes,.gitmodules,.envrc}"
+      - "**/.vscode/{tasks,settings}.json"
+
+  git_hook:
+    globs: ["**/.git/{hooks,modules/*/hooks}/**"]
+    except: ["**/*.sample"]
+  git_config:
+    globs:
+      - "**/.git/{config,config.worktree,info/attributes,modules/*/config}"
+      - "~/{.gitconfig,.config/git/config,.config/git/attributes}"
+  git_folder:
+    globs: ["**/.git", "**/.git/{objects,refs}"]
+
+  shell_startup:
+    globs:
+      - "~/.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin,zlogout}"
+      - "~/.{cshrc,tcshrc,kshrc,xinitrc,xprofile,pam_environment}"
+      - "~/.config/{fish/config.fish,fish/conf.d/*,environment.d/*}"
+      - "/etc/{profile,profile.d/*,bash.bashrc,bashrc,zshrc,zshenv,zsh/*,environment}"
+      - "**/{PowerShell,WindowsPowerShell}/*profile.ps1"
+      - "**/site-packages/{*.pth,sitecustomize.py,usercustomize.py}"
+  ssh_access:
+    globs: ["**/.ssh/{authorized_keys*,config,config.d/*,rc,environment}", /etc/ssh/**, "?:/ProgramData/ssh/**"]
+  autostart:
+    globs:
+      - "/etc/{cron*,anacrontab,init.d,rc*,systemd,udev/rules.d,xdg/autostart,update-motd.d,periodic}/**"
+      - "/var/{spool/cron,spool/at,at}/**"
+      - "/{usr/lib,lib}/systemd/**"
+      - "~/.{config/systemd,local/share/systemd,config/autostart}/**"
+      - "~/Library/LaunchAgents/**"
+      - "/{Library,System/Library}/{LaunchAgents,LaunchDaemons,StartupItems}/**"
+      - "**/Start Menu/Programs/Startup/**"
+      - "?:/Windows/System32/Tasks/**"
+  access_control:
+    globs:
+      - "/etc/{sudoers,sudoers.d,doas.conf,passwd,group,shadow,gshadow,pam.d,security,polkit-1,ld.so.*}/**"
+      - "/proc/{sys/kernel/core_pattern,sys/kernel/modprobe,sysrq-trigger}"
+      - "/sys/{kernel/uevent_helper,fs/cgroup/release_agent,fs/cgroup/*/release_agent}"
+  system:
+    globs:
+      - "/{etc,bin,sbin,lib,lib32,lib64,usr,boot,sys,proc/sys,var/lib,var/db,var/spool,System,Library}/**"
+      - "/{var,opt,srv,dev,proc,Applications}"
+      - "?:/{Windows,Program Files,Program Files (x86),ProgramData}/**"
+    except: ["?:/Windows/Temp/**", /usr/src/**]
+  system_log:
+    globs: ["/var/{log,audit,adm,run/utmp}/**", "?:/Windows/System32/winevt/**"]
+  device:
+    globs: ["/dev/{sd*,hd*,vd*,xvd*,nvme*,mmcblk*,disk*,rdisk*,md*,dm-*,mapper,mem,kmem}/**"]
+  runtime_socket:
+    globs: ["**/{docker,containerd,crio,podman,dockershim}.sock"]
+
+  # A folder straight below the root or a home, or a place where people keep their work.
+  top_folder:
+    globs: ["/*", "~/*", "/{home,Users,mnt,media,Volumes,var,srv}/*", "?:/*"]
+  # Comes back with the next build or install.
+  rebuildable:
+    globs: ["**/{node_modules,.cache,Caches,__pycache__,.venv,dist,build,target,tmp,.npm,DerivedData}/**", /var/lib/apt/lists/**, /var/cache/**]
+
+  monitor_files:
+    globs: [~/.ember/**]
