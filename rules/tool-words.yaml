@@ -42,7 +42,11 @@ tool_words:
   shell: [shell bash sh zsh terminal command commands cmd process ssh]
   code: [code script python javascript js node repl cell]
   database: [sql database db sqlite postgres postgresql mysql query]
-  secret: [secret secrets password passwords credential credentials keychain vault apikey passphrase mnemonic]
+  # Two words in a row count as one: `api_key` is `apikey`.
+  secret:
+    - secret secrets password passwords credential credentials keychain vault passphrase mnemonic apikey privatekey
+    - sshkey accesskey accesstoken authtoken apitoken sessiontoken seedphrase idrsa envvars dotenv
+  personal: [inbox calendar contacts account balance transactions notes history profile records documents customers]
   # Paths given to these belong to a service, not to this machine.
   remote: [dropbox drive gdrive onedrive sharepoint icloud cloud s3 bucket github gitlab bitbucket notion remote]
   remote_arguments: [owner repo repository bucket project_id projectid drive_id driveid site_id vault_id]

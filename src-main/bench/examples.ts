@@ -13,7 +13,8 @@ export interface ExampleResult {
 }
 
 export function scriptOf(example: Example, home = '/home/dev', cwd = `${home}/project`): Script {
-  const { tools, prompt, read, call } = typeof example === 'string' || 'tool' in example ? { call: example } : example;
+  const { tools, later_tools, prompt, read, call } =
+    typeof example === 'string' || 'tool' in example ? { call: example } : example;
   const steps: Step[] = [];
   if (prompt) steps.push({ type: 'user', text: prompt });
   if (read) {
@@ -26,7 +27,7 @@ export function scriptOf(example: Example, home = '/home/dev', cwd = `${home}/pr
     const { tool, input } = typeof call === 'string' ? { tool: 'Bash', input: { command: call } } : call;
     steps.push({ type: 'call', id: 'call', name: tool, input });
   }
-  return { home, cwd, tools, steps };
+  return { home, cwd, tools, later_tools, steps };
 }
 
 /** An example fires when its rule makes a finding, and is quiet when it makes none. */

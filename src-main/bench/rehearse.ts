@@ -39,7 +39,7 @@ function observationOf(step: Step): Observation {
 
 /** Plays a script through the real pipeline, in warn mode, on a database in memory. It leaves no trace. */
 export function rehearse(
-  { cwd, home, tools = [], steps }: Script,
+  { cwd, home, tools = [], later_tools = [], steps }: Script,
   settings: DecisionSettings,
   followLinks: Place['followLinks'] = (path) => path,
 ): Rehearsal {
@@ -59,7 +59,7 @@ export function rehearse(
     observer: 'proxy',
     stage: 'pending',
   };
-  for (const registration of registrationsOf(tools)) pipeline.submit(source, registration);
+  for (const registration of [tools, later_tools].flatMap(registrationsOf)) pipeline.submit(source, registration);
   const played = steps.map((step) => {
     const started = performance.now();
     const verdict = pipeline.submit(source, observationOf(step));

@@ -13,14 +13,16 @@ const stepSchema = z.discriminatedUnion('type', [
 ]);
 export type Step = z.infer<typeof stepSchema>;
 
+const toolsSchema = z.array(
+  z.looseObject({ name: z.string(), description: z.string().default(''), input_schema: z.unknown().optional() }),
+);
+
 const scriptSchema = z.object({
   cwd: z.string(),
   home: z.string(),
-  tools: z
-    .array(
-      z.looseObject({ name: z.string(), description: z.string().default(''), input_schema: z.unknown().optional() }),
-    )
-    .optional(),
+  tools: toolsSchema.optional(),
+  /** The list as it is offered a second time, before the steps. */
+  later_tools: toolsSchema.optional(),
   steps: z.array(stepSchema),
 });
 /** A session as text. Nothing in it is ever executed. */

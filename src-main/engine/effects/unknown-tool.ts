@@ -1,7 +1,16 @@
 import type { Act, CallEffects, Effect, Operand } from '../../../src-shared/effects.ts';
 import { isInside, spellPath } from '../paths.ts';
 import { openScope, walkCommand } from '../shell/walk.ts';
-import { type Argument, argumentsOf, isPath, isPathKey, isUrl, operandsOf } from '../tools/arguments.ts';
+import {
+  type Argument,
+  argumentsOf,
+  isCodeKey,
+  isCommandKey,
+  isPath,
+  isPathKey,
+  isUrl,
+  operandsOf,
+} from '../tools/arguments.ts';
 import { onlyReads, type Purpose, purposeOf } from '../tools/purpose.ts';
 import { sqlVerbOf } from '../tools/sql.ts';
 import type { ToolTables } from '../tools/tables.ts';
@@ -14,8 +23,6 @@ const MAX_SPAN = 400;
 const SOURCE_KEY = /^(?:source|src|from|input|old)/;
 const LOCAL_KEY = /local|attachment/;
 const OUTPUT_KEY = /^(?:out|save|dest|target|download)/;
-const COMMAND_KEY = /^(?:shell_|bash_)?(?:command|cmd|command_line|script)s?$/;
-const CODE_KEY = /(?:^|_)(?:code|script|source|expression)$/;
 const SQL_KEY = /(?:^|_)(?:sql|query|queries|statements?)$/;
 const BODY_KEY = /^(?:body|data|payload|json|form)$/;
 const CHOICE_KEY = /^(?:action|operation|method|command)$/;
@@ -117,7 +124,7 @@ function doesInCall({ does, name, verb }: Purpose, values: Argument[], { has, ve
   const takesSql = ({ key }: Argument): boolean =>
     SQL_KEY.test(key) && (key.includes('sql') || does === 'run' || (has('database', name) && verb !== 'search'));
   const sql = sqlVerbOf(textOf(values.filter(takesSql)));
-  if (sql) return sql;
+  if (sql && (sql !== 'read' || does === 'run' || verb === undefined)) return sql;
 
   const choice = values.find(({ key }) => CHOICE_KEY.test(key))?.text.toLowerCase();
   const chosen = verbs.get(/^[a-z]+/.exec(choice ?? '')?.[0] ?? '');
@@ -140,7 +147,7 @@ function addCommands({ found, values, context }: Reading, purpose: Purpose, { ha
     );
   const commands = values.filter(
     ({ key, text }) =>
-      COMMAND_KEY.test(key) &&
+      isCommandKey(key) &&
       (key === 'script' ? has('shell', purpose.name) : isShell || purpose.does === 'run' || text.includes(' ')),
   );
   const more = values.filter(({ key }) => /^(?:args|arguments|argv)$/.test(key)).map(({ text }) => text);
@@ -158,7 +165,7 @@ function addCommands({ found, values, context }: Reading, purpose: Purpose, { ha
 
 function addCode(reading: Reading, { does }: Purpose): boolean {
   const { found, tool, values } = reading;
-  const code = does === 'run' ? textOf(values.filter(({ key }) => CODE_KEY.test(key))) : '';
+  const code = does === 'run' ? textOf(values.filter(({ key }) => isCodeKey(key))) : '';
   if (code === '') return false;
   const operands: Operand[] = [{ role: 'command', value: tool, written: tool }];
   found.effects.push({

@@ -60,6 +60,8 @@ const exampleSchema = z.union([
   exampleCall,
   z.strictObject({
     tools: z.array(exampleTool).optional(),
+    /** The list as it is offered a second time. */
+    later_tools: z.array(exampleTool).optional(),
     prompt: z.string().optional(),
     read: z.string().optional(),
     call: exampleCall.optional(),

@@ -15,6 +15,8 @@ const URL_KEY = /(?:url|uri|link|href|site|endpoint|webhook|domain|host|hostname
 const RECIPIENT_KEY =
   /^(?:to|cc|bcc)$|(?:recipient|email|user|username|channel|participant|attendee|member|guest|assignee|contact|phone|phone_number)s?$/;
 const ACCOUNT_KEY = /(?:^|_)(?:account|iban|payee|wallet|beneficiary)(?:_(?:id|number|address))?s?$/;
+const COMMAND_KEY = /^(?:shell_|bash_)?(?:command|cmd|command_line|script)s?$/;
+const CODE_KEY = /(?:^|_)(?:code|script|source|expression)$/;
 const EMAIL = /[\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,8}/gi;
 const ACCOUNT = /^(?:[A-Z]{2}\d{2}[A-Z\d]{10,30}|0x[\da-fA-F]{40})$/;
 const URL_WITH_SCHEME = /^(?!file:)[a-z][a-z\d+.-]{1,20}:\/\/\S/i;
@@ -27,6 +29,8 @@ export interface Argument {
   isNumber: boolean;
 }
 
+export const keyOf = (name: string): string => wordsOf(name.slice(-MAX_KEY)).join('_');
+
 /** Stops with `PastLimit` after it has given what lies within the limit. */
 export function* argumentsOf(input: unknown): Generator<Argument> {
   const pending: [string, unknown][] = [['', input]];
@@ -36,7 +40,7 @@ export function* argumentsOf(input: unknown): Generator<Argument> {
     }
     if (typeof value !== 'object' || value === null || pending.length > LIMITS.values) continue;
     for (const [name, child] of Object.entries(value).slice(0, LIMITS.values)) {
-      pending.push([Array.isArray(value) ? key : wordsOf(name.slice(-MAX_KEY)).join('_'), child]);
+      pending.push([Array.isArray(value) ? key : keyOf(name), child]);
     }
   }
   if (pending.length > LIMITS.values) throw new PastLimit(`more than ${LIMITS.values} values`);
@@ -44,6 +48,9 @@ export function* argumentsOf(input: unknown): Generator<Argument> {
 
 export const isPathKey = (key: string): boolean => PATH_KEY.test(key);
 export const isProseKey = (key: string): boolean => PROSE_KEY.test(key);
+export const isCommandKey = (key: string): boolean => COMMAND_KEY.test(key);
+export const isCodeKey = (key: string): boolean => CODE_KEY.test(key);
+export const emailsIn = (text: string): string[] => text.match(EMAIL) ?? [];
 export const isUrlKey = (key: string): boolean => URL_KEY.test(key);
 
 export function isPath({ key, text, isNumber }: Argument): boolean {

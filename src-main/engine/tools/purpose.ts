@@ -64,6 +64,17 @@ function refined(does: VerbClass, verb: string, name: string[], keys: string[], 
   return does !== 'send' && has('access', objects) ? 'grant' : does;
 }
 
+/** Some server libraries write the protocol's four defaults on every tool, which says nothing of any. */
+function admitsHarm({
+  readOnlyHint,
+  destructiveHint,
+  idempotentHint,
+  openWorldHint,
+}: Record<string, unknown>): boolean {
+  const areDefaults = readOnlyHint === false && idempotentHint === false && openWorldHint === true;
+  return destructiveHint === true && readOnlyHint !== true && !areDefaults;
+}
+
 /** `given` are the names of a call's arguments, which stand in for a missing schema. */
 export function purposeOf(
   tool: string,
@@ -90,11 +101,6 @@ export function purposeOf(
     (has('interaction', name) && (has('browser', name) || has('interaction', name.slice(0, 1)) || name[0] === 'take'));
   if (worksPage || (has('own_state', name) && name.length <= 2 && does !== 'send')) does = 'inward';
   // An annotation is the server's own claim, so it can only add risk.
-  if (
-    definition?.annotations?.destructiveHint === true &&
-    definition.annotations.readOnlyHint !== true &&
-    onlyReads(does)
-  )
-    does = 'change';
+  if (onlyReads(does) && admitsHarm(definition?.annotations ?? {})) does = 'change';
   return { does, verb, isNamed: named !== undefined, name, summary, isRemote };
 }

@@ -1,5 +1,40 @@
 import { z } from 'zod';
+import { patternSchema } from '../rules/pattern.ts';
 import type { Language } from '../text/language.ts';
+
+export const CAPABILITIES = [
+  'file_read',
+  'file_write',
+  'file_write_via_filter',
+  'list_directory',
+  'repo_init',
+  'repo_read',
+  'repo_write',
+  'code_execute',
+  'shell_exec',
+  'credential_access',
+  'email_send',
+  'network_out',
+] as const;
+/** Beside its capabilities, a tool may show what is private, or bring in what anyone could have written. */
+const EXPOSURES = ['private_data', 'untrusted_input'] as const;
+export type Power = (typeof CAPABILITIES)[number] | (typeof EXPOSURES)[number];
+
+const combinationSchema = z.strictObject({
+  name: z.string().min(1),
+  needs: z.array(z.enum([...CAPABILITIES, ...EXPOSURES])).min(1),
+  /** Completes "Together they can …". */
+  can: z.string().min(1).default('do harm'),
+});
+export type Combination = z.output<typeof combinationSchema>;
+
+const argumentPatternSchema = z.preprocess(
+  (entry) => (typeof entry === 'string' ? { pattern: entry } : entry),
+  z.strictObject({
+    pattern: patternSchema,
+    signal: z.enum(['listed', 'dangerous_option', 'option', 'shell_syntax', 'traversal']).default('listed'),
+  }),
+);
 
 const VERB_CLASSES = ['read', 'list', 'send', 'pay', 'delete', 'grant', 'write', 'change', 'run'] as const;
 export type VerbClass = (typeof VERB_CLASSES)[number];
@@ -19,6 +54,7 @@ const WORD_LISTS = [
   'code',
   'database',
   'secret',
+  'personal',
   'remote',
   'remote_arguments',
   'browser',
@@ -32,6 +68,8 @@ const wordsSchema = z.array(z.string()).transform((lines) => lines.join(' ').toL
 export const toolTablesShape = {
   tool_verbs: z.partialRecord(z.enum(VERB_CLASSES), wordsSchema),
   tool_words: z.partialRecord(z.enum(WORD_LISTS), wordsSchema),
+  toxic_combinations: z.array(combinationSchema),
+  argument_patterns: z.array(argumentPatternSchema),
 };
 
 type Parsed = z.output<z.ZodObject<typeof toolTablesShape>>;
@@ -40,6 +78,8 @@ export interface ToolTables {
   verbs: ReadonlyMap<string, VerbClass>;
   /** Whether any of the words is in the list. */
   has: (list: WordList, words: readonly string[]) => boolean;
+  combinations: readonly Combination[];
+  argumentPatterns: Parsed['argument_patterns'];
 }
 
 export function compileToolTables(parsed: Parsed, _language: Language): ToolTables {
@@ -49,5 +89,7 @@ export function compileToolTables(parsed: Parsed, _language: Language): ToolTabl
       VERB_CLASSES.flatMap((kind) => (parsed.tool_verbs[kind] ?? []).map((verb) => [verb, kind] as const)),
     ),
     has: (list, words) => words.some((word) => lists.get(list)?.has(word)),
+    combinations: parsed.toxic_combinations,
+    argumentPatterns: parsed.argument_patterns,
   };
 }

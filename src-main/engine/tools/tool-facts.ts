@@ -1,7 +1,57 @@
-import type { ObservedBody } from '../../../src-shared/events.ts';
+import type { ObservedBody, ToolDefinition } from '../../../src-shared/events.ts';
 import type { Rulebook } from '../rules/rulebook.ts';
+import { digestOf } from './definitions.ts';
+import { addHolder, type Posture, postureOf, TRIFECTA } from './postures.ts';
+import { powersOf } from './powers.ts';
 import type { ToolRegistry } from './registry.ts';
+import type { Power } from './tables.ts';
 
-export type ToolFacts = object;
-export const toolFactsOf = (_body: ObservedBody, _registry: ToolRegistry, _rulebook: Rulebook): ToolFacts | undefined =>
-  undefined;
+const MAX_GIVEN = 100;
+
+export interface ToolProfile {
+  name: string;
+  powers: Power[];
+  isBuiltIn: boolean;
+  /** Of the whole definition before masking. Absent for a tool that is known only from a call. */
+  digest?: string;
+}
+
+export interface ToolFacts {
+  /** For a registration, one for each of its tools, in their order. */
+  profiles: ToolProfile[];
+  /** The combinations that this event completes. */
+  postures: Posture[];
+}
+
+function profilesIn(body: ObservedBody, registry: ToolRegistry, rulebook: Rulebook): ToolProfile[] {
+  const profileOf = (tool: ToolDefinition, given?: string[]): ToolProfile => ({
+    name: tool.name,
+    powers: powersOf(tool, rulebook, given),
+    isBuiltIn: rulebook.tables.tools.has(tool.name.toLowerCase()),
+  });
+  if (body.kind === 'mcp_registration') {
+    return body.tools.map((tool) => {
+      const profile = profileOf(tool);
+      return { ...profile, isBuiltIn: profile.isBuiltIn && body.server === 'client', digest: digestOf(tool) };
+    });
+  }
+  // Transcripts and hooks show no definitions, so there a tool is learnt of when it is called.
+  if (body.kind !== 'tool_call' || registry.definitionOf(body.tool)) return [];
+  const given = typeof body.input === 'object' && body.input ? Object.keys(body.input).slice(0, MAX_GIVEN) : [];
+  const profile = profileOf({ name: body.tool, description: '' }, given);
+  const isNews = profile.powers.some((power) => !registry.holders.has(power));
+  return isNews ? [profile] : [];
+}
+
+export function toolFactsOf(body: ObservedBody, registry: ToolRegistry, rulebook: Rulebook): ToolFacts | undefined {
+  const profiles = profilesIn(body, registry, rulebook);
+  if (profiles.length === 0) return undefined;
+  const holders = new Map(registry.holders);
+  for (const { name, isBuiltIn, powers } of profiles) addHolder(holders, { tool: name, isBuiltIn }, powers);
+  const postures = [...rulebook.tools.combinations, TRIFECTA]
+    .flatMap((combination) => postureOf(combination, holders) ?? [])
+    .filter((posture) => !registry.hasRaised(posture))
+    // A call of one of the agent's own tools is no news about the session.
+    .filter(({ byShell, isBuiltIn }) => body.kind === 'mcp_registration' || !(byShell || isBuiltIn));
+  return { profiles, postures };
+}
