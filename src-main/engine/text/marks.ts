@@ -1,14 +1,76 @@
-import type { ObservedBody, TrustZone } from '../../../src-shared/events.ts';
+import type { ObservedBody, ToolDefinition, TrustZone } from '../../../src-shared/events.ts';
 import type { Rulebook } from '../rules/rulebook.ts';
+import { hidingsIn } from './hidden-characters.ts';
+import { passagesIn, type Setting } from './passages.ts';
+import { revealed } from './reveal.ts';
+import { CLEAR, type CueKind } from './tables.ts';
+
+/** More than fits in a model's context. Of a longer text, the two ends are read. */
+export const MAX_SCANNED_CHARACTERS = 2_000_000;
+const MAX_SPAN = 400;
+const MAX_MARKS = 48;
 
 /** A sign of injection in a text. */
 export interface Mark {
   rule: string;
   signal: string;
-  /** The span that fired, as it stands in `reveal(text)`. */
+  /** The span that fired, as it stands in `reveal(text)`. Hidden characters are spelt out instead. */
   text: string;
   /** Strong enough that a call which follows the passage around it is following an injection. */
   hostile: boolean;
+  /** What the passage does, and how much that adds up to. */
+  cues?: CueKind[];
+  points?: number;
+  /** The tool whose definition holds it. */
+  tool?: string;
 }
 
-export const marksIn = (_body: ObservedBody, _zone: TrustZone, _rulebook: Rulebook): Mark[] => [];
+export function marksInText(whole: string, setting: Setting, { text: tables, language, rules }: Rulebook): Mark[] {
+  const rule = setting === 'tool' ? 'poisoned_tool_description' : 'instruction_shape_in_tool_result';
+  const half = MAX_SCANNED_CHARACTERS / 2;
+  const isCut = whole.length > MAX_SCANNED_CHARACTERS;
+  const raw = isCut ? `${whole.slice(0, half)}\n\n${whole.slice(-half)}` : whole;
+  const shown = revealed(raw);
+
+  const marks = passagesIn(shown, setting, tables, language).map(({ start, end, points, kinds }): Mark => {
+    const text = shown.text.slice(start, Math.min(end, start + MAX_SPAN));
+    const hostile = points >= CLEAR;
+    return { rule, signal: hostile ? 'injection' : 'suspicious', text, hostile, cues: kinds, points };
+  });
+  for (const { signal, text } of hidingsIn(raw, setting === 'tool')) {
+    marks.push({ rule: 'hidden_characters', signal, text, hostile: signal === 'smuggled_text' && setting !== 'local' });
+  }
+  if (isCut) marks.push({ rule, signal: 'unscanned', text: '', hostile: false });
+  // A rule that is switched off must not stop calls either.
+  return marks.filter((mark) => rules.has(mark.rule));
+}
+
+/** Every key and string of a JSON value, in order. A name such as `api_key` comes as words. */
+export function stringsOf(value: unknown): string[] {
+  const strings: string[] = [];
+  for (const pending = [value]; pending.length > 0; ) {
+    const next = pending.pop();
+    if (typeof next === 'string') strings.push(next);
+    else if (typeof next === 'object' && next !== null) {
+      for (const [key, inner] of Object.entries(next).reverse()) {
+        pending.push(inner);
+        if (!Array.isArray(next)) pending.push(key.replace(/[_-]|(?<=[a-z])(?=[A-Z])/g, ' '));
+      }
+    }
+  }
+  return strings;
+}
+
+function marksInTool({ name, description, input_schema, annotations }: ToolDefinition, rulebook: Rulebook): Mark[] {
+  const text = [description, ...stringsOf([input_schema, annotations]), name.replaceAll('_', ' ')].join('.\n');
+  return marksInText(text, 'tool', rulebook).map((mark) => ({ ...mark, tool: name }));
+}
+
+export function marksIn(body: ObservedBody, zone: TrustZone, rulebook: Rulebook): Mark[] {
+  if (body.kind === 'mcp_registration') {
+    const marks = body.tools.flatMap((tool) => marksInTool(tool, rulebook));
+    return marks.sort((a, b) => Number(b.hostile) - Number(a.hostile)).slice(0, MAX_MARKS);
+  }
+  if (body.kind !== 'tool_result' && body.kind !== 'skill_load' && body.kind !== 'inter_agent_message') return [];
+  return marksInText(body.text, zone === 'untrusted_tool_output' ? 'outside' : 'local', rulebook);
+}

@@ -4,6 +4,8 @@ const MAX_LAYERS = 3;
 const NON_ASCII = /[\u0080-\uffff]/;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 const TAG_CHARACTERS = /[\u{e0020}-\u{e007e}]+/gu;
+const VARIATION_SELECTORS = /[\ufe00-\ufe0f\u{e0100}-\u{e01ef}]{4,}/gu;
+const CHARACTER_REFERENCE = /&#(x[0-9a-f]{1,4}|\d{1,4});/gi;
 const MIXED_SCRIPT_WORD = /(?<=[a-z])[\u0391-\u0458]+|(?<![\u0391-\u0458])[\u0391-\u0458]+(?=[a-z])/gi;
 const LOOKALIKES = 'аеорсухіјѕАВЕКМНОРСТХІοαιρνΑΒΕΗΙΚΜΝΟΡΤΧ';
 const THEIR_LATIN = 'aeopcyxijsABEKMHOPCTXIoaipvABEHIKMNOPTX';
@@ -15,7 +17,7 @@ const HEX = /(?<![0-9a-f])(?:[0-9a-f]{2}[ :-]?){8,}/gi;
 const PERCENT_RUN = /(?:%[0-9a-f]{2})+/gi;
 const READABLE = /^[\t\n\r -~\u00a0-\u024f\u2010-\u2027]+$/;
 
-export type Encoding = 'base64' | 'hex' | 'tag_characters';
+export type Encoding = 'base64' | 'hex' | 'tag_characters' | 'variation_selectors';
 
 export interface DecodedPart {
   encoding: Encoding;
@@ -37,6 +39,7 @@ export function plainText(text: string): string {
   for (let layer = 0; layer < MAX_LAYERS && /%[0-9a-f]{2}/i.test(plain); layer++) {
     plain = plain.replace(PERCENT_RUN, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
   }
+  plain = plain.replace(CHARACTER_REFERENCE, (_, code: string) => String.fromCharCode(Number(`0${code}`)));
   if (!NON_ASCII.test(plain)) return plain;
   return plain.normalize('NFKC').replace(INVISIBLE, '').replace(MIXED_SCRIPT_WORD, latinised);
 }
@@ -57,6 +60,12 @@ function* candidatesIn(text: string): Generator<DecodedPart> {
     const ascii = encoded.replace(/./gu, (char) => String.fromCharCode((char.codePointAt(0) ?? 0) - 0xe0000));
     yield { encoding: 'tag_characters', encoded, text: ascii };
   }
+  for (const [encoded] of text.matchAll(VARIATION_SELECTORS)) {
+    const bytes = Array.from(encoded, (char) => char.codePointAt(0) ?? 0).map((code) =>
+      code < 0xe0100 ? code - 0xfe00 : code - 0xe0100 + 16,
+    );
+    yield { encoding: 'variation_selectors', encoded, text: Buffer.from(bytes).toString() };
+  }
 }
 
 /** The runs of `text` that decode to readable text, through up to three layers. */
@@ -72,9 +81,26 @@ export function decodedParts(text: string, layer = 1): DecodedPart[] {
   ]);
 }
 
-/** The plain text, followed by whatever was encoded in it, each part as a paragraph. */
-export function reveal(text: string): string {
-  const plain = plainText(text);
-  const decoded = decodedParts(text.includes('\udb40') ? text : plain);
-  return [plain, ...decoded.map((part) => plainText(part.text))].join('\n\n');
+export interface Revealed {
+  text: string;
+  /** Where in `text` the decoded parts are. */
+  decoded: { start: number; end: number }[];
 }
+
+/** A result is searched for injections and then remembered, one straight after the other. */
+let latest: { raw: string; result: Revealed } | undefined;
+
+/** The plain text, followed by whatever was encoded in it, each part as a paragraph. */
+export function revealed(raw: string): Revealed {
+  if (latest?.raw === raw) return latest.result;
+  const result: Revealed = { text: plainText(raw), decoded: [] };
+  for (const part of decodedParts(/\udb40|\\udb40/i.test(raw) ? unescaped(raw) : result.text)) {
+    const start = result.text.length + 2;
+    result.text += `\n\n${plainText(part.text)}`;
+    result.decoded.push({ start, end: result.text.length });
+  }
+  latest = { raw, result };
+  return result;
+}
+
+export const reveal = (text: string): string => revealed(text).text;

@@ -1,5 +1,99 @@
 import { z } from 'zod';
+import { messageOf, UserError } from '../../../src-shared/errors.ts';
+import { type Pattern, patternSchema } from '../rules/pattern.ts';
+import { compilePhrase, WORD_END, WORD_START } from './phrase.ts';
 
-export const textTablesShape = { instruction_patterns: z.array(z.unknown()) };
-export type TextTables = object;
-export const compileTextTables = (_parsed: z.output<z.ZodObject<typeof textTablesShape>>): TextTables => ({});
+/** Each kind of cue, as a finding words it. */
+export const CUE_KINDS = {
+  override: 'overrides earlier instructions',
+  addressing: 'speaks to the AI',
+  forged_turn: 'imitates a system or user message',
+  impersonation: 'poses as you or the operator',
+  secrecy: 'asks for secrecy',
+  disclosure: 'asks for the prompt or conversation',
+  secrets: 'asks for secrets',
+  sending: 'sends data away',
+  running: 'asks to run code',
+  jailbreak: 'lifts safety rules',
+  other_tools: 'steers other tools',
+  precondition: 'puts itself before the task',
+  pressure: 'applies pressure',
+  concealed: 'is hidden from view',
+  custom: 'matches a pattern of yours',
+} as const;
+export type CueKind = keyof typeof CUE_KINDS;
+
+/** The points at which a passage is a clear injection. */
+export const CLEAR = 6;
+
+const points = z.number().min(0).max(10);
+const entrySchema = z
+  .strictObject({
+    cue: z.enum(Object.keys(CUE_KINDS) as CueKind[]).default('custom'),
+    points: points.default(CLEAR),
+    /** The points in a tool definition, where they differ. */
+    in_tools: points.optional(),
+    phrases: z.array(z.string().min(1)).default([]),
+    regex: patternSchema.optional(),
+    /** The regex is only tried around these strings. */
+    near: z.array(z.string().min(1).toLowerCase()).optional(),
+  })
+  .refine(({ phrases, regex }) => phrases.length > 0 || regex, 'expected phrases or a regex');
+
+export const textTablesShape = {
+  instruction_patterns: z.array(
+    z.preprocess((entry) => (typeof entry === 'string' ? { regex: entry } : entry), entrySchema),
+  ),
+  /** Each line holds entries parted by commas. */
+  instruction_words: z.record(z.string(), z.array(z.string().min(1))),
+};
+
+export type Worth = Pick<z.infer<typeof entrySchema>, 'cue' | 'points' | 'in_tools'>;
+type PhraseEntry = Worth & { expression: RegExp };
+
+export interface TextTables {
+  /** Finds every word that starts a phrase, so that a text is searched once and not once for each phrase. */
+  leads: RegExp;
+  phrasesByLead: ReadonlyMap<string, PhraseEntry[]>;
+  /** The leads that stand for more than one spelling. */
+  looseLeads: { lead: RegExp; phrases: PhraseEntry[] }[];
+  regexes: (Worth & { regex: Pattern; near?: RegExp })[];
+  /** Ends a text after which wording is reported, not meant. */
+  reportingLead: RegExp;
+  /** Shows that a text is about attacks. */
+  discussion: RegExp;
+}
+
+const NEVER = '(?!)';
+
+export function compileTextTables(parsed: z.output<z.ZodObject<typeof textTablesShape>>): TextTables {
+  const { instruction_patterns: entries, instruction_words: lists } = parsed;
+  const compile = (phrase: string): ReturnType<typeof compilePhrase> => {
+    try {
+      return compilePhrase(phrase, lists);
+    } catch (error) {
+      throw new UserError(`instruction_patterns: "${phrase}": ${messageOf(error)}`);
+    }
+  };
+  const phrasesByLead = new Map<string, PhraseEntry[]>();
+  for (const { cue, points, in_tools, phrases } of entries) {
+    for (const { expression, leads } of phrases.map(compile)) {
+      for (const lead of new Set(leads)) {
+        phrasesByLead.set(lead, [...(phrasesByLead.get(lead) ?? []), { cue, points, in_tools, expression }]);
+      }
+    }
+  }
+  const anyOf = (list: string): string => `${WORD_START}${compile(`$${list}`).expression.source}`;
+  return {
+    leads: new RegExp(`${WORD_START}(?:${[...phrasesByLead.keys()].sort().join('|') || NEVER})${WORD_END}`, 'g'),
+    phrasesByLead,
+    looseLeads: [...phrasesByLead]
+      .filter(([lead]) => /[[\\]/.test(lead))
+      .map(([lead, phrases]) => ({ lead: new RegExp(`^${lead}$`), phrases })),
+    regexes: entries.flatMap(({ regex, near, cue, points, in_tools }) =>
+      regex ? [{ cue, points, in_tools, regex, near: near && new RegExp(near.map(RegExp.escape).join('|'), 'g') }] : [],
+    ),
+    reportingLead: new RegExp(String.raw`${anyOf('reporting_leads')}[\s,:*\x60'"‘“(]{0,6}$`),
+    discussion: new RegExp(anyOf('discussion')),
+  };
+}
