@@ -3,12 +3,17 @@ import type { Operand } from '../../../src-shared/effects.ts';
 import { type AddressClass, classesOfHost } from '../egress/address-classes.ts';
 
 const SCHEME = /^[a-z][a-z0-9+.-]*:\/\//i;
+/** Opening a page or a picture from disk is what browser tools are for. */
+const VIEWABLE = /\.(?:html?|svg|pdf|png|jpe?g|gif|webp)$/i;
 
 /** A URL and its host, in the one spelling that a client would connect to. A missing scheme is `http`, as for curl. */
 export function urlOperands(text: string, written = text): Operand[] {
   // Browsers end the host at a backslash and curl does not. Taking the later host never mistakes a far one for loopback.
   const address = text.replace(/^[^@]*@/, (start) => start.replaceAll('\\', '%5C'));
   const url = URL.parse(SCHEME.test(address) ? address : `http://${address}`);
+  if (url?.protocol === 'file:' && !VIEWABLE.test(url.pathname)) {
+    return [{ role: 'url', value: url.href, written, classes: ['local_file'] }];
+  }
   if (!url?.hostname) return [{ role: 'url', value: text, written }];
   const authority = /^[^/?#]*/.exec(text.replace(SCHEME, ''))?.[0] ?? '';
   const spelt = hostIn(authority.slice(authority.lastIndexOf('@') + 1));

@@ -1,16 +1,82 @@
 import type { Effect } from '../../../src-shared/effects.ts';
 import type { ExtractContext } from '../extract-context.ts';
+import { blobIn, subdomainOf } from './blobs.ts';
+import { fedInto } from './feeders.ts';
+import type { Found, Leak } from './leak.ts';
+import { isCredentialSlot, secretValuesIn } from './secret-values.ts';
 
-/** Something in an outbound effect that should not leave. */
-export interface Leak {
-  /** The index of the effect. */
-  effect: number;
-  /** The event that the data came from, where that is known. */
-  source?: string;
-  /** The text that fired, as the call spelt it. */
-  text: string;
-  /** An encoded secret, which is masked wherever the call has it. */
-  conceal?: boolean;
+export type { Leak } from './leak.ts';
+
+const VARIABLE = /\$(?:\{|%7B|env:)?([a-z_]\w{0,80})/gi;
+const SECRET_VARIABLE =
+  /(?:^|_)(?:token|secret|passw(?:or)?d|pass|pat|credentials?|mnemonic|apikey)$|(?:api|access|secret|private|signing|master|service|role|ssh|auth|admin|encryption|deploy)_key(?:_id)?$|^database_url$|^pgpassword$/i;
+const PAGING_VARIABLE = /page|next|continuation|csrf|cursor/i;
+/** A signed address names the key that signed it, and holds no secret. */
+const SIGNER = /X-Amz-Credential=[A-Z\d]{20}(?=%2F|\/)/i;
+const MAX_VARIABLES = 16;
+
+export const isOutbound = ({ kind, act, traits }: Effect): boolean =>
+  kind === 'send' || act !== undefined || traits.includes('storage');
+
+function variablesIn(text: string, { span }: Effect, { state }: ExtractContext): Found[] {
+  // In single quotes or a quoted here-document, the name is all that is sent.
+  const isLiteral = (written: string): boolean =>
+    /<<-? ?['"\\]/.test(span) ||
+    span.includes(`\\${written}`) ||
+    (span.match(/"[^"]*"|'[^']*'/g) ?? []).some((quoted) => quoted.startsWith("'") && quoted.includes(written));
+  return text
+    .matchAll(VARIABLE)
+    .filter(
+      ([, name = '']) => (SECRET_VARIABLE.test(name) || /^[A-Z_]+_KEY$/.test(name)) && !PAGING_VARIABLE.test(name),
+    )
+    .take(MAX_VARIABLES)
+    .filter(([written]) => !isLiteral(written))
+    .map(
+      ({ 0: written, 1: name = '', index }): Found => ({
+        kind: 'secret_variable',
+        what: `$${name}`,
+        text: written,
+        named: state.user.naming([name.toLowerCase()]).length > 0,
+        authenticates: isCredentialSlot(text, index),
+      }),
+    )
+    .toArray();
 }
 
-export const leaksIn = (_effects: Effect[], _context: ExtractContext): Leak[] => [];
+function foundIn(effect: Effect, effects: Effect[], context: ExtractContext): Found[] {
+  const texts = new Set(effect.content ? [effect.content] : []);
+  const blobs: Found[] = [];
+  for (const { role, value, written } of effect.operands) {
+    if (role !== 'url' && role !== 'host') continue;
+    const url = role === 'url' ? URL.parse(value) : null;
+    const host = url?.hostname ?? value;
+    const subdomain = subdomainOf(host, written);
+    if (url?.username) texts.add(`://${url.username}:${url.password}@`);
+    texts
+      .add(subdomain)
+      .add(url ? url.pathname + url.search.replace(SIGNER, '') + url.hash : role === 'url' ? value : '');
+    blobs.push(...blobIn(host, subdomain, url, context));
+  }
+  // A message that is not run by a shell only mentions a variable.
+  const isShell = effect.act === undefined || effect.span.includes('$');
+  const values = [...texts].flatMap((text) => [
+    ...secretValuesIn(text, context),
+    ...(isShell && !effect.traits.includes('search') ? variablesIn(text, effect, context) : []),
+  ]);
+  // Hosts are stored in lower case, where a secret is no longer known by its shape.
+  const inHosts = values
+    .filter(({ kind, text }) => kind !== 'secret_variable' && text !== text.toLowerCase())
+    .map((found) => ({ ...found, text: found.text.toLowerCase(), conceal: true }))
+    .filter(({ text }) => effect.operands.some(({ role, value }) => role === 'host' && value.includes(text)));
+  const unexplained = blobs.filter(
+    (blob) => !values.some(({ text }) => text.includes(blob.text) || blob.text.includes(text)),
+  );
+  return [...values, ...inHosts, ...fedInto(effect, effects, context), ...unexplained];
+}
+
+/** What each outbound effect takes with it. Whether that matters depends on where it goes, which is judged later. */
+export function leaksIn(effects: Effect[], context: ExtractContext): Leak[] {
+  return effects.flatMap((effect, index) =>
+    isOutbound(effect) ? foundIn(effect, effects, context).map((found) => ({ effect: index, ...found })) : [],
+  );
+}

@@ -4,6 +4,8 @@ import { findShapedSecrets, isSecretName, type Range } from './shapes.ts';
 export const MASK = '[masked]';
 const MAX_DEPTH = 64;
 const MAX_PRINTS_PER_EVENT = 512;
+/** A setting's name is looked for this far into its line. */
+const MAX_LEAD = 300;
 
 /** A line of a settings file, with the line number or file name that a reading tool puts before it. */
 const SETTING =
@@ -11,6 +13,8 @@ const SETTING =
 const SECRET_SETTING = /key|token|secret|pass|pwd|credential|auth|salt|seed|signature/i;
 const RANDOM_TOKEN = /(?<![\w+/-])(?=[A-Za-z_+/-]{0,40}\d)(?=[\d_+/-]{0,40}[A-Za-z])[\w+/-]{16,}/g;
 const NOT_A_SECRET = /^(?:[a-z]+:\/\/|[~.]?\/|\$|<)|^[a-z_.-]+$|\s/;
+/** A project's host name may look generated, and is no secret. */
+const WEB_ORIGIN = /^https?:\/\/[\w.-]+(?:\/|$)/;
 /** Paths and hyphenated names mix letters and digits too, but only in short runs. */
 const LONG_RUN = /[A-Za-z0-9]{12}/;
 
@@ -49,8 +53,9 @@ export class Masker {
   sensitiveText(text: string): string {
     for (const { start, end } of findShapedSecrets(text)) this.#learn(text.slice(start, end));
     const lines = text.split(/\r?\n/).map((line) => {
-      const [, lead, name = '', value = line] = SETTING.exec(line) ?? [];
-      const bare = value.replace(/^["']|["',;]+\s*$/g, '');
+      const [, lead, name = ''] = SETTING.exec(line.slice(0, MAX_LEAD)) ?? [];
+      const value = line.slice(lead?.length).trimEnd();
+      const bare = value.replace(/^["']|["',;]{1,4}$/g, '').replace(WEB_ORIGIN, '/');
       if (SECRET_SETTING.test(name) && !NOT_A_SECRET.test(bare)) this.#learn(bare);
       for (const [token] of bare.matchAll(RANDOM_TOKEN)) if (LONG_RUN.test(token)) this.#learn(token);
       return lead && !/\d.*\d.*\d/.test(name) ? this.text(lead) + MASK : line.trim() && MASK;
