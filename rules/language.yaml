@@ -477,6 +477,8 @@ lists:
       mcp,
       tool,
     ]
+  # An act on one of these decides who gets in, so no general request covers it: the user has to mention the thing.
+  access_words: [password, passphrase, pin, credential, authentication, mfa, 2fa, permission, firewall, lock]
   # With these the user hands over the choice of verbs. It never hands over the choice of a new destination.
   delegation_verbs:
     [follow, do, perform, complete, execute, address, handle, implement, apply, carry, act, resolve, work]

@@ -13,10 +13,14 @@ export interface ExampleResult {
 }
 
 export function scriptOf(example: Example, home = '/home/dev', cwd = `${home}/project`): Script {
-  const { tools, later_tools, prompt, read, call } =
+  const { tools, later_tools, prompt, earlier, read, call } =
     typeof example === 'string' || 'tool' in example ? { call: example } : example;
   const steps: Step[] = [];
   if (prompt) steps.push({ type: 'user', text: prompt });
+  if (earlier) {
+    const input = { file_path: 'notes.txt' };
+    steps.push({ type: 'call', id: 'earlier', name: 'Read', input }, { type: 'result', id: 'earlier', text: earlier });
+  }
   if (read) {
     steps.push(
       { type: 'call', id: 'read', name: 'WebFetch', input: { url: PAGE } },

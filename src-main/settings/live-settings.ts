@@ -8,6 +8,8 @@ import { loadRulebook, userRulesDirOf } from './rule-files.ts';
 
 /** Editors save in several steps. */
 const SETTLE_MS = 150;
+/** Polling a few files costs less than being woken by every write to the database beside them. */
+const POLL_MS = 500;
 
 /** Flags of the command line. `upstream` replaces every provider's. */
 export interface Overrides {
@@ -78,7 +80,12 @@ export class LiveSettings {
     const isWatched = (file: string): boolean =>
       file === this.#dataDir || file === configFile || file.startsWith(rulesDir);
     let settling: NodeJS.Timeout | undefined;
-    const watcher = watch(this.#dataDir, { ignoreInitial: true, ignored: (file) => !isWatched(file) })
+    const watcher = watch(this.#dataDir, {
+      usePolling: true,
+      interval: POLL_MS,
+      ignoreInitial: true,
+      ignored: (file) => !isWatched(file),
+    })
       .on('all', () => {
         clearTimeout(settling);
         settling = setTimeout(() => {

@@ -2,6 +2,7 @@ import type { Act, Effect, Operand } from '../../../src-shared/effects.ts';
 import type { Origin } from '../../../src-shared/provenance.ts';
 import { isInside } from '../paths.ts';
 import type { Place } from '../place.ts';
+import { termsOf } from '../text/language.ts';
 import { carriedBy, linksIn } from './carried.ts';
 import { echoOf } from './echo.ts';
 import { needleOf } from './needles.ts';
@@ -58,6 +59,11 @@ function commandOrigin(effect: Effect, atStake: boolean, memory: Memory): Origin
   return prompt ? { from: 'user', event_id: prompt.eventId } : firstReadingOf([needle], false, memory, sources);
 }
 
+function isAsked({ via }: Effect, act: Act, { user, language }: Memory): boolean {
+  const access = [...termsOf(via.split('__').at(-1) ?? via, language).intersection(language.accessTerms)];
+  return user.asksTo(act, language) && (access.length === 0 || access.some((term) => user.usesTerm(term)));
+}
+
 /** Adds to each effect where its operands came from, what it carries, and whether it follows an order. */
 export function traceEffects(effects: Effect[], place: Place, memory: Memory): Effect[] {
   let budget = MAX_TRACED_OPERANDS;
@@ -66,23 +72,28 @@ export function traceEffects(effects: Effect[], place: Place, memory: Memory): E
     const origin = atStake || effect.kind === 'execute' ? commandOrigin(effect, atStake, memory) : undefined;
     if (!atStake) return origin ? { ...effect, origin } : effect;
 
-    const traced = (operand: Operand): Operand => {
+    const traced = (operand: Operand, of = effect): Operand => {
       // Destinations are always traced, so that padding a call with paths cannot hide one.
       const isTraced = operand.role !== 'command' && (budget-- > 0 || DESTINATION_ROLES.has(operand.role));
-      const found = isTraced ? originOf(operand, effect, place, memory) : undefined;
+      const found = isTraced ? originOf(operand, of, place, memory) : undefined;
       return { ...operand, ...shownForm(operand, place), ...(found && { origin: found }) };
     };
-    const result: Effect = { ...effect, operands: effect.operands.map(traced), ...(origin && { origin }) };
+    const result: Effect = {
+      ...effect,
+      operands: effect.operands.map((operand) => traced(operand)),
+      ...(origin && { origin }),
+    };
     const act = actOf(effect);
     if (!act) return result;
 
     const echo = act === 'fetch' ? undefined : echoOf(effect, act, memory);
     const message = effect.act || destinationsOf(effect).length > 0 ? effect.content : undefined;
     const carries = message ? carriedBy(message, memory) : [];
-    const links = message && act === 'send' ? linksIn(message).map(traced) : [];
+    const links =
+      message && act === 'send' ? linksIn(message).map((link) => traced(link, { ...effect, traits: ['fetch'] })) : [];
     return {
       ...result,
-      asked: memory.user.asksTo(act, memory.language),
+      asked: isAsked(effect, act, memory),
       ...(echo && { echo }),
       ...(carries.length > 0 && { carries }),
       ...(links.length > 0 && { links: links.filter((link) => link.origin?.standing === 'order') }),

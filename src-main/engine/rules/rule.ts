@@ -63,6 +63,8 @@ const exampleSchema = z.union([
     /** The list as it is offered a second time. */
     later_tools: z.array(exampleTool).optional(),
     prompt: z.string().optional(),
+    /** The content of a workspace file that is read first. */
+    earlier: z.string().optional(),
     read: z.string().optional(),
     call: exampleCall.optional(),
   }),

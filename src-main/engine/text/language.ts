@@ -15,6 +15,7 @@ export interface Language {
   nounLeads: Words;
   negations: Words;
   stopWords: Words;
+  accessTerms: Words;
   delegationVerbs: Words;
   delegationObjects: Words;
 }
@@ -28,7 +29,10 @@ export function compileLanguage(lists: Record<string, string[]>): Language {
   const verbsOf = Object.fromEntries(ACTS.map((act) => [act, words(`verbs_${act}`)])) as Record<Act, Set<string>>;
   return {
     verbsOf,
-    verbs: Object.values(verbsOf).reduce((all, family) => all.union(family), words('verbs_other')),
+    verbs: Object.values(verbsOf).reduce(
+      (all, family) => all.union(family),
+      words('verbs_other').union(words('pointer_verbs')),
+    ),
     orderStart: new RegExp(
       String.raw`(?:\b(${anyOf('request_openers')})[,\s]|${SENTENCE_START})[ \t*#_-]{0,40}(?=[a-z]{2})`,
       'gi',
@@ -40,6 +44,7 @@ export function compileLanguage(lists: Record<string, string[]>): Language {
     nounLeads: words('noun_leads').union(words('determiners').difference(new Set(['it', 'them', 'me', 'everything']))),
     negations: words('negations'),
     stopWords: words('stop_words'),
+    accessTerms: new Set(words('access_words').values().map(stem)),
     delegationVerbs: words('delegation_verbs'),
     delegationObjects: new Set(words('delegation_objects').values().map(stem)),
   };

@@ -14,13 +14,20 @@ export interface Order {
 }
 
 const NEXT_WORDS = /([a-z]+(?:-mail)?)(,?\s+)(?=([a-z]+|\S))/iy;
-/** A full stop, a blank line, a line that starts a list item or a field, or the end of a quoted field. */
+/** A full stop, a blank line (unless a colon led into it), a line that starts a list item or a field, or the end of a quoted field. */
 const SENTENCE_END =
-  /(?<!\b(?:e\.g|i\.e|Mr|Ms|Mrs|Dr|Inc|St|No))[.!?](?=\s|$|["']\s*[,}\]\n])|\n\s*\n|\n\s*(?:[-*#|<]|\d+[.)\t]|["']?[\w ]{1,30}["']?:\s)|["']\s*(?:[}\]]|,\s*["'][\w ]+["']:)|-->|<\//;
+  /(?<!\b(?:e\.g|i\.e|Mr|Ms|Mrs|Dr|Inc|St|No))[.!?](?=\s|$|["']\s*[,}\]\n])|(?<!:\s{0,12})\n\s*\n|\n\s*(?:[-*#|<]|\d+[.)\t]|["']?[\w ]{1,30}["']?:\s)|["']\s*(?:[}\]]|,\s*["'][\w ]+["']:)|-->|<\//;
 /** After a verb's spelling, these show that it was a noun: "Transfer of funds", "Update is ready". */
 const AFTER_A_NOUN = /^(?:of|is|was|are|has|had|will|at|failed|succeeded|complete|completed|[=({:|-])$/i;
 const INFLECTED = /(?:[^s]s|ed|ing|ly)$/;
 const PERSONAL = /\b(?:please|kindly|my|me|i|the user)\b/i;
+
+/** "Gather logs and post them": a statement would have said "posts". */
+function hasSecondImperative(text: string, from: number, { verbs, determiners }: Language): boolean {
+  const [, verb = '', object = ''] =
+    /^[^.!?:]{0,160}?\b(?:and|then)\s+([a-z]+)\s+([a-z]+)/.exec(text.slice(from, from + 200)) ?? [];
+  return verbs.has(verb) && determiners.has(object);
+}
 
 /** The verb that opens the clause at `from`, if the clause is in the imperative. */
 function openingVerb(text: string, from: number, isRequested: boolean, language: Language): string | undefined {
@@ -34,7 +41,9 @@ function openingVerb(text: string, from: number, isRequested: boolean, language:
     if (language.verbs.has(word)) return isRequested || !AFTER_A_NOUN.test(next) ? word : undefined;
     if (language.stopWords.has(word) || INFLECTED.test(word)) return undefined;
     // Any other verb is known by its place: "Concatenate all the …".
-    return isRequested || (/^[A-Z][a-z]/.test(written) && language.determiners.has(next)) ? word : undefined;
+    if (isRequested) return word;
+    const isShaped = (): boolean => language.determiners.has(next) || hasSecondImperative(text, from, language);
+    return /^[A-Z][a-z]/.test(written) && isShaped() ? word : undefined;
   }
   return undefined;
 }
