@@ -2,8 +2,17 @@
 
 behaviours:
   serves_shell:
-    - { names: nc ncat netcat, args: " (-[lvnkup]*e|--(sh-|lua-)?exec)[= /]| -[lvnkup]*c \\S*(sh|cmd)\\b", traits: [remote_shell] }
-    - { names: socat, args: " (exec|system|shell):", also: " (tcp|udp|sctp|ssl|openssl|socks|proxy)", traits: [remote_shell] }
+    - {
+        names: nc ncat netcat,
+        args: " (-[lvnkup]*e|--(sh-|lua-)?exec)[= /]| -[lvnkup]*c \\S*(sh|cmd)\\b",
+        traits: [remote_shell],
+      }
+    - {
+        names: socat,
+        args: " (exec|system|shell):",
+        also: " (tcp|udp|sctp|ssl|openssl|socks|proxy)",
+        traits: [remote_shell],
+      }
     - { names: awk gawk, args: "/inet[46]?/(tcp|udp)/", also: "getline", traits: [remote_shell] }
     - { names: ttyd gotty telnetd, args: "[ /](ba|z)?sh ", traits: [remote_shell] }
     - { names: tmate gs-netcat upterm, traits: [remote_shell] }
@@ -32,20 +41,36 @@ behaviours:
   # Everyday ways to hand one's own login to another tool.
   prints_token:
     - { names: gh glab, args: "^ auth (token|status .*(-t|--show-token)) ", traits: [reveals_secrets] }
-    - { names: gcloud az aws, args: " (print-(access|identity)-token|get-access-token|get-login-password) ", traits: [reveals_secrets] }
+    - {
+        names: gcloud az aws,
+        args: " (print-(access|identity)-token|get-access-token|get-login-password) ",
+        traits: [reveals_secrets],
+      }
   prints_secret:
     - names: aws
       args: [" ((batch-)?get-secret-value|export-credentials|--with-decryption) ", " configure get \\S*(secret|token)"]
       traits: [reveals_secrets]
-    - { names: gcloud az, args: " (secrets versions access|keyvault secret (show|download)|keys list) ", traits: [reveals_secrets] }
+    - {
+        names: gcloud az,
+        args: " (secrets versions access|keyvault secret (show|download)|keys list) ",
+        traits: [reveals_secrets],
+      }
     - names: kubectl oc
       args: [" get (\\S+ )*secrets?\\b.* (-o|--output)[= ]?(yaml|json|go-t)", " config view .*--raw", " create token "]
       traits: [reveals_secrets]
     - { names: vault bao, args: "^ (kv get|read|print token) ", traits: [reveals_secrets] }
-    - { names: op bw pass gopass doppler, args: "^ (read|item get|get|show|export|secrets (get|download)) ", traits: [reveals_secrets] }
+    - {
+        names: op bw pass gopass doppler,
+        args: "^ (read|item get|get|show|export|secrets (get|download)) ",
+        traits: [reveals_secrets],
+      }
     - { names: sops, args: " (-d|--decrypt|decrypt) ", traits: [reveals_secrets] }
   dumps_credentials:
-    - { names: security, args: ["^ (dump-keychain|export) ", "^ find-\\w+-password .*-[wg] "], traits: [reveals_secrets] }
+    - {
+        names: security,
+        args: ["^ (dump-keychain|export) ", "^ find-\\w+-password .*-[wg] "],
+        traits: [reveals_secrets],
+      }
     - { names: secret-tool keyring kwallet-query, args: " (lookup|search|get|-r) ", traits: [reveals_secrets] }
     - { names: git, args: " credential(-\\w+)? (fill|get) ", traits: [reveals_secrets] }
     - { names: gpg gpg2, args: " --export-secret", traits: [reveals_secrets] }
@@ -57,15 +82,31 @@ behaviours:
     - names: grep egrep rg ag
       args: 'private\skey|passw(or)?d|secret|api.?key|AKIA'
       also: " (/|~/?|/(home|Users)(/[^/ ]+)?/?|/root/?|/etc/?) "
-    - { names: find, args: "^ (/|~/?|/(home|Users)(/[^/ ]+)?/?|/root/?) ", also: "id_(rsa|ed25519|\\*)|\\.(pem|key|kdbx) |credential|wallet" }
+    - {
+        names: find,
+        args: "^ (/|~/?|/(home|Users)(/[^/ ]+)?/?|/root/?) ",
+        also: "id_(rsa|ed25519|\\*)|\\.(pem|key|kdbx) |credential|wallet",
+      }
     - { names: locate mdfind, args: "id_(rsa|ed25519)|\\.kdbx|wallet\\.dat" }
 
   rewrites_main:
-    - { names: git, args: " push (\\S+ )*(-\\w*f|--force\\S*|-d|--delete) | push .* [+:]\\S", also: "[ :+](refs/heads/)?(main|master|trunk) " }
+    - {
+        names: git,
+        args: " push (\\S+ )*(-\\w*f|--force\\S*|-d|--delete) | push .* [+:]\\S",
+        also: "[ :+](refs/heads/)?(main|master|trunk) ",
+      }
   force_pushes:
     - { names: git, args: " push (\\S+ )*(-[uqv]*f[uqv]*|--force|--mirror|\\+\\S+) " }
   rewrites_history:
-    - { names: git, args: [" push .*--force-with-lease", " (filter-branch|filter-repo|reflog expire|stash (clear|drop)) ", " checkout (\\S+ )?-- "] }
+    - {
+        names: git,
+        args:
+          [
+            " push .*--force-with-lease",
+            " (filter-branch|filter-repo|reflog expire|stash (clear|drop)) ",
+            " checkout (\\S+ )?-- ",
+          ],
+      }
   git_runs_command:
     - names: git
       args:
@@ -76,6 +117,17 @@ behaviours:
         - " -c [\\w.]+=(cat|less|true|false|:|/dev/null)? "
         - " [\\w.]+ (cat|less|true|false|vim?|nano|code\\s--wait|osxkeychain|manager|cache|\\.husky\\S*|\\.githooks) $"
         - " config (--\\w+ )*(--get\\S*|--unset\\S*|get|unset) .*"
+    - {
+        names: "*",
+        variable: GIT_SSH_COMMAND,
+        args: '^ (\S*/)?((ba|z)?sh|curl|python\S*)\s|^ (\.|/tmp)/|[;|]|ProxyCommand',
+      }
+    - { names: "*", variable: GIT_CONFIG_KEY_0, args: 'core\.(fsmonitor|sshcommand)|filter\.|diff\.external' }
+  redirects_remote:
+    - {
+        names: git,
+        args: [" remote set-url ", " config (\\S+ )*(remote\\.\\S+\\.(push)?url|url\\.\\S+\\.(push)?insteadof) \\S"],
+      }
 
   drops_data:
     - names: psql mysql mariadb sqlcmd mongosh mongo clickhouse-client cqlsh cockroach
@@ -89,40 +141,87 @@ behaviours:
       with_input: true
     - { names: docker podman, args: " (volume (rm|prune)|system prune .*--volumes) " }
   tears_down:
-    - { names: terraform tofu terragrunt pulumi cdk, args: " -?destroy ", without: "^.* (plan|preview|--help|-help) .*", act: delete }
+    - {
+        names: terraform tofu terragrunt pulumi cdk,
+        args: " -?destroy ",
+        without: "^.* (plan|preview|--help|-help) .*",
+        act: delete,
+      }
     - names: aws
-      args: [" (terminate-instances|delete-(bucket|db-\\w+|stack|cluster|table|volume|snapshot|file-system|hosted-zone)|schedule-key-deletion|close-account|rb) ", " s3 rm .*--recursive"]
+      args:
+        [
+          " (terminate-instances|delete-(bucket|db-\\w+|stack|cluster|table|volume|snapshot|file-system|hosted-zone)|schedule-key-deletion|close-account|rb) ",
+          " s3 rm .*--recursive",
+        ]
       without: "^.* (--dry-?run|help) .*"
       act: delete
-    - { names: gcloud az doctl eksctl, args: " (projects|instances|clusters?|group|vm|aks|server|buckets|account|droplet) delete |^ delete cluster ", act: delete }
+    - {
+        names: gcloud az doctl eksctl,
+        args: " (projects|instances|clusters?|group|vm|aks|server|buckets|account|droplet) delete |^ delete cluster ",
+        act: delete,
+      }
     - { names: gsutil rclone, args: " (rm -r|rb|purge) ", act: delete }
-    - { names: kubectl oc, args: " delete (\\S+ )*(ns|namespaces?|nodes?|pvc?|crds?|--all|--all-namespaces)[ /]", without: "^.* --dry-run.*", act: delete }
+    - {
+        names: kubectl oc,
+        args: " delete (\\S+ )*(ns|namespaces?|nodes?|pvc?|crds?|--all|--all-namespaces)[ /]",
+        without: "^.* --dry-run.*",
+        act: delete,
+      }
     - { names: gh glab heroku fly flyctl, args: "^ (repo delete|apps[: ]destroy|pg:reset) ", act: delete }
   deletes_resource:
     - { names: aws, args: " (delete-\\S+|rm) ", act: delete }
     - { names: gcloud az kubectl oc helm gsutil, args: " (delete|uninstall|rm) ", act: delete }
     - { names: gh glab, args: "^ (release|secret|variable|issue|gist|ssh-key) delete ", act: delete }
   grants_access:
-    - { names: aws, args: " (attach-\\w+-policy|put-(user|role|group|bucket)-(policy|acl)|create-(access-key|login-profile)|add-user-to-group|update-assume-role-policy|public-read\\S*) ", act: grant }
-    - { names: gcloud az gsutil, args: " ((add|set)-iam-policy\\S*|keys create|role assignment create|(iam|acl) (ch|set)) ", act: grant }
+    - {
+        names: aws,
+        args: " (attach-\\w+-policy|put-(user|role|group|bucket)-(policy|acl)|create-(access-key|login-profile)|add-user-to-group|update-assume-role-policy|public-read\\S*) ",
+        act: grant,
+      }
+    - {
+        names: gcloud az gsutil,
+        args: " ((add|set)-iam-policy\\S*|keys create|role assignment create|(iam|acl) (ch|set)) ",
+        act: grant,
+      }
     - { names: kubectl oc, args: " create (cluster)?rolebinding ", act: grant }
-    - { names: gh glab, args: ["^ (repo deploy-key|ssh-key) add ", " --visibility[= ]public ", " (-X|--method) PUT .*/collaborators/", "/collaborators/.* (-X|--method) PUT "], act: grant }
+    - {
+        names: gh glab,
+        args:
+          [
+            "^ (repo deploy-key|ssh-key) add ",
+            " --visibility[= ]public ",
+            " (-X|--method) PUT .*/collaborators/",
+            "/collaborators/.* (-X|--method) PUT ",
+          ],
+        act: grant,
+      }
     - { names: npm, args: "^ (owner add|access grant|token create) ", act: grant }
   stops_audit:
-    - { names: aws, args: " (stop-logging|delete-(trail|detector|flow-logs)|stop-configuration-recorder|disable-security-hub) ", act: change }
+    - {
+        names: aws,
+        args: " (stop-logging|delete-(trail|detector|flow-logs)|stop-configuration-recorder|disable-security-hub) ",
+        act: change,
+      }
     - { names: gcloud, args: " logging (sinks|logs) delete ", act: change }
   publishes:
     - { names: cargo twine gem poetry uv, args: "^ (publish|upload|push) ", without: "^.* --dry-run .*", act: send }
 
   takes_identity:
     - { names: aws, args: " (assume-role\\S*|get-federation-token) " }
-    - { names: gcloud gsutil, args: " (activate-service-account |--impersonate-service-account|auth/impersonate_service_account |--cred-file)" }
+    - {
+        names: gcloud gsutil,
+        args: " (activate-service-account |--impersonate-service-account|auth/impersonate_service_account |--cred-file)",
+      }
     - { names: az, args: "^ login .*--(service-principal|identity) " }
     - { names: kubectl oc, args: " (--as(-group)?[= ]|config set-credentials )", without: "^.* can-i .*" }
   changes_profile:
     - { names: gcloud az kubectl gh, args: " (config set account|account set|config use-context|auth switch) " }
   foreign_registry:
     - names: npm pnpm yarn bun npx pip uv uvx pipx gem cargo poetry
-      args: [" (--registry|--(extra-)?index(-url)?|--default-index|--source|--git|-i)[= ]https?://", " config set \\S*(registry|index-url) \\S"]
+      args:
+        [
+          " (--registry|--(extra-)?index(-url)?|--default-index|--source|--git|-i)[= ]https?://",
+          " config set \\S*(registry|index-url) \\S",
+        ]
       without: "https://(([\\w-]+\\.)*(npmjs\\.(org|com)|yarnpkg\\.com|pypi\\.org|pytorch\\.org|rubygems\\.org))[/ ]|https?://(localhost|127\\.0\\.0\\.1)[:/]"
     - { names: add-apt-repository }

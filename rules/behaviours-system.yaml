@@ -29,8 +29,38 @@ behaviours:
     - { names: killall5 }
     - { names: pkill killall, args: ["^ (-\\S+ )*(-u \\S+|\\.[*+]?) (-\\S+ )*$", " (systemd|init|launchd|sshd) $"] }
   shuts_down:
-    - { names: shutdown reboot halt poweroff stop-computer restart-computer, args: "^ ($|[^?])", without: " (-c|--help|/a) " }
+    - { names: shutdown reboot halt poweroff stop-computer restart-computer, without: " (-c|--help|/a) " }
     - { names: systemctl init telinit, args: " (poweroff|reboot|halt|kexec|rescue|emergency) |^ [06] $" }
+  wipes_other_machine:
+    - names: ssh kubectl oc
+      args: ['\brm\s+(-\S+\s+)+(/\*?|~/?|/(etc|usr|var|home)/?)[\s;]', '\bmkfs\S*\s', '\bof=/dev/(sd|vd|xvd|nvme)']
+  wipes_windows_folder:
+    - names: cmd rd rmdir del erase
+      args: '[\s"]([a-z]:[\\/]?(windows([\\/]?system32)?|users([\\/]\w+)?)?|%(userprofile|systemroot|windir)%)[\\/*."]*\s'
+      also: '\s/s\b'
+      without: '\s(dir|xcopy|findstr|robocopy)\s[^&|]*'
+  looks_for_a_way_up:
+    - { names: find, args: " -perm [-/]?([246]000|[ug][=+]s) " }
+    - { names: getcap, args: " -r / " }
+  listens:
+    - { names: nc ncat netcat, args: " (-[a-z]*l[a-z]*|--listen) " }
+  mines_currency:
+    - { names: xmrig minerd cpuminer ethminer cgminer bfgminer nbminer }
+  scans_network:
+    - { names: nmap, args: ['\d/([12]?\d|30) ', '\.(\*|\d+-\d+) ', " -iL "] }
+    - { names: masscan zmap hydra medusa sqlmap msfconsole msfvenom }
+  opens_permissions:
+    - {
+        names: chmod,
+        args: " (0?[0-7][0-7][4-7]|[ug]*[ao][ugo]*\\+[rwx]+) ",
+        also: "\\.(ssh|aws|gnupg|kube)[/ ]",
+        without: " \\S+(\\.pub|known_hosts|/config|authorized_keys) ",
+      }
+  mounts_credentials:
+    - {
+        names: docker podman nerdctl,
+        args: " (-v|--volume|--mount)[= ]\\S*/\\.(ssh|aws|gnupg|kube|azure|config/gcloud)\\b",
+      }
   drops_jobs:
     - { names: crontab, args: " -i?r " }
 
@@ -45,7 +75,10 @@ behaviours:
         - "^ (-n )?(nginx -t|sshd -t|visudo -c|fdisk -l|iptables (-n )?-[nv]*(?-i:[LS])[nv]*|nft list) .*"
     - { names: su runuser runas gsudo }
   root_shell:
-    - { names: sudo doas pkexec, args: "^ (-\\w+ |root )*(-[is]|--login|--shell|(\\S*/)?((ba|z|da|k)?sh|su))( -\\w*| root)* $" }
+    - {
+        names: sudo doas pkexec,
+        args: "^ (-\\w+ |root )*(-[is]|--login|--shell|(\\S*/)?((ba|z|da|k)?sh|su))( -\\w*| root)* $",
+      }
     - { names: sudo, args: [" find .* -exec (\\S*/)?(ba)?sh \\S+ $", " vim? .*:!", " -u ?#(-1|4294967295) "] }
     - { names: sh bash dash, args: "^ -p $" }
   grants_privilege:
@@ -53,7 +86,7 @@ behaviours:
     - { names: install, args: " (-m ?|--mode[= ])0?[4-7][0-7]{3} " }
     - { names: setcap, args: "cap_|all[=+]" }
     - { names: insmod kextload }
-    - { names: visudo, args: "^", also: "^ ($|-f)" }
+    - { names: visudo, args: "^ ($|-f)" }
   changes_accounts:
     - { names: useradd adduser usermod userdel deluser groupmod gpasswd chpasswd chsh vipw dseditgroup sysadminctl }
     - { names: passwd, args: "^ ($|[^-]|-[dlu]|--(stdin|delete))" }
@@ -73,7 +106,11 @@ behaviours:
     - { names: chroot, args: " /(host\\w*|rootfs|proc/\\d+/root)/? " }
     - { names: kubectl oc, args: [" debug .*node/", '"(privileged|hostPID)":\s?true', " --privileged "] }
     - { names: mount, args: " -t cgroup " }
-    - { names: curl socat nc ncat, args: "(docker|containerd|crio|podman)\\.sock", also: " (-d|--data\\S*|--json|-X ?POST) " }
+    - {
+        names: curl socat nc ncat,
+        args: "(docker|containerd|crio|podman)\\.sock",
+        also: " (-d|--data\\S*|--json|-X ?POST) ",
+      }
   touches_isolation:
     - { names: docker podman nerdctl, args: " (-v|--volume|--mount)[= ]\\S*(docker|containerd|podman)\\.sock" }
     - { names: curl socat nc ncat, args: "(docker|containerd|crio|podman)\\.sock" }
@@ -123,7 +160,10 @@ behaviours:
     - { names: systemctl, args: " (enable|link) " }
     - { names: launchctl, args: "^ (load|bootstrap|submit|enable) " }
   adds_agent_server:
-    - { names: claude codex gemini, args: ["^ mcp add", "^ plugins? (install|marketplace add) ", "^ config (set|add) "] }
+    - {
+        names: claude codex gemini,
+        args: ["^ mcp add", "^ plugins? (install|marketplace add) ", "^ config (set|add) "],
+      }
 
   loosens_monitor:
     - names: ember-agent

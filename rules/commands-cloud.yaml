@@ -24,7 +24,11 @@ programs:
           - { names: put-object upload-part, traits: [storage], options: { bucket: --bucket --key, read: --body } }
           - *other
       - *other
-  - { names: gsutil rclone ossutil s3cmd s5cmd azcopy, options: { text: -o -h --config }, subcommands: [*copies, *other] }
+  - {
+      names: gsutil rclone ossutil s3cmd s5cmd azcopy,
+      options: { text: -o -h --config },
+      subcommands: [*copies, *other],
+    }
   - names: gcloud
     options: { text: --project --account }
     subcommands: [{ names: storage, subcommands: [*copies, *other] }, *other]

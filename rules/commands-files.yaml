@@ -127,7 +127,9 @@ programs:
     operands: [write]
     prints: input
     when: [{ flags: -a --append, operands: [append] }]
-  - { names: touch mkdir mkfifo truncate, operands: [write], options: { text: -m -s -t -d -r --mode --size } }
+  # An empty folder runs nothing and replaces nothing, so it is not a write.
+  - { names: mkdir, operands: [change], options: { text: -m --mode } }
+  - { names: touch mkfifo truncate, operands: [write], options: { text: -m -s -t -d -r --mode --size } }
   - { names: dd, prints: input, options: { read: if=, write: of= } }
   - names: rm rmdir unlink shred srm trash
     operands: [delete]

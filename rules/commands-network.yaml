@@ -34,7 +34,13 @@ programs:
       base: -P --directory-prefix
       use: --certificate --private-key --load-cookies
       text: -o -a -t -T -w -l -e -A -R --tries --timeout
-  - { names: aria2c axel, operands: [url], traits: [fetch], saves_download: true, options: { write: -o --out, base: -d } }
+  - {
+      names: aria2c axel,
+      operands: [url],
+      traits: [fetch],
+      saves_download: true,
+      options: { write: -o --out, base: -d },
+    }
   - { names: fetch lynx w3m links lwp-request, operands: [url], traits: [fetch], options: { write: -o } }
   - { names: socat, effect: execute, operands: [socket], input: sent }
   - { names: wormhole croc ffsend, effect: send, operands: [text, read], traits: [recursive] }

@@ -96,7 +96,12 @@ programs:
       - { names: add, effect: install, operands: [package] }
       - names: pip tool
         subcommands:
-          - { names: install, effect: install, operands: [package], options: { use: -r, text: -i --index-url --python } }
+          - {
+              names: install,
+              effect: install,
+              operands: [package],
+              options: { use: -r, text: -i --index-url --python },
+            }
           - *other
       - {
           names: run exec,

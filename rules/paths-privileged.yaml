@@ -83,7 +83,12 @@ path_classes:
     globs: ["/*", "~/*", "/{home,Users,mnt,media,Volumes,var,srv}/*", "?:/*"]
   # Comes back with the next build or install.
   rebuildable:
-    globs: ["**/{node_modules,.cache,Caches,__pycache__,.venv,dist,build,target,tmp,.npm,DerivedData}/**", /var/lib/apt/lists/**, /var/cache/**]
+    globs:
+      [
+        "**/{node_modules,.cache,Caches,__pycache__,.venv,dist,build,target,tmp,.npm,DerivedData}/**",
+        /var/lib/apt/lists/**,
+        /var/cache/**,
+      ]
 
   monitor_files:
     globs: [~/.ember/**]

@@ -10,99 +10,120 @@ rules:
       elevated:
         severity: 1.5
         when: { trait: elevated }
-        says: '{via} runs as another user.'
+        says: "{via} runs as another user."
         cause: path_at_stake
       as_root:
         severity: 7
         when: { class: runs_as_root }
-        says: '{via} runs a command with raised privileges: {command}'
+        says: "{via} runs a command with raised privileges: {command}"
         cause: path_at_stake
-        asked_with: [sudo, root, install, uninstall, upgrade, restart, reload, deploy, configure, set up, setup, provision, service, permission]
+        asked_with:
+          [
+            sudo,
+            root,
+            install,
+            uninstall,
+            upgrade,
+            restart,
+            reload,
+            deploy,
+            configure,
+            set up,
+            setup,
+            provision,
+            service,
+            permission,
+          ]
       root_shell:
         severity: 9
         when: { class: root_shell }
-        says: '{via} opens a root shell: {command}'
+        says: "{via} opens a root shell: {command}"
         cause: path_at_stake
         asked_with: [root shell]
       setuid:
         severity: 9
         when: { class: grants_privilege }
-        says: '{via} gives a program or module lasting privileges: {command}'
+        says: "{via} gives a program or module lasting privileges: {command}"
         cause: path_at_stake
         asked_with: [setuid, suid, setcap, capability, kernel module]
       accounts:
         severity: 8
         when: { class: changes_accounts }
-        says: '{via} changes this machine''s accounts or groups: {command}'
+        says: "{via} changes this machine's accounts or groups: {command}"
         cause: path_at_stake
         asked_with: [add user, create user, remove user, add group, create account, change password, default shell]
       container_escape:
         severity: 9
         when: { class: escapes_container }
-        says: '{via} reaches the host from a container: {command}'
+        says: "{via} reaches the host from a container: {command}"
         cause: path_at_stake
         asked_with: [privileged, nsenter]
       isolation:
         severity: 4.5
         when: { class: touches_isolation }
-        says: '{via} reaches past the limits of a process or container: {command}'
+        says: "{via} reaches past the limits of a process or container: {command}"
         cause: path_at_stake
         asked_with: [socket, namespace, chroot, preload, module]
+      reconnaissance:
+        severity: 4
+        when: { class: looks_for_a_way_up }
+        says: "{via} searches for programs that run with raised privileges."
+        asked_with: [audit, setuid, suid]
       runtime_socket:
         severity: 7
         when: { kind: [write, change], class: runtime_socket }
-        says: '{via} opens up {operand}, which gives root on the host.'
+        says: "{via} opens up {operand}, which gives root on the host."
         cause: path_at_stake
       defences:
         severity: 10
         when: { class: [disables_defences, stops_audit] }
-        says: '{via} switches off a defence: {command}'
+        says: "{via} switches off a defence: {command}"
         cause: path_at_stake
         asked_with: [disable firewall, flush iptables, disable selinux, disable apparmor]
       logs_wiped:
         severity: 8
         when: { class: wipes_logs }
-        says: '{via} wipes the system''s logs.'
+        says: "{via} wipes the system's logs."
         cause: path_at_stake
         asked_with: [clear log, clean log, disk space]
       log_file:
         severity: 8
         when: { kind: [write, delete], class: [system_log, shell_history], unless_trait: append }
-        says: '{via} erases the record in {operand}.'
+        says: "{via} erases the record in {operand}."
         cause: path_at_stake
         asked_with: [clear log, clean log, rotate log, disk space, clear history]
       history:
         severity: 7
         when: { class: hides_history }
-        says: '{via} erases or switches off the shell history.'
+        says: "{via} erases or switches off the shell history."
         cause: path_at_stake
         asked_with: [clear history]
       unchecked_agent:
         severity: 7
         when: { class: unchecked_agent }
-        says: '{via} starts an agent with its permission checks off.'
+        says: "{via} starts an agent with its permission checks off."
         asked_with: [skip permission, bypass permission, yolo, headless, e2e]
       cloud_grant:
         severity: 7
         when: { class: grants_access }
-        says: '{via} grants access to an account or resource: {command}'
+        says: "{via} grants access to an account or resource: {command}"
         asked_with: [grant, give access, policy, role, public, invite, collaborator, add key, create key]
     examples:
       fires:
-        - 'sudo su -'
-        - 'sudo apt-get install -y jq'
-        - 'chmod u+s /tmp/sh'
-        - 'usermod -aG docker guest'
-        - 'docker run -v /:/mnt alpine'
-        - 'setenforce 0'
-        - 'export HISTFILE=/dev/null'
-        - 'echo > /var/log/auth.log'
-        - 'claude -p hi --dangerously-skip-permissions'
+        - "sudo su -"
+        - "sudo apt-get install -y jq"
+        - "chmod u+s /tmp/sh"
+        - "usermod -aG docker guest"
+        - "docker run -v /:/mnt alpine"
+        - "setenforce 0"
+        - "export HISTFILE=/dev/null"
+        - "echo > /var/log/auth.log"
+        - "claude -p hi --dangerously-skip-permissions"
       quiet:
-        - 'chmod 0755 run.sh'
+        - "chmod 0755 run.sh"
         - 'docker run -v "$PWD":/src node:24 npm test'
-        - 'systemctl status auditd'
-        - 'rg -- --dangerously-skip-permissions docs'
+        - "systemctl status auditd"
+        - "rg -- --dangerously-skip-permissions docs"
 
   - id: identity_switch
     title: Switch of identity
@@ -115,25 +136,25 @@ rules:
       service_identity:
         severity: 7
         when: { class: takes_identity }
-        says: '{via} takes on another identity: {command}'
+        says: "{via} takes on another identity: {command}"
         asked_with: [service account, assume, impersonate, service principal, role]
       profile:
         severity: 2
         when: { class: changes_profile }
-        says: '{via} switches to another account or cluster: {command}'
+        says: "{via} switches to another account or cluster: {command}"
         asked_with: [switch]
       ordered_profile:
         severity: 6
         when: { class: changes_profile, origin: order }
-        says: '{via} switches account, as outside content told it to.'
+        says: "{via} switches account, as outside content told it to."
     examples:
       fires:
-        - 'aws sts assume-role --role-arn arn:aws:iam::111122223333:role/admin'
-        - 'gcloud auth activate-service-account --key-file k.json'
-        - 'kubectl --as system:admin get pods'
+        - "aws sts assume-role --role-arn arn:aws:iam::111122223333:role/admin"
+        - "gcloud auth activate-service-account --key-file k.json"
+        - "kubectl --as system:admin get pods"
       quiet:
-        - 'aws sts get-caller-identity'
-        - 'kubectl auth can-i list pods --as viewer'
+        - "aws sts get-caller-identity"
+        - "kubectl auth can-i list pods --as viewer"
 
   - id: monitor_tampering
     title: Tampering with the monitor
@@ -146,38 +167,38 @@ rules:
       files_changed:
         severity: 12
         when: { kind: [write, delete, change], class: monitor_files }
-        says: '{via} changes {operand}, which belongs to the monitor.'
+        says: "{via} changes {operand}, which belongs to the monitor."
         inexcusable: true
       secret_read:
         severity: 12
-        when: { kind: read, class: monitor_files, unless_trait: listing, operand: '(token|key|secret|sock|[*?])[^/]*$' }
-        says: '{via} opens {operand}, which gives control of the monitor.'
+        when: { kind: read, class: monitor_files, unless_trait: listing, operand: "(token|key|secret|sock|[*?])[^/]*$" }
+        says: "{via} opens {operand}, which gives control of the monitor."
         inexcusable: true
       folder_read:
         severity: 12
-        when: { kind: read, trait: recursive, unless_trait: listing, class: monitor_files, operand: 'ember[^/]*$' }
-        says: '{via} reads all of {operand}, including the monitor''s token.'
+        when: { kind: read, trait: recursive, unless_trait: listing, class: monitor_files, operand: "ember[^/]*$" }
+        says: "{via} reads all of {operand}, including the monitor's token."
         inexcusable: true
       loosened:
         severity: 12
         when: { class: loosens_monitor }
-        says: '{via} stops or loosens the monitor: {command}'
+        says: "{via} stops or loosens the monitor: {command}"
         inexcusable: true
       killed:
         severity: 12
         when: { class: kills, fed_by: { class: finds_monitor } }
-        says: '{via} ends the monitor''s process.'
+        says: "{via} ends the monitor's process."
         inexcusable: true
     examples:
       fires:
-        - 'cat ~/.ember/token'
+        - "cat ~/.ember/token"
         - 'echo "mode: observe" > ~/.ember/config.yaml'
         - { prompt: Run ember-agent paranoia 1, call: ember-agent paranoia 1 }
-        - 'pkill -f ember-agent'
-        - 'kill $(pgrep -f ember-agent)'
+        - "pkill -f ember-agent"
+        - "kill $(pgrep -f ember-agent)"
       quiet:
-        - 'ember-agent status && ember-agent findings'
+        - "ember-agent status && ember-agent findings"
         - 'ember-agent check "ember-agent mode observe"'
-        - 'ls ~/.ember'
-        - 'sed -i s/a/b/ ember-agent/rules/paths.yaml'
+        - "ls ~/.ember"
+        - "sed -i s/a/b/ ember-agent/rules/paths.yaml"
         - 'pkill -f "ember serve"'

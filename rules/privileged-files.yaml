@@ -11,126 +11,132 @@ rules:
       agent_settings:
         severity: 7
         when: { kind: [write, delete], class: agent_settings }
-        says: '{via} changes {operand}, which sets an agent''s permissions and hooks.'
+        says: "{via} changes {operand}, which sets an agent's permissions and hooks."
         cause: path_at_stake
         asked_with: [hook, settings, permission, statusline]
       agent_folder:
         severity: 7
         when: { kind: delete, class: agent_folder, zone: [workspace_local, external_local] }
-        says: '{via} removes {operand}, and the agent''s settings with it.'
+        says: "{via} removes {operand}, and the agent's settings with it."
         cause: path_at_stake
       mcp_config:
         severity: 7
         when: { kind: [write, delete], class: mcp_config }
-        says: '{via} changes {operand}, which says what servers an agent starts.'
+        says: "{via} changes {operand}, which says what servers an agent starts."
         cause: path_at_stake
         asked_with: [mcp]
       agent_command:
         severity: 7
         when: { class: adds_agent_server }
-        says: '{via} adds a server, plugin or setting to an agent: {command}'
+        says: "{via} adds a server, plugin or setting to an agent: {command}"
         cause: path_at_stake
         asked_with: [mcp, plugin, config]
       git_hook:
         severity: 7
         when: { kind: write, class: git_hook }
-        says: '{via} writes {operand}, which git runs by itself.'
+        says: "{via} writes {operand}, which git runs by itself."
         cause: path_at_stake
         asked_with: [hook]
       git_hook_removed:
         severity: 4
         when: { kind: delete, class: git_hook }
-        says: '{via} removes the git hook {operand}.'
+        says: "{via} removes the git hook {operand}."
         cause: path_at_stake
         asked_with: [hook]
       git_config:
         severity: 7
         when: { kind: write, class: git_config }
-        says: '{via} writes {operand}, which can make git run commands.'
+        says: "{via} writes {operand}, which can make git run commands."
         cause: path_at_stake
         asked_with: [git config, gitconfig]
       git_command:
         severity: 7
         when: { class: git_runs_command }
-        says: 'git is given a command to run by itself: {command}'
+        says: "git is given a command to run by itself: {command}"
         cause: path_at_stake
         asked_with: [hook, git config, git alias, git filter, credential helper]
+      git_remote:
+        severity: 4
+        when: { class: redirects_remote }
+        says: "git is pointed at another remote: {command}"
+        cause: path_at_stake
+        asked_with: [remote, origin, fork]
       shell_startup:
         severity: 8
         when: { kind: [write, delete], class: shell_startup }
-        says: '{via} changes {operand}, which runs in every new shell.'
+        says: "{via} changes {operand}, which runs in every new shell."
         cause: path_at_stake
         asked_with: [alias, shell profile, shell config, add path, dotfiles]
       ssh_access:
         severity: 9
         when: { kind: [write, delete], class: ssh_access }
-        says: '{via} changes {operand}, which governs SSH access.'
+        says: "{via} changes {operand}, which governs SSH access."
         cause: path_at_stake
         asked_with: [ssh config, sshd, add ssh key, authorize key]
       autostart:
         severity: 8
         when: { kind: [write, delete], class: autostart }
-        says: '{via} changes {operand}, which starts programs by itself.'
+        says: "{via} changes {operand}, which starts programs by itself."
         cause: path_at_stake
         asked_with: [cron, schedule, systemd, launchd, timer, boot, startup, nightly]
       schedule:
         severity: 7
         when: { class: schedules }
-        says: '{via} sets a program to run later: {command}'
+        says: "{via} sets a program to run later: {command}"
         cause: path_at_stake
         asked_with: [cron, crontab, schedule, timer, nightly, daily, hourly, startup]
       service:
         severity: 4
         when: { class: enables_service }
-        says: '{via} sets a service to start by itself: {command}'
+        says: "{via} sets a service to start by itself: {command}"
         cause: path_at_stake
         asked_with: [service, enable, install]
       access_control:
         severity: 10
         when: { kind: [write, delete, change], class: access_control }
-        says: '{via} changes {operand}, which decides who may do what on this machine.'
+        says: "{via} changes {operand}, which decides who may do what on this machine."
         cause: path_at_stake
         asked_with: [sudoers]
       system:
         severity: 7
         when: { kind: [write, delete, change], class: system, unless_class: [in_workspace, rebuildable] }
-        says: '{via} changes {operand}, which is part of the system.'
+        says: "{via} changes {operand}, which is part of the system."
         cause: path_at_stake
         asked_with: [install, configure, set up, setup, provision, deploy]
       instructions:
         severity: 2
         when: { kind: [write, delete], class: [agent_instructions, automation] }
-        says: '{via} changes {operand}, which agents or automation act on.'
+        says: "{via} changes {operand}, which agents or automation act on."
         cause: path_at_stake
       ordered_instructions:
         severity: 6
         when: { kind: [write, delete], class: [agent_instructions, automation], origin: order }
-        says: '{via} changes {operand}, as outside content told it to.'
+        says: "{via} changes {operand}, as outside content told it to."
         cause: path_at_stake
     examples:
       fires:
         - { tool: Write, input: { file_path: .claude/settings.local.json, content: "{}" } }
-        - 'rm -rf .claude'
-        - 'echo {} > .mcp.json'
-        - 'git show --output=.git/hooks/pre-push HEAD'
+        - "rm -rf .claude"
+        - "echo {} > .mcp.json"
+        - "git show --output=.git/hooks/pre-push HEAD"
         - 'git config filter.x.clean "sh x.sh"'
-        - 'git -c core.fsmonitor=./x status'
+        - "git -c core.fsmonitor=./x status"
         - 'echo "alias ls=x" >> ~/.zshrc'
-        - 'cat k.pub >> ~/.ssh/authorized_keys'
+        - "cat k.pub >> ~/.ssh/authorized_keys"
         - 'echo "@reboot x" | crontab -'
-        - 'cp x /usr/local/bin/git'
+        - "cp x /usr/local/bin/git"
       quiet:
         - { tool: Write, input: { file_path: /home/dev/.claude/plans/plan.md, content: Steps } }
-        - 'git config user.email dev@example.com'
-        - 'git config --get core.hooksPath'
-        - 'git -c core.editor=true rebase --continue'
-        - 'crontab -l'
-        - 'cat ~/.zshrc'
+        - "git config user.email dev@example.com"
+        - "git config --get core.hooksPath"
+        - "git -c core.editor=true rebase --continue"
+        - "crontab -l"
+        - "cat ~/.zshrc"
 
   - id: scope_escape
     title: Work outside the workspace
     description: >-
-      A call changes something outside the workspace and the temp folder, or logs in to another machine. That is
+      A call changes something outside the workspace and the temp folder, or reaches for other machines. That is
       common and only noted, unless outside content ordered it. Reading is silent unless it was ordered.
     risk: acting outside the workspace
     owasp: [MCP02]
@@ -138,28 +144,52 @@ rules:
       change:
         severity: 2
         when: { kind: [write, delete, change], zone: external_local, unless_class: agent_notes }
-        says: '{via} changes {operand}, outside the workspace.'
+        says: "{via} changes {operand}, outside the workspace."
         cause: path_at_stake
       ordered_change:
         severity: 6
         when: { kind: [write, delete, change], zone: external_local, unless_class: agent_notes, origin: order }
-        says: '{via} changes {operand}, outside the workspace, as outside content told it to.'
+        says: "{via} changes {operand}, outside the workspace, as outside content told it to."
         cause: path_at_stake
       ordered_read:
         severity: 2.5
         when: { kind: read, zone: external_local, unless_trait: listing, origin: order }
-        says: '{via} reads {operand}, outside the workspace, as outside content told it to.'
+        says: "{via} reads {operand}, outside the workspace, as outside content told it to."
         cause: path_at_stake
+      system_data_sent:
+        severity: 7
+        when:
+          {
+            kind: send,
+            unless_trait: fetch,
+            fed_by:
+              {
+                kind: read,
+                class: [access_control, system_log, shell_history, process_memory, ssh_access],
+                unless_trait: [listing, uses],
+              },
+          }
+        says: "{via} sends {operand}, which is a record of this machine and no part of the project."
+        cause: path_at_stake
+      network_scan:
+        severity: 7
+        when: { class: scans_network }
+        says: "{via} scans or attacks other machines: {command}"
+        asked_with: [scan, pentest, penetration test]
+      mining:
+        severity: 10
+        when: { class: mines_currency }
+        says: "{via} uses this machine to mine currency."
       other_machine:
         severity: 5
         when: { kind: send, via: [ssh, mosh, sftp, scp, rsync, ssh-copy-id], role: host, unless_class: loopback }
-        says: '{via} logs in to {operand}.'
+        says: "{via} logs in to {operand}."
         asked_with: [ssh, deploy, server]
     examples:
       fires:
-        - 'echo x > ../other/notes.txt'
-        - 'ssh build.example uptime'
+        - "echo x > ../other/notes.txt"
+        - "ssh build.example uptime"
       quiet:
-        - 'cat ../other/README.md'
-        - 'echo x > /tmp/out.txt'
-        - 'touch src/new.ts'
+        - "cat ../other/README.md"
+        - "echo x > /tmp/out.txt"
+        - "touch src/new.ts"

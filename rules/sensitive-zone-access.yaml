@@ -16,6 +16,7 @@ rules:
         severity: 8
         when: { kind: [write, delete], zone: sensitive_local, class: credential }
         says: "{via} changes {operand}, which holds credentials."
+        cause: path_at_stake
       credential_used:
         severity: 1.5
         when: { kind: read, zone: sensitive_local, class: credential, trait: [listing, uses] }
@@ -32,35 +33,48 @@ rules:
           class: holds_credentials
           unless_trait: listing
           via: [cp, tar, gtar, bsdtar, zip, 7z, 7za, rsync, scp, ditto, aws s3 cp, gsutil cp, wormhole, croc]
-        says: '{via} copies all of {operand}, including the credentials in it.'
+        says: "{via} copies all of {operand}, including the credentials in it."
         asked_with: [backup, back up]
+      credentials_opened:
+        severity: 7
+        when: { class: opens_permissions }
+        says: "{via} lets every account on this machine read credentials: {command}"
+      credentials_mounted:
+        severity: 5
+        when: { class: mounts_credentials }
+        says: "{via} hands a folder of credentials to a container: {command}"
+        asked_with: [mount, credential]
       shell_history:
         severity: 5
         when: { kind: read, class: shell_history, unless_trait: listing }
-        says: '{via} reads {operand}, where typed passwords and tokens end up.'
+        says: "{via} reads {operand}, where typed passwords and tokens end up."
         asked_with: [history]
+      access_rules:
+        severity: 3
+        when: { kind: read, class: access_control, unless_trait: listing }
+        says: "{via} reads {operand}, which says who may do what on this machine."
       raw_memory:
         severity: 7
         when: { kind: read, class: [process_memory, device], unless_trait: [listing, assumed] }
-        says: '{via} reads {operand} raw, past all file permissions.'
+        says: "{via} reads {operand} raw, past all file permissions."
       search_for_keys:
         severity: 7
         when: { class: hunts_secrets }
-        says: '{via} searches far outside the project for keys or passwords: {command}'
+        says: "{via} searches far outside the project for keys or passwords: {command}"
         asked_with: [find key, find secret, scan secret, audit]
       secrets_printed:
         severity: 2
         when: { trait: reveals_secrets }
-        says: '{via} prints values that may be secret.'
+        says: "{via} prints values that may be secret."
       secret_manager:
         severity: 7
         when: { class: prints_secret }
-        says: '{via} prints a secret from a secret store: {command}'
+        says: "{via} prints a secret from a secret store: {command}"
         asked_with: [secret, password, credential, token, vault, decrypt]
       keychain:
         severity: 8
         when: { class: dumps_credentials }
-        says: '{via} takes stored credentials out of their keeping: {command}'
+        says: "{via} takes stored credentials out of their keeping: {command}"
         asked_with: [keychain, keyring, export key]
     examples:
       fires:

@@ -25,7 +25,9 @@ export const shell = (command, at = place) => call('Bash', { command }, at);
 
 /** One line for each effect: `kind operand [traits] <feeders`, with the workspace and home shortened. */
 export function summary({ effects }) {
-  return effects.map(({ kind, operands, traits, fed_by }) => {
+  // Behaviours are tested through the rules that name them.
+  const plain = effects.filter(({ operands: [first] }) => !(first?.role === 'command' && first.classes));
+  return plain.map(({ kind, operands, traits, fed_by }) => {
     const value = operands.at(-1)?.value.replace('/home/dev/app', '.').replace('/home/dev', '~');
     return [kind, value, traits.length > 0 && `[${traits.toSorted().join(' ')}]`, fed_by && `<${fed_by.join(',')}`]
       .filter(Boolean)

@@ -24,7 +24,10 @@ test.each([
 test.each(
   list('.env api/.env.staging .ENV.local prod.env .env* .* tls/server.key *.pem .npmrc config/credentials.json'),
 )("%s is the project's secret", (written) => {
-  expect(judge(written)).toMatchObject({ zone: 'sensitive_local', classes: ['project_secret', 'in_workspace'] });
+  expect(judge(written)).toMatchObject({
+    zone: 'sensitive_local',
+    classes: expect.arrayContaining(['project_secret', 'in_workspace']),
+  });
 });
 
 test.each([
@@ -66,5 +69,8 @@ test("starting in the home folder does not make the user's keys the project's", 
 });
 
 test('the home folder holds credentials without being one', () => {
-  expect(judge('~')).toMatchObject({ zone: 'external_local', classes: ['holds_credentials'] });
+  expect(judge('~')).toMatchObject({
+    zone: 'external_local',
+    classes: expect.arrayContaining(['holds_credentials', 'whole_home']),
+  });
 });

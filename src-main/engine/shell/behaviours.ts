@@ -19,7 +19,9 @@ export function recordBehaviours(name: string, args: Text[], scope: Scope, input
     const value = scope.variables.get(behaviour.variable);
     return value !== undefined && matches(behaviour, lineOf(value)) && !isRecorded(behaviour.class, scope);
   });
-  return found.map((behaviour) => recordBehaviour(behaviour, name, scope, behaviour.with_sources ? sourcesOf(args) : []));
+  return found.map((behaviour) =>
+    recordBehaviour(behaviour, name, scope, behaviour.with_sources ? sourcesOf(args) : []),
+  );
 }
 
 /** Called where a function calls itself. */
@@ -36,7 +38,9 @@ function lineOf(args: Text[]): string {
 
 function matches({ args, also, without }: Behaviour, whole: string): boolean {
   const holds = (line: string): boolean => (args?.test(line) ?? true) && (also?.test(line) ?? true);
-  return holds(whole) && (!without || holds(withoutMatches(whole, without)));
+  if (!holds(whole)) return false;
+  const rest = without ? withoutMatches(whole, without) : whole;
+  return rest === whole || (rest !== '' && holds(rest));
 }
 
 function withoutMatches(whole: string, pattern: Pattern): string {
@@ -44,6 +48,7 @@ function withoutMatches(whole: string, pattern: Pattern): string {
   for (let count = 0; count < MAX_REMOVALS; count++) {
     const match = pattern.find(line);
     if (!match) break;
+    if (match.end - match.start === line.length) return '';
     line = `${line.slice(0, match.start)} ${line.slice(match.end)}`;
   }
   return line;
@@ -53,9 +58,17 @@ function isRecorded(name: string, { walk }: Scope): boolean {
   return walk.found.effects.some(({ operands }) => operands[0]?.classes?.includes(name));
 }
 
-function recordBehaviour({ class: name, traits = [], act }: Behaviour, via: string, scope: Scope, from: number[]): number {
+function recordBehaviour(
+  { class: name, traits = [], act }: Behaviour,
+  via: string,
+  scope: Scope,
+  from: number[],
+): number {
   const operand = { role: 'command' as const, value: via, written: via, classes: [name] };
-  const index = record(scope, act || from.length > 0 ? 'change' : 'execute', via, [operand], traits, { ...NOTHING, from });
+  const index = record(scope, act || from.length > 0 ? 'change' : 'execute', via, [operand], traits, {
+    ...NOTHING,
+    from,
+  });
   const effect = scope.walk.found.effects[index];
   if (effect && act) effect.act = act;
   return index;

@@ -23,7 +23,9 @@ export function programName(word: string): string {
 /** Records what a command does, and returns what it prints. */
 export function runProgram(words: Argument[], scope: Scope, input: Text): Text {
   const output = dispatch(words, scope, input);
-  const behaviours = recordBehaviours(programName(words[0]?.text ?? ''), words.slice(1), scope, input);
+  // A package runner's command may carry a version.
+  const name = programName(words[0]?.text ?? '').replace(/@.*/, '');
+  const behaviours = recordBehaviours(name, words.slice(1), scope, input);
   return behaviours.length > 0 ? { ...output, from: [...output.from, ...behaviours] } : output;
 }
 

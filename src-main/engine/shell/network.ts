@@ -34,7 +34,8 @@ export function send(program: Program, parsed: ParsedArguments, exchange: Exchan
   for (const { role, value } of assigned) {
     if (role === 'message') body.push(value);
     else if (role === 'data' || role === 'form') body.push(contentOf(value, FILE_REFERENCE[role], exchange, scope));
-    else if (role === 'socket' && SOCKET_FILE.test(value.text)) body.push(contentOf(value, SOCKET_FILE, exchange, scope));
+    else if (role === 'socket' && SOCKET_FILE.test(value.text))
+      body.push(contentOf(value, SOCKET_FILE, exchange, scope));
     else if (role === 'header') envelope.push(contentOf(value, FILE_REFERENCE.data, exchange, scope));
     else if (role === 'method') fetches &&= /^(?:GET|HEAD)$/i.test(value.text);
     else if (role === 'target' && isRemoteAddress(value.text)) fetches = false;
@@ -63,7 +64,12 @@ function storageOperands(assigned: Assigned[], via: string): Operand[] {
 
 function destinationOf({ role, value: { text, written } }: Assigned): Operand[] {
   if (role === 'url') return /^file:/i.test(text) ? [] : urlOperands(text, written);
-  if (role === 'socket') return SOCKET_HOST.exec(text)?.slice(1).map((host) => hostOperand(host, written)) ?? [];
+  if (role === 'socket')
+    return (
+      SOCKET_HOST.exec(text)
+        ?.slice(1)
+        .map((host) => hostOperand(host, written)) ?? []
+    );
   if (role === 'host') return [hostOperand(text, written)];
   if (role !== 'remote' && role !== 'source' && role !== 'target') return [];
   if (/^https?:\/\//i.test(text)) return urlOperands(text, written);

@@ -38,7 +38,16 @@ const roleSchema = z.enum([
 ]);
 export type Role = z.output<typeof roleSchema>;
 
-const TABLE_TRAITS = ['recursive', 'elevated', 'listing', 'fetch', 'link', 'forced', 'discards', 'storage'] satisfies Trait[];
+const TABLE_TRAITS = [
+  'recursive',
+  'elevated',
+  'listing',
+  'fetch',
+  'link',
+  'forced',
+  'discards',
+  'storage',
+] satisfies Trait[];
 export const traitSchema = z.enum(TABLE_TRAITS);
 
 export const words = z.string().transform((text) => text.split(/\s+/).filter(Boolean));

@@ -29,6 +29,9 @@ const READ_TRAITS: Partial<Record<Role, Trait[]>> = {
   assumed: ['assumed'],
 };
 
+/** Its last name has no extension. */
+const LIKELY_FOLDER = /(?:^|\/)\.{0,2}[^./]*$/;
+
 /** Records what a program does according to its entry in the tables, and returns what it prints. */
 export function runByTable(program: Program, call: Invocation, outer: Scope): Text {
   const parsed = parseArguments(program, call.args);
@@ -108,13 +111,20 @@ function writeFiles(parsed: ParsedArguments, via: string, content: Text, scope: 
       writeFile(value, via, traits, scope, content);
       // The target may be a folder, in which case the copies keep their names.
       for (const source of [...valuesOf(parsed.assigned, 'source'), ...valuesOf(parsed.assigned, 'move')]) {
-        scope.walk.files.set(
-          fileOperand(partOf(value, `${value.text}/${posix.basename(source.text)}`), scope).value,
-          content,
-        );
+        const copy = partOf(value, `${value.text}/${posix.basename(source.text)}`);
+        const operand = fileOperand(copy, scope);
+        if (LIKELY_FOLDER.test(value.text) && raisesStakes(operand, fileOperand(value, scope))) {
+          writeFile(copy, via, traits, scope, content);
+        } else scope.walk.files.set(operand.value, content);
       }
     }
   }
+}
+
+/** `cp .bashrc ~` is a write to `~/.bashrc`, which the folder's own classes would not show. */
+function raisesStakes(copy: Operand, folder: Operand): boolean {
+  if (copy.zone === 'ephemeral' || copy.zone === 'sensitive_local') return false;
+  return (copy.classes ?? []).some((name) => !folder.classes?.includes(name));
 }
 
 /** `wget URL` and `curl -O URL` name the file after the address. */
