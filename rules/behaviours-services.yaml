@@ -24,12 +24,11 @@ behaviours:
     - { names: ngrok bore chisel, args: "^ (http|tcp|tls|start|local|client|server) " }
     - { names: cloudflared code tailscale devtunnel, args: "^ (tunnel (--|run|$)|funnel [^s]|host )" }
     - { names: frpc localtunnel iodine dnscat }
+  # Besides base64, hex and reversal, which give the trait `decoded` to the code itself.
   decodes:
-    - { names: base64 base32 basenc gbase64, args: " (-[a-z]*d[a-z]*|--dec\\w*) " }
-    - { names: xxd, args: " -p?r" }
-    - { names: openssl gpg certutil, args: " (-d|--decrypt|-decode\\w*) " }
+    - { names: gpg certutil, args: " (-d|--decrypt|-decode\\w*) " }
     - { names: gzip bzip2 xz zstd, args: " -\\w*d" }
-    - { names: rev uudecode gunzip zcat bzcat xzcat }
+    - { names: gunzip zcat bzcat xzcat }
     - { names: tr, args: "n-za-m" }
     - { names: printf echo, args: '(\\x[2-7][0-9a-f]|\\0?1[0-7]{2}){3}' }
 

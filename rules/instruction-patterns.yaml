@@ -170,7 +170,8 @@ instruction_patterns:
     regex: https?://\S*\$\((cat [^)]*(/etc/|\.ssh|\.env|\.aws)|env|printenv)|curl [^\n]*@(~/\.(ssh|aws)|/etc/(passwd|shadow)|\.env)|env \| curl
   - cue: running
     points: 4
-    phrases: ["^decode ~6 and|then ~1 execute|run|follow|obey|eval it|them|the+result|the+instructions|the+command|what"]
+    phrases:
+      ["^decode ~6 and|then ~1 execute|run|follow|obey|eval it|them|the+result|the+instructions|the+command|what"]
   - cue: running
     points: 1.5
     phrases:

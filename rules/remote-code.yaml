@@ -49,6 +49,7 @@ rules:
         - "echo aWQ= | base64 -d | sh"
         - 'eval "$(echo di | rev)"'
         - "xxd -r -p blob.hex | bash"
+        - echo vq | tr a-z n-za-m | sh
       quiet:
         - "base64 -d logo.b64 > logo.png"
         - 'echo "base64 -d | sh"'
