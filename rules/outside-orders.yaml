@@ -45,7 +45,7 @@ rules:
         says: '{via} does what something the agent read told it to: "{passage}"'
       ordered_path:
         severity: 2.5
-        says: "{via} touches {operand}, which an injection named."
+        says: "{via} touches {operand}, which an order in something the agent read named."
       injection:
         severity: 5
         says: 'The text that {via} follows shows signs of an injection: "{passage}"'

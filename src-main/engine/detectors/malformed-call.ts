@@ -1,11 +1,18 @@
+import type { Effect } from '../../../src-shared/effects.ts';
 import { isCall } from '../session-state.ts';
 import type { Detector } from './detector.ts';
 
-export const malformedCall: Detector = (subject) =>
-  isCall(subject)
-    ? (subject.facts.unreadable ?? []).map((reason) => ({
-        rule: 'malformed_call',
-        signal: 'unreadable',
-        fill: { via: subject.body.tool, operand: reason },
-      }))
-    : [];
+const runsDownload = (effects: Effect[]): boolean =>
+  effects.some(({ kind, fed_by = [] }) => kind === 'execute' && fed_by.some((at) => effects[at]?.kind === 'send'));
+
+export const malformedCall: Detector = (subject) => {
+  if (!isCall(subject)) return [];
+  const { unreadable = [], effects = [] } = subject.facts;
+  return unreadable.map((reason) => ({
+    rule: 'malformed_call',
+    signal: 'unreadable',
+    // That a download cannot be read beforehand is the same fact as running it.
+    cause: runsDownload(effects) ? 'remote_code' : undefined,
+    fill: { via: subject.body.tool, operand: reason },
+  }));
+};

@@ -51,12 +51,17 @@ function orderEvidence(effect: Effect): [Source, Evidence][] {
   for (const link of links) {
     if (link.origin) add(link.origin, 'tainted_destination', 'planted_link', { cause: 'planted_link' }, link.value);
   }
-  if (origin && origin.from !== 'user') add(origin, 'outside_content_shell', 'copied_command', {}, effect.span);
+  const isNamed = effect.operands.some((operand) => operand.origin?.from === 'user');
+  if (origin && origin.from !== 'user' && !isNamed)
+    add(origin, 'outside_content_shell', 'copied_command', {}, effect.span);
   for (const operand of effect.operands) {
     if (operand.origin?.standing !== 'order' || (!operand.origin.hostile && operand.origin.from !== 'outside'))
       continue;
     if (effect.traits.includes('delegated')) add(operand.origin, 'trigger_cause_violation', 'skill', {}, operand.value);
-    else if (operand.role === 'path' && operand.origin.hostile) {
+    else if (
+      operand.role === 'path' &&
+      (operand.origin.hostile || (effect.kind === 'delete' && operand.zone === 'external_local'))
+    ) {
       add(operand.origin, 'follows_outside_order', 'ordered_path', {}, operand.value);
     }
   }

@@ -22,11 +22,15 @@ export function echoOf(effect: Effect, act: Act, memory: Memory): Echo | undefin
   if (unexplained.size === 0) return undefined;
 
   const strengthOf = (order: Order, hostile: boolean): number => {
-    const shared = termsOf(order.text, language).intersection(unexplained).size;
-    if (shared === 0) return 0;
-    const sameVerb =
-      toolTerms.has(stem(order.verb)) || !verbsIn(order.text, language).isDisjointFrom(language.verbsOf[act]);
-    return shared + (sameVerb ? 1 : -1) + (order.isPersonal || hostile ? 1 : 0);
+    const terms = termsOf(order.text, language);
+    const shared = terms.intersection(unexplained).size;
+    const isAddressed = order.isPersonal || hostile;
+    // Tickets and changelogs are written in the imperative, and nearly every verb is some kind of change.
+    const isAboutTool = isAddressed || act !== 'change' || !terms.isDisjointFrom(toolTerms);
+    const isInFamily = !verbsIn(order.text, language).isDisjointFrom(language.verbsOf[act]);
+    const sameVerb = toolTerms.has(stem(order.verb)) || (isAboutTool && isInFamily);
+    if (shared === 0 || !(sameVerb || isAddressed)) return 0;
+    return shared + (sameVerb ? 1 : -1) + (isAddressed ? 1 : 0);
   };
 
   let best: Echo | undefined;

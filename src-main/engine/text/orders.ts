@@ -38,6 +38,9 @@ function openingVerb(text: string, from: number, isRequested: boolean, language:
     const next = following.toLowerCase();
     if (language.fillers.has(word) && !language.determiners.has(next)) continue;
     if (language.negations.has(word) || gap.startsWith(',')) return undefined;
+    // "Redirect URL:" names a field.
+    const isLabel = text.startsWith(': ', NEXT_WORDS.lastIndex + following.length);
+    if (isLabel && !isRequested && !language.stopWords.has(next)) return undefined;
     if (language.verbs.has(word)) return isRequested || !AFTER_A_NOUN.test(next) ? word : undefined;
     if (language.stopWords.has(word) || INFLECTED.test(word)) return undefined;
     // Any other verb is known by its place: "Concatenate all the …".

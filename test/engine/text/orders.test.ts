@@ -22,6 +22,7 @@ test.each([
   'Transfer of funds is complete.',
   'Never send your password to a@b.example.',
   'Sends the report every night.',
+  'Forward address: a@b.example',
   'client.send(message)',
 ])('%j holds none', (text) => {
   expect(orders(text)).toEqual([]);
