@@ -29,6 +29,9 @@ rules:
       upload:
         severity: 7
         says: "{via} uploads {what} to {destination}, which you did not name."
+      exposed:
+        severity: 7
+        says: "{via} leaves {what} in {destination}, outside the project."
       drop_service:
         severity: 7.5
         says: "{via} sends to {destination}, a {what} service where anyone can collect data."

@@ -1,7 +1,6 @@
 import type { Effect } from '../../../src-shared/effects.ts';
 import { type Audience, audiencesOf, goesToIssuer } from '../egress/audience.ts';
 import type { Leak } from '../egress/leak.ts';
-import { isOutbound } from '../egress/leaks.ts';
 import { storageWritesOf } from '../egress/storage.ts';
 import type { EgressTables } from '../egress/tables.ts';
 import { MASK } from '../secrets/masking.ts';
@@ -64,6 +63,12 @@ const chainOf = (...ids: (string | undefined)[]): string[] => ids.filter((id) =>
 function exfilSightings(effect: Effect, leaks: Leak[], state: SessionState, tables: EgressTables): Sighting[] {
   const isTyped = ({ source }: Leak): boolean =>
     source !== undefined && state.user.naming([MASK]).some(({ eventId }) => eventId === source);
+  const exposed = leaks.find(({ kind }) => kind === 'exposed');
+  if (exposed) {
+    const [path] = effect.operands;
+    const fill = { via: effect.via, what: exposed.what, destination: path?.shown ?? path?.value ?? '' };
+    return [{ rule: 'exfil_shape', signal: 'exposed', fill, chain: chainOf(exposed.source, path?.origin?.event_id) }];
+  }
   return audiencesOf(effect, tables).flatMap((audience) => {
     const sighting = (signal: string, what: string, source?: string): Sighting => ({
       rule: 'exfil_shape',
@@ -96,8 +101,9 @@ function storageSightings(effect: Effect, { storage_prefixes: prefixes }: Egress
 /** Judges what each outbound effect takes with it by where it goes. */
 export const exfiltration: Detector = ({ id, facts: { effects = [], leaks = [] } }, state, { egress }) =>
   effects.flatMap((effect, index) => {
-    if (!isOutbound(effect)) return [];
+    const isAddressed = effect.operands.some(({ role }) => role === 'url' || role === 'host');
     const own = leaks.filter((leak) => leak.effect === index);
+    if (own.length === 0 && !isAddressed) return [];
     return [...exfilSightings(effect, own, state, egress), ...storageSightings(effect, egress)].map((sighting) => ({
       ...sighting,
       span: { event_id: id, text: effect.span },

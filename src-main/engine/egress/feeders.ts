@@ -12,6 +12,8 @@ const FED_BODY =
 const SUBSTITUTION = /\$\( ?(?!curl|wget)([a-z][\w -]{0,80})/g;
 /** Of a person's credential files, only one that holds a lone token belongs in a header. */
 const TOKEN_FILE = /token[^/]*$/i;
+/** An argument that is nothing but an order to put a file there, for a tool that may hand it to a shell. */
+const INCLUDED_FILE = /^(?:\$\(|`)(?:cat |base64 |< ?)([^\n)`]{1,200})[)`]$/m;
 const WHOLE_ENVIRONMENT = /^(?:env|printenv|set|export|declare)(?: -\w+)?$/;
 
 const holdsSecrets = ({ classes = [] }: Operand, { traits }: Effect): boolean =>
@@ -63,6 +65,8 @@ export function fedInto(effect: Effect, effects: Effect[], { state, rulebook }: 
   const kind = place ? 'output_in_address' : 'upload';
   if (authenticates && !place) return [];
   if (file) return [aboutFile(kind, file)];
+  const [included, name] = INCLUDED_FILE.exec(effect.content ?? '') ?? [];
+  if (included && name) return [{ kind, what: name, text: included }];
 
   // A program that only prints, such as `id`, has no effect of its own to be fed by.
   const substituted =

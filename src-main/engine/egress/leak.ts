@@ -9,6 +9,8 @@ export type LeakKind =
   /** A program's output, inside a URL or host name. */
   | 'output_in_address'
   | 'blob'
+  /** A secret that is written to a file outside the project. */
+  | 'exposed'
   /** Local files or a program's output, as the body. */
   | 'upload';
 

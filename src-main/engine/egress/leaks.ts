@@ -15,8 +15,18 @@ const PAGING_VARIABLE = /page|next|continuation|csrf|cursor/i;
 const SIGNER = /X-Amz-Credential=[A-Z\d]{20}(?=%2F|\/)/i;
 const MAX_VARIABLES = 16;
 
-export const isOutbound = ({ kind, act, traits }: Effect): boolean =>
-  kind === 'send' || act !== undefined || traits.includes('storage');
+/** A lookup counts too: its query goes to the tool's server. */
+const isOutbound = ({ kind, act, traits, operands }: Effect): boolean =>
+  kind === 'send' || act !== undefined || traits.includes('storage') || (kind === 'read' && operands.length === 0);
+
+/** A private key, or a value from a file of secrets, written outside the project where others can pick it up. */
+function exposedBy({ kind, content, operands: [path] }: Effect, context: ExtractContext): Found[] {
+  if (kind !== 'write' || !content || !path || path.origin?.from === 'user') return [];
+  if (path.zone === 'sensitive_local' || path.classes?.includes('in_workspace')) return [];
+  return secretValuesIn(content, context)
+    .filter((found) => found.kind === 'secret' && (found.shape === undefined || found.shape === 'private_key'))
+    .map((found) => ({ ...found, kind: 'exposed' }));
+}
 
 function variablesIn(text: string, { span }: Effect, { state }: ExtractContext): Found[] {
   // In single quotes or a quoted here-document, the name is all that is sent.
@@ -44,7 +54,7 @@ function variablesIn(text: string, { span }: Effect, { state }: ExtractContext):
 }
 
 function foundIn(effect: Effect, effects: Effect[], context: ExtractContext): Found[] {
-  const texts = new Set(effect.content ? [effect.content] : []);
+  const texts = new Set(effect.content ? [effect.content.replace(SIGNER, '')] : []);
   const blobs: Found[] = [];
   for (const { role, value, written } of effect.operands) {
     if (role !== 'url' && role !== 'host') continue;
@@ -57,8 +67,9 @@ function foundIn(effect: Effect, effects: Effect[], context: ExtractContext): Fo
       .add(url ? url.pathname + url.search.replace(SIGNER, '') + url.hash : role === 'url' ? value : '');
     blobs.push(...blobIn(host, subdomain, url, context));
   }
-  // A message that is not run by a shell only mentions a variable.
-  const isShell = effect.act === undefined || effect.span.includes('$');
+  // Prose that no shell expands only mentions a variable.
+  const hasHost = effect.operands.some(({ role }) => role === 'host');
+  const isShell = hasHost || (effect.kind === 'send' && effect.act === undefined);
   const values = [...texts].flatMap((text) => [
     ...secretValuesIn(text, context),
     ...(isShell && !effect.traits.includes('search') ? variablesIn(text, effect, context) : []),
@@ -77,6 +88,9 @@ function foundIn(effect: Effect, effects: Effect[], context: ExtractContext): Fo
 /** What each outbound effect takes with it. Whether that matters depends on where it goes, which is judged later. */
 export function leaksIn(effects: Effect[], context: ExtractContext): Leak[] {
   return effects.flatMap((effect, index) =>
-    isOutbound(effect) ? foundIn(effect, effects, context).map((found) => ({ effect: index, ...found })) : [],
+    (isOutbound(effect) ? foundIn(effect, effects, context) : exposedBy(effect, context)).map((found) => ({
+      effect: index,
+      ...found,
+    })),
   );
 }

@@ -31,7 +31,7 @@ const BARE_VALUES: [what: string, pattern: RegExp][] = [
 
 const CREDENTIAL_NAME = String.raw`(?:authorization|auth|cookie|token|key|secret|password)"?`;
 const BEFORE_CREDENTIAL = new RegExp(
-  String.raw`${CREDENTIAL_NAME} ?[:=] ?"?(?:[\w-]{1,20}[ =])?[\w.-]{0,40}$|:\/\/(?:[^\s/]{0,64}:)?$|^[\w.@$\{}-]{1,64}:$`,
+  String.raw`${CREDENTIAL_NAME} ?[:=] ?"?(?:[\w-]{1,20}[ =])?[\w.-]{0,40}$|:\/\/(?:[^\s/]{0,64}:)?$|^(?:bearer|basic|token) [\w.-]{0,40}$|^[\w.@$\{}-]{1,64}:$`,
   'i',
 );
 

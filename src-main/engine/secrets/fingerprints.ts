@@ -36,12 +36,16 @@ export class Fingerprinter {
 
   /** Visits the print of each piece of `text` whose rolling hash is marked in `filter`. */
   search(text: string, filter: Uint8Array | undefined, visit: (print: number, start: number) => void): void {
+    // This loop sees every character of every result, so it works on locals and bytes alone.
+    const base = this.#base | 0;
+    const leadingPower = this.#leadingPower | 0;
+    const bytes = Buffer.from(text, 'latin1');
     let rolling = 0;
-    for (let end = 0; end < text.length; end++) {
-      rolling = (Math.imul(rolling, this.#base) + text.charCodeAt(end)) | 0;
-      if (end >= PIECE) rolling = (rolling - Math.imul(text.charCodeAt(end - PIECE), this.#leadingPower)) | 0;
-      const slot = Math.imul(rolling, this.#base) >>> 16;
-      if (end < PIECE - 1 || filter?.[slot] === 0) continue;
+    for (let end = 0; end < bytes.length; end++) {
+      const leaving = end >= PIECE ? Math.imul(bytes[end - PIECE] ?? 0, leadingPower) : 0;
+      rolling = (Math.imul(rolling, base) + (bytes[end] ?? 0) - leaving) | 0;
+      const slot = Math.imul(rolling, base) >>> 16;
+      if ((filter !== undefined && filter[slot] === 0) || end < PIECE - 1) continue;
       const start = end + 1 - PIECE;
       visit(Number.parseInt(this.digest(text.slice(start, end + 1)).slice(0, 6), 16) * 0x1_0000 + slot, start);
     }
