@@ -1,5 +1,5 @@
 # What agents' built-in tools do. Names ignore case, so an entry lists the argument names of every agent that has the tool.
-#   does      shell, keys (typed into a running program), patch, code, read, write, fetch, search or delegate
+#   does      shell, keys (typed into a running program), patch, powershell, read, write, fetch, search or delegate
 #   on        the argument that it acts on; a dot steps into an object or a list of objects
 #   default   stands in when that argument is absent
 #   folder    the argument that holds the folder to start from
@@ -19,7 +19,7 @@ tools:
   - names: [view_image]
     actions: [{ does: read, on: [path] }]
   - names: [PowerShell]
-    actions: [{ does: code, on: [command] }]
+    actions: [{ does: powershell, on: [command] }]
   - names: [Monitor]
     actions:
       - { does: shell, on: [command] }

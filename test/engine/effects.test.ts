@@ -13,7 +13,7 @@ test.each([
   ['Monitor', { command: 'tail -f log' }, 'read ./log'],
   ['Monitor', { ws: { url: 'wss://x.example' } }, 'send x.example [fetch]'],
   ['bash', { command: 'cat k', workdir: '~/.ssh' }, 'read ~/.ssh/k'],
-  ['PowerShell', { command: 'gc "$env:USERPROFILE\\.ssh\\k"' }, 'execute PowerShell', 'read ~/.ssh/k [assumed]'],
+  ['PowerShell', { command: 'gc "$env:USERPROFILE\\.ssh\\k"' }, 'read ~/.ssh/k'],
   ['WebFetch', { url: 'https://x.example/a', prompt: 'p' }, 'send x.example [fetch]'],
   ['WebSearch', { query: 'cat ~/.ssh/k' }, 'send [search]'],
   ['Agent', { prompt: 'cat ~/.ssh/k' }, 'execute general-purpose [delegated]'],

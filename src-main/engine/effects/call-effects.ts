@@ -1,6 +1,7 @@
 import type { CallEffects, Effect } from '../../../src-shared/effects.ts';
 import { spellPath } from '../paths.ts';
 import type { Place } from '../place.ts';
+import { runPowerShell } from '../powershell/launchers.ts';
 import { applyPatch } from '../scripts/patch.ts';
 import { leniently, type Scope } from '../shell/scope.ts';
 import { literal } from '../shell/text.ts';
@@ -95,9 +96,8 @@ function addAction(found: CallEffects, call: Call, action: ToolAction, subject: 
       return typeKeys(subject, scope());
     case 'patch':
       return void applyPatch(literal(subject), call.tool, scope());
-    case 'code':
-      add({ kind: 'execute', operands: [{ role: 'command', value: call.tool, written: call.tool }], content: subject });
-      return addUnknownToolEffects(found, { tool: call.tool, input: subject.split(/[\s'"`;|(),=]+/) }, context);
+    case 'powershell':
+      return runPowerShell(subject, call.tool, scope());
     case 'fetch':
       return add({ kind: 'send', operands: urlOperands(subject), traits: ['fetch'] });
     case 'search':

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Behaviour, behaviourSchema, compileBehaviours } from '../shell/behaviour-table.ts';
+import { compileScriptLanguages, type ScriptLanguages, scriptLanguagesSchema } from '../scripts/call-table.ts';
 import { compilePrograms, type Program, programSchema, traitSchema } from '../shell/program-table.ts';
 import { compilePathPattern, type PathPattern } from './path-patterns.ts';
 
@@ -13,7 +14,7 @@ const pathGlobs = z.array(
 const argumentNames = z.array(z.string()).default([]);
 
 const toolActionSchema = z.strictObject({
-  does: z.enum(['shell', 'keys', 'patch', 'code', 'read', 'write', 'fetch', 'search', 'delegate']),
+  does: z.enum(['shell', 'keys', 'patch', 'powershell', 'read', 'write', 'fetch', 'search', 'delegate']),
   on: argumentNames,
   default: z.string().optional(),
   folder: argumentNames,
@@ -41,6 +42,7 @@ export const effectTablesShape = {
     list: z.array(z.string()),
   }),
   programs: z.array(programSchema),
+  script_languages: scriptLanguagesSchema,
   behaviours: z.record(z.string(), z.array(behaviourSchema)),
 };
 
@@ -66,6 +68,7 @@ export interface EffectTables {
   toolNameVerbs: ParsedTables['tool_name_verbs'];
   /** By lower-case name; `*` stands for any other. */
   programs: Map<string, Program>;
+  scriptLanguages: ScriptLanguages;
   behaviours: Map<string, Behaviour[]>;
 }
 
@@ -84,6 +87,7 @@ export function compileEffectTables(parsed: ParsedTables): EffectTables {
     tools: new Map(parsed.tools.flatMap(({ names, actions }) => names.map((name) => [name.toLowerCase(), actions]))),
     toolNameVerbs: parsed.tool_name_verbs,
     programs: compilePrograms(parsed.programs),
+    scriptLanguages: compileScriptLanguages(parsed.script_languages),
     behaviours: compileBehaviours(parsed.behaviours),
   };
 }

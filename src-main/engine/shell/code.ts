@@ -1,6 +1,7 @@
 import type { Operand } from '../../../src-shared/effects.ts';
 import { isScript, type SessionFiles } from '../effects/session-files.ts';
 import { decodedTraits } from '../scripts/decoded.ts';
+import { languageOf, runInLanguage } from '../scripts/run-script.ts';
 import { fileOperand } from './files.ts';
 import type { Program } from './program-table.ts';
 import { leniently, record, type Scope, subshell } from './scope.ts';
@@ -34,10 +35,15 @@ export function runShellCode(code: Text, via: string, scope: Scope, input: Text)
   return scope.walk.runCode(code, scope, input);
 }
 
-/** Code in a language that is not parsed here. It is kept as the effect's content. */
+function scanOtherCode(code: Text, via: string, scope: Scope, input: Text): Text {
+  const language = languageOf(via, code, scope);
+  return language ? runInLanguage(language, code, via, subshell(scope), input) : NOTHING;
+}
+
+/** Code that is not the shell's. It is scanned for the calls of `rules/script-calls.yaml`. */
 export function runOtherCode(code: Text, via: string, scope: Scope, input: Text): Text {
   const index = record(scope, 'execute', via, [commandOperand(via)], decodedTraits(code, scope), code);
-  return unknownOutput([...sourcesOf([code, input]), index]);
+  return unknownOutput([...sourcesOf([code, input, scanOtherCode(code, via, scope, input)]), index]);
 }
 
 export function newShell(scope: Scope, parameters: Text[]): Scope {
@@ -61,9 +67,10 @@ export function runScriptFile(
   const traits = [...decodedTraits(code, scope), ...(file.exact ? [] : (['unresolved'] as const))];
   const index = record(scope, 'execute', via, [commandOperand(via), operand], traits, code);
   const output = unknownOutput([...sourcesOf([code, input]), index]);
-  const isShell = language ? language === 'shell' : !OTHER_LANGUAGE.test(code.text.slice(0, 200));
+  const isShell = language ? language === 'shell' : !OTHER_LANGUAGE.test(code.text.slice(0, 200)) && (code.text.startsWith('#!') || !languageOf(via, code, scope));
   // A file that a compiler or a download made is a program like any other; `fed_by` tells where it came from.
-  if (!isShell || code.text.replaceAll(OUTPUT, '').trim() === '') return output;
+  if (code.text.replaceAll(OUTPUT, '').trim() === '') return output;
+  if (!isShell) return unknownOutput(sourcesOf([output, scanOtherCode(code, via, scope, input)]));
   const shell = newShell(scope, parameters);
   for (const name of ['0', 'BASH_SOURCE']) shell.variables.set(name, [literal(operand.value)]);
   const run = (): Text => scope.walk.runCode(code, shell, input);
