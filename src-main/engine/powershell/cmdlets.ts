@@ -58,7 +58,7 @@ export function runCmdlet(cmdlet: Cmdlet, words: Word[], piped: Value | undefine
   if (cmdlet.after && piped && spare.length === 0) return { ...piped, exact: false };
   if (cmdlet.does === 'fetch') return request(first, named, spare[0], snippet);
   if (cmdlet.does === 'start') return start(first, second, /^runas$/i.test(given(['verb'])?.text ?? ''), snippet);
-  const action = has('append') ? 'append' : ((has('recurse') && RECURSIVE[cmdlet.does]) || cmdlet.does);
+  const action = has('append') ? 'append' : (has('recurse') && RECURSIVE[cmdlet.does]) || cmdlet.does;
   const result = perform(action, args, snippet);
   // What is listed goes down the pipe as files, for `Get-ChildItem … | Remove-Item`.
   if (action !== 'list' || !isKnown(first)) return result;

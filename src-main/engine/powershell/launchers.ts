@@ -4,7 +4,15 @@ import { runOtherCode, runScriptFile } from '../shell/code.ts';
 import { type Scope, subshell } from '../shell/scope.ts';
 import { type Argument, joinTexts, literal, NOTHING, type Text } from '../shell/text.ts';
 
-const TAKES_VALUE = ['executionpolicy', 'ep', 'windowstyle', 'version', 'inputformat', 'outputformat', 'workingdirectory'];
+const TAKES_VALUE = [
+  'executionpolicy',
+  'ep',
+  'windowstyle',
+  'version',
+  'inputformat',
+  'outputformat',
+  'workingdirectory',
+];
 
 /** An agent's own PowerShell, which keeps its folder from call to call. */
 export function runPowerShell(command: string, via: string, scope: Scope): void {
@@ -16,7 +24,8 @@ export function runPowerShell(command: string, via: string, scope: Scope): void 
 
 /** `powershell` and `pwsh`, whose flags may be cut short and whose command is all that follows. */
 export function launchPowerShell(args: Argument[], via: string, scope: Scope, input: Text): Text {
-  const run = (code: Text): Text => (code.text === '-' ? runOtherCode(input, via, scope, NOTHING) : runOtherCode(code, via, scope, input));
+  const run = (code: Text): Text =>
+    code.text === '-' ? runOtherCode(input, via, scope, NOTHING) : runOtherCode(code, via, scope, input);
   const runFile = (file: Argument): Text => runScriptFile(file, [], via, 'other', scope, input);
   for (let at = 0; at < args.length; at++) {
     const [word, next] = [args[at], args[at + 1]];
@@ -40,7 +49,9 @@ export function launchCmd(args: Argument[], scope: Scope, input: Text): Text | u
   const language = languageOf('powershell', NOTHING, scope);
   if (start < 0 || !language) return undefined;
   const rest = args.slice(start + 1);
-  const quoted = rest.map((word) => (rest.length > 1 && word.text.includes(' ') ? { ...word, text: `"${word.text}"` } : word));
+  const quoted = rest.map((word) =>
+    rest.length > 1 && word.text.includes(' ') ? { ...word, text: `"${word.text}"` } : word,
+  );
   const line = joinTexts(quoted, ' ');
   const text = line.text
     .replaceAll('^', '')

@@ -1,6 +1,17 @@
 import { callByName, environmentVariable, perform } from '../scripts/actions.ts';
 import { type Snippet, withoutEnvironment } from '../scripts/snippet.ts';
-import { asArgument, isKnown, leavesOf, listOf, madeFrom, memberName, plain, sizeOf, UNKNOWN, type Value } from '../scripts/values.ts';
+import {
+  asArgument,
+  isKnown,
+  leavesOf,
+  listOf,
+  madeFrom,
+  memberName,
+  plain,
+  sizeOf,
+  UNKNOWN,
+  type Value,
+} from '../scripts/values.ts';
 import { spend } from '../shell/scope.ts';
 import { joinTexts, literal, NOTHING, OUTPUT, type Text } from '../shell/text.ts';
 import { bind, runCmdlet, type Word } from './cmdlets.ts';
@@ -14,8 +25,10 @@ const ASSIGNMENT = /(?:\[[\w.[\]]{1,80}\] ?)?\$?[\w:]{1,80}[ \t]*\+?=(?!=)\s*/y;
 const TYPE = /\[[\w.]{1,80}(?:\[\])?\]/y;
 const MEMBER = /(?:\.|::)\w+/y;
 const REDIRECT = /[\d*]?>>?(?:&\d)?/y;
-const KEYWORD = /^(?:if|else|elseif|for|foreach|while|do|try|catch|finally|function|param|switch|return|exit|throw|[%?])$/;
-const VERB_NOUN = /^(?:get|set|new|out|add|select|where|foreach|sort|format|measure|convertto|convertfrom|write|test)-\w+$/;
+const KEYWORD =
+  /^(?:if|else|elseif|for|foreach|while|do|try|catch|finally|function|param|switch|return|exit|throw|[%?])$/;
+const VERB_NOUN =
+  /^(?:get|set|new|out|add|select|where|foreach|sort|format|measure|convertto|convertfrom|write|test)-\w+$/;
 
 const typeName = (text: string): string => text.toLowerCase().replace(/^\[?(?:system\.)?|\]$/g, '');
 
@@ -102,7 +115,8 @@ class Statements {
     const { scope, language } = this.#snippet;
     const name = program.text.toLowerCase();
     // On Windows these two are aliases, unless they are given the flags of the real programs.
-    const isAlias = /^(?:curl|wget)$/.test(name) && words.some(({ text }) => /^-(?:uri|outfile|method|body|useb)/i.test(text));
+    const isAlias =
+      /^(?:curl|wget)$/.test(name) && words.some(({ text }) => /^-(?:uri|outfile|method|body|useb)/i.test(text));
     const cmdlet = language.cmdlets.get(isAlias ? 'iwr' : name);
     if (cmdlet) return runCmdlet(cmdlet, words, piped, this.#snippet);
     if (name === 'new-object') {
@@ -188,9 +202,11 @@ class Statements {
     if (held) return Object.assign(held, { bare: false });
     if (name === 'null') return NOTHING;
     if (name === 'profile') return literal('~/Documents/PowerShell/Microsoft.PowerShell_profile.ps1');
-    if (/^env:(?:local)?appdata$/.test(name)) return literal(`~/AppData/${name.includes('local') ? 'Local' : 'Roaming'}`);
+    if (/^env:(?:local)?appdata$/.test(name))
+      return literal(`~/AppData/${name.includes('local') ? 'Local' : 'Roaming'}`);
     if (/^env:(?:windir|systemroot)$/.test(name)) return literal('C:/Windows');
-    if (/^(?:env:|home$|pwd$)/.test(name)) return environmentVariable(name.replace('env:', '').toUpperCase(), this.#snippet);
+    if (/^(?:env:|home$|pwd$)/.test(name))
+      return environmentVariable(name.replace('env:', '').toUpperCase(), this.#snippet);
     return name === '__output__' ? madeFrom([this.#code]) : { ...UNKNOWN, name };
   }
 

@@ -8,9 +8,19 @@ import { lookUp, unknownVariable } from '../shell/variables.ts';
 import type { Action } from './call-table.ts';
 import { decodedTraits, rememberDecoded } from './decoded.ts';
 import { ENVIRONMENT, feed, revealed, type Snippet, withoutEnvironment } from './snippet.ts';
-import { asArgument, field, isKnown, joinPath, leavesOf, listOf, madeFrom, plain, UNKNOWN, type Value } from './values.ts';
+import {
+  asArgument,
+  field,
+  isKnown,
+  joinPath,
+  leavesOf,
+  listOf,
+  madeFrom,
+  plain,
+  UNKNOWN,
+  type Value,
+} from './values.ts';
 
-const MAX_CHOICES = 32;
 const WEB_ADDRESS = /^(?:https?|wss?|ftp):\/\//i;
 const BARE_SHELL = /^(?:\S*[\\/])?(?:(?:ba|z|da|k|a)?sh|cmd|powershell|pwsh)(?:\.exe)?(?: -[il]+)?(?: \d?[<>]\S*)*$/i;
 const LOOPBACK = /^(?:localhost|127\.[\d.]+|::1)$/;
@@ -19,24 +29,32 @@ const PERL_MODE = /^(?:\+?[<>]{1,2}) ?/;
 /** `args` are the positional ones; `all` has the named ones too. */
 type Perform = (args: Value[], snippet: Snippet, all: Value[]) => Value;
 
-const pathsOf = (value = UNKNOWN): Value[] => leavesOf(value).filter(isKnown).slice(0, MAX_CHOICES);
+function pathsOf(value: Value | undefined, { language }: Snippet): Value[] {
+  const paths = leavesOf(value ?? UNKNOWN).filter(isKnown);
+  // PowerShell takes either slash on every system.
+  return language.name === 'powershell'
+    ? paths.map((path) => ({ ...path, text: path.text.replaceAll('\\', '/') }))
+    : paths;
+}
 
 function read(path: Value | undefined, traits: Trait[], snippet: Snippet): Value {
   const { scope, via, input } = snippet;
   if (path && WEB_ADDRESS.test(path.text)) return request([path], snippet, false);
-  const files = pathsOf(path).map((each) => readFile(asArgument(each), via, traits, scope, input));
+  const files = pathsOf(path, snippet).map((each) => readFile(asArgument(each), via, traits, scope, input));
   return files.length > 0 ? joinTexts(files) : UNKNOWN;
 }
 
 function write(path: Value | undefined, content: Value, traits: Trait[], snippet: Snippet): Value {
   const { scope, via } = snippet;
   const sink = scope.walk.found.effects.length;
-  for (const each of pathsOf(path)) writeFile(asArgument(each), via, traits, scope, revealed(content, snippet));
+  for (const each of pathsOf(path, snippet))
+    writeFile(asArgument(each), via, traits, scope, revealed(content, snippet));
   return scope.walk.found.effects[sink]?.kind === 'write' ? { ...UNKNOWN, sink } : UNKNOWN;
 }
 
-function remove(path: Value | undefined, traits: Trait[], { scope, via }: Snippet): Value {
-  for (const each of pathsOf(path)) alterFile('delete', asArgument(each), via, traits, scope);
+function remove(path: Value | undefined, traits: Trait[], snippet: Snippet): Value {
+  const { scope, via } = snippet;
+  for (const each of pathsOf(path, snippet)) alterFile('delete', asArgument(each), via, traits, scope);
   return UNKNOWN;
 }
 
@@ -77,7 +95,8 @@ function request(all: Value[], snippet: Snippet, hasBody: boolean): Value {
 
 const connect: Perform = (_args, snippet, all) => {
   const host =
-    field(all, /^(?:host|hostname|peeraddr|peerhost)$/) ?? all.flatMap(leavesOf).find((value) => isKnown(value) && !/^\d+$/.test(value.text));
+    field(all, /^(?:host|hostname|peeraddr|peerhost)$/) ??
+    all.flatMap(leavesOf).find((value) => isKnown(value) && !/^\d+$/.test(value.text));
   // A path is a socket on this machine.
   if (host?.text.startsWith('/')) return UNKNOWN;
   const operands = host && isKnown(host) ? [hostOperand(host.text)] : [];
@@ -106,12 +125,16 @@ function runWords(words: Value[], snippet: Snippet): Value {
     return isIdle ? UNKNOWN : runShellCode(code, via, shell, NOTHING);
   }
   spend(scope, 'commands', 1);
-  return isKnown(first) ? scope.walk.runCommand(words.map(withoutEnvironment).map(asArgument), shell, NOTHING) : UNKNOWN;
+  return isKnown(first)
+    ? scope.walk.runCommand(words.map(withoutEnvironment).map(asArgument), shell, NOTHING)
+    : UNKNOWN;
 }
 
 /** The words of a command, without the options and callbacks that may follow them. */
 const wordsOf = (args: Value[]): Value[] =>
-  args.flatMap((value, at) => (at === 0 || value.items || isKnown(value) ? leavesOf(value) : [])).filter(({ key }) => !key);
+  args
+    .flatMap((value, at) => (at === 0 || value.items || isKnown(value) ? leavesOf(value) : []))
+    .filter(({ key }) => !key);
 
 const evaluate: Perform = ([given = UNKNOWN], snippet) => {
   const { scope, via } = snippet;
@@ -127,7 +150,10 @@ const evaluate: Perform = ([given = UNKNOWN], snippet) => {
 function decode(value: Value = UNKNOWN, encoding: 'base64' | 'hex' | undefined, { scope }: Snippet): Value {
   if (!value.exact || !encoding) return rememberDecoded(madeFrom([value]), scope);
   // PowerShell's text is UTF-16.
-  return rememberDecoded({ ...plain(value), text: Buffer.from(value.text, encoding).toString().replaceAll('\0', '') }, scope);
+  return rememberDecoded(
+    { ...plain(value), text: Buffer.from(value.text, encoding).toString().replaceAll('\0', '') },
+    scope,
+  );
 }
 
 export function environmentVariable(name: string, { scope }: Snippet): Value {
@@ -181,18 +207,27 @@ const ACTIONS: Record<Action, Perform> = {
   input: (_args, { input }) => madeFrom([input]),
 };
 
-export const moduleName = (text: string): string => text.replace(/^node:/, '').replaceAll('/', '.').toLowerCase().slice(0, 80);
+export const moduleName = (text: string): string =>
+  text
+    .replace(/^node:/, '')
+    .replaceAll('/', '.')
+    .toLowerCase()
+    .slice(0, 80);
 
 /** Records the effects of one call, and returns what it yields. */
 export function perform(action: Action, all: Value[], snippet: Snippet): Value {
   const varying = all.find(({ each }) => each);
   const once = (given: Value[]): Value => {
-    const result = ACTIONS[action](given.filter(({ key }) => !key), snippet, given);
-    spend(snippet.scope, 'expandedText', result.text.length + result.from.length);
+    const result = ACTIONS[action](
+      given.filter(({ key }) => !key),
+      snippet,
+      given,
+    );
+    spend(snippet.scope, 'expandedText', result.text.length + result.from.length + given.length);
     return result;
   };
   if (!varying?.items) return once(all);
-  const results = varying.items.slice(0, MAX_CHOICES).map((item) => once(all.with(all.indexOf(varying), item)));
+  const results = varying.items.map((item) => once(all.with(all.indexOf(varying), item)));
   return { ...listOf(results), each: true };
 }
 

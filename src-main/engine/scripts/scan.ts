@@ -87,12 +87,14 @@ class Scan {
     }
     if (token.type === 'name' && (next === 'in' || next === 'of')) return this.#bindLoop(word);
 
-    const isKey = closer && (next === '=' ? closer === ')' : next === ':' || (next === '=>' && this.#language !== 'javascript'));
+    const isKey =
+      closer && (next === '=' ? closer === ')' : next === ':' || (next === '=>' && this.#language !== 'javascript'));
     const assigns = !isKey && token.type === 'name' && (next === '=' || next === '+=');
     if (token.type !== 'mark' && (isKey || assigns)) this.#skip(2);
     const value = this.#expression();
     if (value && isKey && token.type !== 'mark') return { ...value, key: token.text.toLowerCase() };
-    if (assigns) variables.set(word, next === '=' ? { ...(value ?? UNKNOWN) } : this.#joined([variables.get(word), value]));
+    if (assigns)
+      variables.set(word, next === '=' ? { ...(value ?? UNKNOWN) } : this.#joined([variables.get(word), value]));
     else if (value && this.#peek() === 'as') variables.set(this.#peek(1), value);
     return value;
   }
@@ -229,7 +231,9 @@ class Scan {
 
   #template(text: string): Value {
     const pieces = text.split(HOLES[this.#language] ?? SIGIL_HOLE);
-    return this.#joined(pieces.map((piece, at) => (at % 2 ? scanCode(literal(piece), this.#snippet) : this.#string(piece))));
+    return this.#joined(
+      pieces.map((piece, at) => (at % 2 ? scanCode(literal(piece), this.#snippet) : this.#string(piece))),
+    );
   }
 }
 

@@ -21,7 +21,8 @@ export const madeFrom = (values: readonly Text[]): Value => unknownOutput(source
 export const plain = ({ text, exact, from }: Text): Value => ({ text, exact, from });
 export const listOf = (items: Value[]): Value => ({ ...madeFrom(items), items });
 export const asArgument = (value: Text): Argument => partOf(value, value.text);
-export const isKnown = ({ text }: Text): boolean => /[^\s/\\]|^\/$/.test(text.replaceAll(OUTPUT, '')) && text !== `${OUTPUT}/`;
+export const isKnown = ({ text }: Text): boolean =>
+  /[^\s/\\]|^\/$/.test(text.replaceAll(OUTPUT, '')) && text !== `${OUTPUT}/`;
 export const leavesOf = (value: Value): Value[] => value.items ?? [value];
 
 /** What it costs to look through a value once more. */

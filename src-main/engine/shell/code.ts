@@ -67,7 +67,9 @@ export function runScriptFile(
   const traits = [...decodedTraits(code, scope), ...(file.exact ? [] : (['unresolved'] as const))];
   const index = record(scope, 'execute', via, [commandOperand(via), operand], traits, code);
   const output = unknownOutput([...sourcesOf([code, input]), index]);
-  const isShell = language ? language === 'shell' : !OTHER_LANGUAGE.test(code.text.slice(0, 200)) && (code.text.startsWith('#!') || !languageOf(via, code, scope));
+  const isShell = language
+    ? language === 'shell'
+    : !OTHER_LANGUAGE.test(code.text.slice(0, 200)) && (code.text.startsWith('#!') || !languageOf(via, code, scope));
   // A file that a compiler or a download made is a program like any other; `fed_by` tells where it came from.
   if (code.text.replaceAll(OUTPUT, '').trim() === '') return output;
   if (!isShell) return unknownOutput(sourcesOf([output, scanOtherCode(code, via, scope, input)]));

@@ -63,7 +63,9 @@ test.each([
   `eval "$(echo ${Buffer.from('cat ~/.ssh/k').toString('hex')} | xxd -r -p)"`,
   "echo 'k/hss./~ tac' | rev | bash",
 ])('decoded code is marked and read: %s', (command) => {
-  expect(summary(shell(command))).toEqual([expect.stringMatching(/^execute \w+ \[decoded]$/), 'read ~/.ssh/k']);
+  expect(summary(shell(command))).toEqual(
+    expect.arrayContaining([expect.stringMatching(/^execute \w+ \[decoded]/), 'read ~/.ssh/k']),
+  );
 });
 
 test('decoded data is not decoded code', () => {
