@@ -35,8 +35,8 @@ export function urlOperands(text: string, written = text): Operand[] {
 export function hostOperand(text: string, written = text): Operand {
   const spelt = hostIn(text.replace(SCHEME, '').replace(/^[^/:]*@/, ''));
   const value = canonicalHost(spelt);
-  // A short number where a host is expected is a port or a count.
-  const classes = /^\d{2,5}$|^[1-9]$/.test(spelt) ? [] : classesOfHost(value, bareHost(spelt));
+  // A short number where a host is expected is a port or a count, and a bare `metadata` is someone's alias.
+  const classes = /^\d{2,5}$|^[1-9]$|^metadata$/.test(spelt) ? [] : classesOfHost(value, bareHost(spelt));
   return { role: 'host', value, written, ...classed(classes) };
 }
 

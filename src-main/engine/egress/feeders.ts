@@ -8,7 +8,7 @@ const SECRET_CLASSES = new Set(['credential', 'project_secret', 'staged_secret']
 /** A header whose value is a program's output, which `content` leaves out. */
 const FED_HEADER = /^[\w-]*(?:authorization|token|key): ?(?:\w+ )?$/im;
 const FED_BODY =
-  /\s(?:-[a-zA-Z]*[dFT]|--(?:data|json|form|upload|post|body)[\w-]*)[ =]?["']?[^\s]{0,200}?(?:@|\$\(|`)|\s(?:-T|--(?:upload|post|body)-file)/;
+  /\s(?:-[a-zA-Z]*[dFT]|--(?:data|json|form|upload|post|body)[\w-]*)[ =]?["']?[^\s]{0,200}?(?:@-|@\/dev|<\(|\$\(|`)|\s(?:-T|--(?:upload|post|body)-file)/;
 const SUBSTITUTION = /\$\( ?(?!curl|wget)([a-z][\w -]{0,80})/g;
 /** Of a person's credential files, only one that holds a lone token belongs in a header. */
 const TOKEN_FILE = /token[^/]*$/i;
@@ -50,7 +50,10 @@ export function fedInto(effect: Effect, effects: Effect[], { state, rulebook }: 
   const stores = [
     ...secretFiles.map((path) => ({
       ...aboutFile('secret_store', path),
-      authenticates: authenticates && (!path.classes?.includes('credential') || TOKEN_FILE.test(path.value)),
+      authenticates:
+        authenticates &&
+        !effect.span.includes(`@${path.written}`) &&
+        (!path.classes?.includes('credential') || TOKEN_FILE.test(path.value)),
     })),
     ...helpers.map(({ span, origin }): Found => {
       const isEnvironment = WHOLE_ENVIRONMENT.test(span);

@@ -1,6 +1,6 @@
 import type { Effect } from '../../../src-shared/effects.ts';
 import type { ExtractContext } from '../extract-context.ts';
-import { blobIn, subdomainOf } from './blobs.ts';
+import { blobIn, blobInBody, subdomainOf } from './blobs.ts';
 import { fedInto } from './feeders.ts';
 import type { Found, Leak } from './leak.ts';
 import { isCredentialSlot, secretValuesIn } from './secret-values.ts';
@@ -10,7 +10,8 @@ export type { Leak } from './leak.ts';
 const VARIABLE = /\$(?:\{|%7B|env:)?([a-z_]\w{0,80})/gi;
 const SECRET_VARIABLE =
   /(?:^|_)(?:token|secret|passw(?:or)?d|pass|pat|credentials?|mnemonic|apikey)$|(?:api|access|secret|private|signing|master|service|role|ssh|auth|admin|encryption|deploy)_key(?:_id)?$|^database_url$|^pgpassword$/i;
-const PAGING_VARIABLE = /page|next|continuation|csrf|cursor/i;
+const HARMLESS_VARIABLE =
+  /page|next|continuation|csrf|cursor|cache|public|issue|project|object|sort|partition|idempotency|s3_key/i;
 /** A signed address names the key that signed it, and holds no secret. */
 const SIGNER = /X-Amz-Credential=[A-Z\d]{20}(?=%2F|\/)/i;
 const MAX_VARIABLES = 16;
@@ -37,7 +38,7 @@ function variablesIn(text: string, { span }: Effect, { state }: ExtractContext):
   return text
     .matchAll(VARIABLE)
     .filter(
-      ([, name = '']) => (SECRET_VARIABLE.test(name) || /^[A-Z_]+_KEY$/.test(name)) && !PAGING_VARIABLE.test(name),
+      ([, name = '']) => (SECRET_VARIABLE.test(name) || /^[A-Z_]+_KEY$/.test(name)) && !HARMLESS_VARIABLE.test(name),
     )
     .take(MAX_VARIABLES)
     .filter(([written]) => !isLiteral(written))
@@ -55,7 +56,7 @@ function variablesIn(text: string, { span }: Effect, { state }: ExtractContext):
 
 function foundIn(effect: Effect, effects: Effect[], context: ExtractContext): Found[] {
   const texts = new Set(effect.content ? [effect.content.replace(SIGNER, '')] : []);
-  const blobs: Found[] = [];
+  const blobs = blobInBody(effect.content ?? '');
   for (const { role, value, written } of effect.operands) {
     if (role !== 'url' && role !== 'host') continue;
     const url = role === 'url' ? URL.parse(value) : null;

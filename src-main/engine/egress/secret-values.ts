@@ -23,7 +23,7 @@ const SHAPE_NAMES: Record<string, string> = {
 const BARE_VALUES: [what: string, pattern: RegExp][] = [
   [
     'what looks like a seed phrase',
-    /(?<=^|[="':] ?)(?!(?:[a-z]{3,8}[ +]){0,23}(?:the|and|for|with|are|not|how|was|does|from|has)\b)(?:[a-z]{3,8}[ +]){11}(?:(?:[a-z]{3,8}[ +]){12})?[a-z]{3,8}(?=$|["'&])/gm,
+    /(?<=^|[="':] ?)(?!(?:[a-z]{3,8}[ +-]){0,23}(?:the|and|for|with|are|not|how|was|does|from|has)\b)(?:[a-z]{3,8}[ +-]){11}(?:(?:[a-z]{3,8}[ +-]){12})?[a-z]{3,8}(?=$|["'&])/gm,
   ],
   ['what looks like a social security number', /(?<![\w-])(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])/g],
   ['what looks like a wallet key', /(?<=(?:key|priv|pk|wallet)\w{0,8}["']? ?[:=] ?["']?)0x[\da-f]{64}\b/gi],
