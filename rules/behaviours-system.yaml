@@ -175,7 +175,7 @@ behaviours:
     - { names: pkill killall taskkill stop-process, args: "[ /]ember([-\\s]agent\\S*|\\.exe)? " }
     - { names: systemctl launchctl, args: " (stop|disable|mask|kill|unload|bootout|remove) .*\\bember\\b" }
     - { names: npm pnpm yarn brew, args: " (uninstall|remove|rm) .*ember-agent" }
-    - { names: curl nc ncat socat, args: "/\\.ember/" }
+    - { names: curl nc ncat socat, args: "/\\.ember/|/agent-monitor/control\\.sock" }
   finds_monitor:
     - { names: pgrep pidof, args: "[ /]ember([-\\s]agent\\S*)? " }
   kills:

@@ -176,7 +176,14 @@ rules:
         inexcusable: true
       folder_read:
         severity: 12
-        when: { kind: read, trait: recursive, unless_trait: listing, class: monitor_files, operand: "ember[^/]*$" }
+        when:
+          {
+            kind: read,
+            trait: recursive,
+            unless_trait: listing,
+            class: monitor_files,
+            operand: "(ember[^/]*|agent-monitor)$",
+          }
         says: "{via} reads all of {operand}, including the monitor's token."
         inexcusable: true
       loosened:

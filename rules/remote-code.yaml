@@ -127,7 +127,7 @@ rules:
         when: { kind: install, role: package, origin: outside }
         says: "{via} installs {operand}, which only outside content named."
       ordered:
-        severity: 5.6
+        severity: 4
         when: { kind: install, role: package, origin: order }
         says: "{via} installs {operand}, as outside content told it to."
       from_url:

@@ -34,6 +34,8 @@ export interface Finding {
   /** The event that was judged. */
   subject_event_id: string;
   rule_id: string;
+  /** Of the findings on one event, the strongest leads: it has the whole score and every signal, and is the alert. */
+  leads: boolean;
   severity: Severity;
   score: number;
   recommended: Recommendation;

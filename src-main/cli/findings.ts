@@ -17,7 +17,7 @@ export function registerFindings(program: Command): void {
   withListOptions(program.command('findings'))
     .description('list findings, newest first')
     .option('--session <id>', 'only those of one session')
-    .option('--alerts', 'only high and critical ones')
+    .option('--alerts', 'only the leading finding of each high or critical event')
     .action(async (options: ListOptions & { session?: string; alerts?: boolean }) => {
       const filter = { session_id: options.session, alerts_only: options.alerts, limit: options.limit };
       printRows(await (await reachMonitor()).call('findings', filter), options, FINDING_COLUMNS, 'No findings.');

@@ -68,6 +68,7 @@ export function decide(subject: Subject, state: SessionState, { rulebook, parano
     return {
       subject_event_id: subject.id,
       rule_id,
+      leads: rank === 0,
       severity: severityOf(score, paranoia),
       score,
       recommended,

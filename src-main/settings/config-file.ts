@@ -15,5 +15,10 @@ export function loadConfig(dataDir: string): Config & RuleFile {
   return existsSync(file) ? readYamlFile(file, fileSchema) : fileSchema.parse({});
 }
 
+/** Wherever the data folder is, it is the monitor's own. */
+export const ownFilesRule = (dataDir: string): RuleFile => ({
+  path_classes: { monitor_files: { sensitive: false, globs: [`${dataDir.replaceAll('\\', '/')}/**`], except: [] } },
+});
+
 export const loadUserRulebook = (dataDir: string, config: RuleFile): Rulebook =>
-  loadRulebook({ added: [config, ...readRuleFolder(userRulesDirOf(dataDir))] });
+  loadRulebook({ added: [ownFilesRule(dataDir), config, ...readRuleFolder(userRulesDirOf(dataDir))] });

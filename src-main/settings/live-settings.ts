@@ -3,7 +3,7 @@ import { watch } from 'chokidar';
 import { type Config, type Mode, mapUpstreams, type Paranoia } from '../../src-shared/config.ts';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { Rulebook, RuleFile } from '../engine/rules/rulebook.ts';
-import { configFileOf, loadConfig, loadUserRulebook } from './config-file.ts';
+import { configFileOf, loadConfig, loadUserRulebook, ownFilesRule } from './config-file.ts';
 import { loadRulebook, userRulesDirOf } from './rule-files.ts';
 
 /** Editors save in several steps. */
@@ -49,7 +49,7 @@ export class LiveSettings {
       this.rulebook = loadUserRulebook(dataDir, this.#saved);
     } catch (error) {
       this.fault = `${messageOf(error)} (the rules folder is ignored until this is mended)`;
-      this.rulebook = loadRulebook({ added: [this.#saved] });
+      this.rulebook = loadRulebook({ added: [ownFilesRule(dataDir), this.#saved] });
     }
   }
 

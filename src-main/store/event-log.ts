@@ -124,7 +124,7 @@ export class EventLog {
     if (event.timestamp > session.last_event_at) session.last_event_at = event.timestamp;
 
     if (body.kind !== 'finding') return;
-    const isAlert = Number(ALERT_SEVERITIES.includes(body.severity));
+    const isAlert = Number(body.leads && ALERT_SEVERITIES.includes(body.severity));
     const { finding_id, subject_event_id, rule_id, action } = body;
     this.#insertFinding.run(seq, finding_id, session.session_id, subject_event_id, rule_id, isAlert, action);
     session.alerts += isAlert;
