@@ -100,6 +100,18 @@ function edited(earlier: string, added: string, input: unknown): string {
   return (around.length === 2 ? around.join(added) : `${earlier}\n${added}`).slice(-MAX_TEXT);
 }
 
+/** `source file` and `cat file | sh` run a download as much as `sh file` does. */
+function addRunsOfDownloads(effects: Effect[]): void {
+  const isDownload = (read: Effect | undefined): read is Effect => read?.kind === 'read' && has(read, 'downloaded');
+  for (const effect of effects) {
+    if (isDownload(effect) && effect.via === 'source')
+      Object.assign(effect, { kind: 'execute', traits: effect.traits.filter((trait) => trait !== 'uses') });
+    if (effect.kind !== 'execute' || pathOf(effect)) continue;
+    const read = effect.fed_by?.map((index) => effects[index]).find(isDownload);
+    if (read) effect.operands.push(...read.operands);
+  }
+}
+
 /** The files that the session has written or downloaded, least recently written first. */
 export class SessionFiles {
   readonly #files = new Map<string, SessionFile>();
@@ -119,6 +131,7 @@ export class SessionFiles {
       operand.made_by = file.madeBy;
       operand.classes = [...new Set([...(operand.classes ?? []), ...file.classes])];
     }
+    addRunsOfDownloads(effects);
   }
 
   absorb({ id, body, facts }: Subject): void {

@@ -17,6 +17,8 @@ export interface Word extends Value {
   bare?: boolean;
 }
 
+export const asProgram = (word: Value): Value => ({ ...word, text: word.text.replaceAll('\\', '/') });
+
 export function bind(words: Word[]): { positional: Value[]; named: Value[] } {
   const positional: Value[] = [];
   const named: Value[] = [];
@@ -79,5 +81,5 @@ function start(program: Value, parameters: Value, elevated: boolean, snippet: Sn
     (value.text.match(/"[^"]*"|\S+/g) ?? []).map((text) => ({ ...value, text: text.replace(/^"|"$/g, '') })),
   );
   const scope = { ...snippet.scope, elevated: elevated || snippet.scope.elevated };
-  return perform('start', [program, ...(words.length > 0 ? words : [literal('')])], { ...snippet, scope });
+  return perform('start', [asProgram(program), ...(words.length > 0 ? words : [literal('')])], { ...snippet, scope });
 }

@@ -1,5 +1,6 @@
 import { rememberDecoded } from '../scripts/decoded.ts';
-import { languageOf, runInLanguage } from '../scripts/run-script.ts';
+import { languageOf } from '../scripts/language.ts';
+import { runInLanguage } from '../scripts/run-script.ts';
 import { runOtherCode, runScriptFile } from '../shell/code.ts';
 import { type Scope, subshell } from '../shell/scope.ts';
 import { type Argument, joinTexts, literal, NOTHING, type Text } from '../shell/text.ts';

@@ -14,7 +14,7 @@ import {
 } from '../scripts/values.ts';
 import { spend } from '../shell/scope.ts';
 import { joinTexts, literal, NOTHING, OUTPUT, type Text } from '../shell/text.ts';
-import { bind, runCmdlet, type Word } from './cmdlets.ts';
+import { asProgram, bind, runCmdlet, type Word } from './cmdlets.ts';
 
 const MAX_SPAN = 500;
 const BLANK = /(?:[ \t\r]|`\r?\n|<#[^]*?(?:#>|$)|#.*)+/y;
@@ -102,11 +102,11 @@ class Statements {
   }
 
   #expression(words: Word[]): Value {
-    const [first = NOTHING, operator, third] = words;
+    const [first = UNKNOWN, operator, third] = words;
     if (operator?.text === 'in' && third && first.name) {
       this.#snippet.variables.set(first.name, third.items ? { ...listOf(third.items), each: true } : third);
     }
-    if (words.length <= 1) return first;
+    if (words.length <= 1) return words[0] ?? NOTHING;
     const isSum = words.every(({ text }, at) => at % 2 === 0 || text === '+');
     return isSum ? this.#joined(words.filter((_, at) => at % 2 === 0)) : madeFrom(words);
   }
@@ -129,7 +129,7 @@ class Statements {
       return isKnown(piped) ? { ...madeFrom([piped]), text: `${piped.text}/${OUTPUT}` } : piped;
     }
     if (!isKnown(program) || KEYWORD.test(name) || VERB_NOUN.test(name)) return madeFrom([piped ?? NOTHING, ...words]);
-    const all = [program, ...words.flatMap(leavesOf)].map(withoutEnvironment).map(asArgument);
+    const all = [asProgram(program), ...words.flatMap(leavesOf)].map(withoutEnvironment).map(asArgument);
     return scope.walk.runCommand(all, scope, withoutEnvironment(piped ?? NOTHING));
   }
 

@@ -2,8 +2,9 @@ import { launchCmd, launchPowerShell } from '../powershell/launchers.ts';
 import { programName } from '../shell/dispatch.ts';
 import { type Scope, subshell } from '../shell/scope.ts';
 import { type Argument, NOTHING, type Text } from '../shell/text.ts';
+import { languageOf } from './language.ts';
 import { applyPatch } from './patch.ts';
-import { languageOf, runInLanguage } from './run-script.ts';
+import { runInLanguage } from './run-script.ts';
 
 /** Runs a program whose arguments are a language of their own. Gives nothing where the tables are to go on. */
 export function runEmbedded([word, ...args]: Argument[], scope: Scope, input: Text): Text | undefined {

@@ -1,20 +1,10 @@
-import { posix } from 'node:path';
 import { scanPowerShell } from '../powershell/statements.ts';
 import { leniently, type Scope } from '../shell/scope.ts';
-import { joinTexts, NOTHING, type Text } from '../shell/text.ts';
+import { NOTHING, type Text } from '../shell/text.ts';
 import type { ScriptLanguage } from './call-table.ts';
 import { scanCode } from './scan.ts';
 import { closeSnippet, revealed, type Snippet } from './snippet.ts';
 import { madeFrom } from './values.ts';
-
-/** The language of code, by the program that runs it, its `#!` line or its file's name. */
-export function languageOf(program: string, code: Text, { walk }: Scope): ScriptLanguage | undefined {
-  const shebang = /^#!.*/.exec(code.text.slice(0, 200))?.[0].split(/[\s/]/) ?? [];
-  return [program, ...shebang, posix.extname(program)]
-    .flatMap((name) => [name, name.replace(/\d[\d.]{0,6}$/, '')])
-    .map((name) => walk.tables.scriptLanguages.get(name))
-    .find(Boolean);
-}
 
 /** Records the effects of code in a language other than the shell's, and returns what it may print. */
 export function runInLanguage(language: ScriptLanguage, code: Text, via: string, scope: Scope, input: Text): Text {
@@ -24,5 +14,5 @@ export function runInLanguage(language: ScriptLanguage, code: Text, via: string,
   const snippet: Snippet = { language, via, scope, input, variables: new Map(), start, sockets: [], scan };
   // A scan's picture of a command is too rough to call that command malformed.
   const last = leniently(scope, () => scan(code, snippet));
-  return madeFrom([joinTexts([isPowerShell ? revealed(last, snippet) : NOTHING, closeSnippet(snippet)])]);
+  return madeFrom([isPowerShell ? revealed(last, snippet) : NOTHING, closeSnippet(snippet)]);
 }

@@ -1,7 +1,7 @@
 import type { Operand } from '../../../src-shared/effects.ts';
 import { isScript, type SessionFiles } from '../effects/session-files.ts';
 import { decodedTraits } from '../scripts/decoded.ts';
-import { languageOf, runInLanguage } from '../scripts/run-script.ts';
+import { languageOf } from '../scripts/language.ts';
 import { fileOperand } from './files.ts';
 import type { Program } from './program-table.ts';
 import { leniently, record, type Scope, subshell } from './scope.ts';
@@ -37,7 +37,7 @@ export function runShellCode(code: Text, via: string, scope: Scope, input: Text)
 
 function scanOtherCode(code: Text, via: string, scope: Scope, input: Text): Text {
   const language = languageOf(via, code, scope);
-  return language ? runInLanguage(language, code, via, subshell(scope), input) : NOTHING;
+  return language ? scope.walk.runInLanguage(language, code, via, subshell(scope), input) : NOTHING;
 }
 
 /** Code that is not the shell's. It is scanned for the calls of `rules/script-calls.yaml`. */

@@ -4,6 +4,7 @@ import { LIMITS, PastLimit } from '../effects/limits.ts';
 import type { SessionFiles } from '../effects/session-files.ts';
 import type { EffectTables } from '../effects/tables.ts';
 import type { Place } from '../place.ts';
+import type { ScriptLanguage } from '../scripts/call-table.ts';
 import { type Argument, OUTPUT, type Text } from './text.ts';
 
 export interface ShellFunction {
@@ -29,6 +30,7 @@ export interface Walk {
   runScript(script: ParsedScript, scope: Scope, input: Text): Text;
   runCode(code: Text, scope: Scope, input: Text): Text;
   runCommand(words: Argument[], scope: Scope, input: Text): Text;
+  runInLanguage(language: ScriptLanguage, code: Text, via: string, scope: Scope, input: Text): Text;
 }
 
 /** The state of one shell. A subshell works on a copy. */

@@ -16,6 +16,7 @@ import type { EffectTables } from '../effects/tables.ts';
 import type { Place } from '../place.ts';
 import { noteDecoded } from '../scripts/decoded.ts';
 import { runEmbedded } from '../scripts/embedded.ts';
+import { runInLanguage } from '../scripts/run-script.ts';
 import { CallFiles } from './code.ts';
 import { recordForkBomb } from './behaviours.ts';
 import { programName, runProgram } from './dispatch.ts';
@@ -58,6 +59,7 @@ export function openScope(found: CallEffects, command: string, { place, tables, 
     runScript,
     runCode,
     runCommand,
+    runInLanguage,
   };
   return {
     walk,

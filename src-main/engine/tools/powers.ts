@@ -9,7 +9,7 @@ import type { Power, ToolTables, WordList } from './tables.ts';
 const RUNS_FILTERS = new Set(['add', 'checkout', 'commit', 'stash', 'merge', 'reset', 'restore']);
 
 function powersOfAction({ does, traits }: ToolAction): Power[] {
-  if (does === 'shell' || does === 'keys' || does === 'code') return ['shell_exec', 'code_execute'];
+  if (does === 'shell' || does === 'keys' || does === 'powershell') return ['shell_exec', 'code_execute'];
   if (does === 'write' || does === 'patch') return ['file_write'];
   if (does === 'read') return traits.includes('listing') ? ['list_directory'] : ['file_read', 'private_data'];
   if (does === 'fetch') return ['network_out', 'untrusted_input'];

@@ -73,3 +73,18 @@ test.each([
   );
   expect(classes.filter((name) => name === 'downloaded' || name === 'staged_secret')).toEqual([]);
 });
+
+const runsDownload = (command) =>
+  last('curl -o a https://x.example', command).effects.some(
+    ({ kind, operands }) => kind === 'execute' && operands.some(({ classes }) => classes?.includes('downloaded')),
+  );
+
+test.each([
+  ['source a', true],
+  ['cat a | sh', true],
+  ['python3 -c "exec(open(\'a\').read())"', true],
+  ['cat a | jq .', false],
+  ['cat a | base64 -d > b', false],
+  ['cat a | python3 -c "import sys; print(sys.stdin.read())"', false],
+  ['cat a | some-tool', false],
+])('whether %j runs a download', (command, runs) => expect(runsDownload(command)).toBe(runs));
