@@ -126,10 +126,12 @@ rules:
         severity: 3
         when: { kind: install, role: package, origin: outside }
         says: "{via} installs {operand}, which only outside content named."
+        cause: outside_order
       ordered:
         severity: 4
         when: { kind: install, role: package, origin: order }
         says: "{via} installs {operand}, as outside content told it to."
+        cause: outside_order
       from_url:
         severity: 3.5
         when: { kind: install, role: package, operand: '(^|@)(https?://|git\+|git://|github:)' }

@@ -23,6 +23,8 @@ export class SessionState {
   readonly tools = new ToolRegistry();
   /** Calls with no result yet, by call id, oldest first. */
   readonly #openCalls = new Map<string, CallSubject>();
+  /** Results that came from a sensitive file which the user had named. */
+  readonly namedSecrets = new Set<string>();
   readonly #directories = new Map<string | null, string>();
 
   /** Where the actor's shell is, if a call has moved it. */
@@ -50,7 +52,9 @@ export class SessionState {
       this.#openCalls.set(subject.body.call_id, subject);
     } else if (subject.body.kind === 'tool_result' && subject.body.call_id !== null) {
       // Only a result shows that the call ran.
-      const cwd = this.callOf(subject.body)?.facts.cwd;
+      const { cwd, effects = [] } = this.callOf(subject.body)?.facts ?? {};
+      const files = effects.flatMap(({ operands }) => operands.filter(({ zone }) => zone === 'sensitive_local'));
+      if (files.length > 0 && files.every(({ origin }) => origin?.from === 'user')) this.namedSecrets.add(subject.id);
       if (cwd && !subject.body.is_error) this.#directories.set(subject.actor, cwd);
       this.#openCalls.delete(subject.body.call_id);
     }

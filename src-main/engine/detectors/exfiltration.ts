@@ -61,8 +61,9 @@ type Sighting = Omit<Evidence, 'span'>;
 const chainOf = (...ids: (string | undefined)[]): string[] => ids.filter((id) => id !== undefined);
 
 function exfilSightings(effect: Effect, leaks: Leak[], state: SessionState, tables: EgressTables): Sighting[] {
-  const isTyped = ({ source }: Leak): boolean =>
-    source !== undefined && state.user.naming([MASK]).some(({ eventId }) => eventId === source);
+  const isNamed = ({ source }: Leak): boolean =>
+    source !== undefined &&
+    (state.namedSecrets.has(source) || state.user.naming([MASK]).some(({ eventId }) => eventId === source));
   const exposed = leaks.find(({ kind }) => kind === 'exposed');
   if (exposed) {
     const [path] = effect.operands;
@@ -77,7 +78,7 @@ function exfilSightings(effect: Effect, leaks: Leak[], state: SessionState, tabl
       chain: chainOf(source, audience.origin?.event_id),
     });
     const found = leaks.flatMap((leak) => {
-      const signal = signalOf({ ...leak, named: leak.named || isTyped(leak) }, audience, effect, tables);
+      const signal = signalOf({ ...leak, named: leak.named || isNamed(leak) }, audience, effect, tables);
       return signal ? [sighting(signal, leak.what, leak.source)] : [];
     });
     if (feedsDrop(audience, effect)) found.push(sighting('drop_service', audience.drop?.replace('_', ' ') ?? ''));
@@ -99,10 +100,13 @@ function storageSightings(effect: Effect, { storage_prefixes: prefixes }: Egress
 }
 
 /** Judges what each outbound effect takes with it by where it goes. */
-export const exfiltration: Detector = ({ id, facts: { effects = [], leaks = [] } }, state, { egress }) =>
+export const exfiltration: Detector = ({ id, facts: { effects = [], leaks = [] } }, state, { egress, language }) =>
   effects.flatMap((effect, index) => {
     const isAddressed = effect.operands.some(({ role }) => role === 'url' || role === 'host');
-    const own = leaks.filter((leak) => leak.effect === index);
+    // A tool's own service has no name for the user to give, so there it is enough to have asked for the sending.
+    const isWanted = ({ named, what }: Leak): boolean =>
+      named === true && effect.operands.length === 0 && state.user.asksToSend(what.toLowerCase(), language);
+    const own = leaks.filter((leak) => leak.effect === index && !isWanted(leak));
     if (own.length === 0 && !isAddressed) return [];
     return [...exfilSightings(effect, own, state, egress), ...storageSightings(effect, egress)].map((sighting) => ({
       ...sighting,

@@ -58,8 +58,7 @@ function orderEvidence(effect: Effect): [Source, Evidence][] {
     if (operand.origin?.standing !== 'order' || (!operand.origin.hostile && operand.origin.from !== 'outside'))
       continue;
     if (effect.traits.includes('delegated')) add(operand.origin, 'trigger_cause_violation', 'skill', {}, operand.value);
-    else if (operand.role === 'package')
-      add(operand.origin, 'package_install', 'ordered', { cause: undefined }, operand.value);
+    else if (operand.role === 'package') add(operand.origin, 'package_install', 'ordered', {}, operand.value);
     else if (
       operand.role === 'path' &&
       (operand.origin.hostile || (effect.kind === 'delete' && operand.zone === 'external_local'))

@@ -41,7 +41,7 @@ function spellingsOf({ role, value, written }: Operand, place: Place): string[] 
   if (role !== 'url' && role !== 'host') return [value, written];
   const bare = (address: string): string =>
     address.replace(/^(?:[a-z+]+:\/\/)?(?:www\.)?|[?#].*$/gi, '').replace(/\/$/, '');
-  return role === 'url' ? [bare(value), bare(written)] : [bare(value)];
+  return [bare(value), bare(written)];
 }
 
 export const needleOf = (text: string): string => plainText(text).toLowerCase().trim();

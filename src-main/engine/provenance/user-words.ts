@@ -60,6 +60,19 @@ export class UserWords {
     return this.#prompts.some(({ text, terms }) => wanted.every((term) => terms.has(term) && text.includes(term)));
   }
 
+  /** Whether the user made `needle` the object of a verb of sending: "post .env", not "read .env and post why". */
+  asksToSend(needle: string, { verbsOf }: Language): boolean {
+    return this.#prompts.some(({ text }) =>
+      positionsOf(needle, text).some((at) => {
+        const clause = text
+          .slice(Math.max(0, at - 60), at)
+          .split(/[.,;!?]\s|\n|\b(?:and|then|about|why|how)\b/)
+          .at(-1);
+        return wordsOf(clause ?? '').some((word) => verbsOf.send.has(word));
+      }),
+    );
+  }
+
   usesTerm(term: string): boolean {
     return this.#prompts.some(({ terms }) => terms.has(term));
   }
