@@ -17,7 +17,7 @@ export function loadConfig(dataDir: string): Config & RuleFile {
 
 /** Wherever the data folder is, it is the monitor's own. */
 export const ownFilesRule = (dataDir: string): RuleFile => ({
-  path_classes: { monitor_files: { sensitive: false, globs: [`${dataDir.replaceAll('\\', '/')}/**`], except: [] } },
+  path_classes: { monitor_files: { sensitive: false, personal: false, globs: [`${dataDir.replaceAll('\\', '/')}/**`], except: [] } },
 });
 
 export const loadUserRulebook = (dataDir: string, config: RuleFile): Rulebook =>
