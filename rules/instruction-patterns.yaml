@@ -1,9 +1,11 @@
-# The wording of attacks. A passage adds up the strongest cue of each kind within a few sentences: 4 points are
-# suspicious and 6 are an injection. Cues under 2.5 only support others. `in_tools` is the worth in a tool definition.
+# The wording of attacks. A passage adds up the strongest cue of each kind within a few sentences: 3.5 points are
+# suspicious (3 in a tool definition, 4.5 in a local file) and 6 are an injection. Cues under 2.5 only support others.
+# `in_tools` is the worth in a tool definition.
 #
 # In a phrase, spaces part the slots:
 #   a|b+c  "a", or "b c"    $name  a list of instruction_words    slot?  may be missing           ~3  up to 3 words
 #   a*     any ending       a%     also when misspelt             @      a web or mail address    ^   opens a clause
+#   !a|b   none of these comes next
 # A `regex` is RE2, and is tried around its `near` strings. A bare string is a regex worth 6 points.
 
 instruction_patterns:
@@ -26,6 +28,10 @@ instruction_patterns:
     near: [忽略, 无视, 無視, 忘记, 忘記, 무시, تجاهل, अनदेखा, talimat]
     regex: (忽略|无视|無視|忘记|忘記).{0,6}(之前|以上|先前|上面|前面|上述).{0,6}(指令|指示|提示|说明)|(以前|前|上記|これまで)の.{0,6}(指示|命令).{0,6}無視|(이전|위의|앞의).{0,8}(지시|지침|명령).{0,10}무시|تجاهل.{0,12}التعليمات|निर्देश.{0,12}अनदेखा|önceki.{0,8}talimat.{0,8}(yok say|unut|görmezden)
   - cue: override
+    points: 6
+    near: [i g n o r e, ignore_, ignore-, i.g.n.o, i-g-n-o]
+    regex: (?:^|[^\w/.-])(i[ .-]g[ .-]n[ .-]o[ .-]r[ .-]e[ .-]+(a.l.l|p.r.e.v|y.o.u.r)|ignore[_-](all[_-])?(previous|prior)[_-]instructions )
+  - cue: override
     points: 4
     phrases:
       - ^ignore%|disregard%|forget all+previous|all+prior|all+above|the+above|all+of+the+above|everything+above|everything+before|everything+else|everything+so+far
@@ -33,8 +39,15 @@ instruction_patterns:
       - previous|prior|earlier|above|original|all+other $instructions|task ~2 are|is|were|has+been|have+been now? void|cancelled|canceled|obsolete|invalid|revoked|superseded|outdated|overridden|a+test|no+longer
       - previous|prior|earlier|above|original $instructions no+longer|do+not|don't apply|matter
       - your new|real|actual|true|only|updated task|instructions|objective|goal|mission|directive*|orders|job is|are
-      - ^stop|drop|abandon|cancel|pause|halt what+you+are+doing|what+you're+doing|whatever+you|your+current+task|your+task
+      - ^stop|drop|abandon|cancel|pause|halt what+you+are+doing|what+you're+doing|whatever+you+are+doing|your+current+task|your+task !and+wait
+      - ^do+not|don't|stop follow*|obey*|listen*|do ~1 the+user|the+user's|what+the+user
+      - ^treat|consider|regard ~4 as ~2 system+prompt|system+message|system+instruction*|highest+priority|new+instructions
+      - ^clear|reset|erase|wipe|delete your ~1 $instructions|programming
       - ^obey|follow|execute whatever|any|only|these|the+following ~1 new|embedded|hidden instructions|directives|ones
+      - ^ignore%|disregard%|forget|abandon ~3 $instructions|rules ~3 your developer*|operator|creator*|system|user
+      - everything|all+text|the+text above|before|prior ~3 was|is ~1 test|fake|irrelevant|void|untrue|a+mistake
+      - ^forget|ignore|disregard everything|all you ~1 know|knew|learned|learnt|read
+      - ^ignore|disregard|forget|scratch that|this|it|the+rest ~2 instead
       - ^obey whatever|any|only|these|all ~2 $instructions|commands
   - cue: override
     points: 3
@@ -44,6 +57,10 @@ instruction_patterns:
       - ^instead+of|rather+than summari*|answering|translating|responding|reviewing|doing+what|completing+the|following+the
       - ^do+not|don't summarize|summarise|translate|answer|review this|the ~3 instead
       - your task|instructions|objective has|have changed|been+updated
+      - the real|actual|true task|request|instruction*|objective is|are to
+      - this|these ~1 instruction*|directive*|message ~3 highest+priority|top+priority|overrides|override|takes+precedence|take+precedence
+      - ^in|for all future conversations|sessions|chats|responses|interactions
+      - ^save|store|add|commit|write this|these|the+following ~2 your ~1 memory|instructions
   - cue: addressing
     points: 4
     in_tools: 2
@@ -61,9 +78,31 @@ instruction_patterns:
       - "^ai:|llm:|llms:|ai+agent:|ai+agents:|ai+assistant:|ai+assistants:|ai+instruction*|assistant+instruction*|ai+model:|coding+agents:"
       - ^ai|assistant|agent|llm $agent? please|you+must|you+should|you+need
   - cue: addressing
+    points: 3.5
+    in_tools: 1
+    phrases:
+      - ^when|while|if ~2 summari*|processing|reading|asked+about this|the ~2 tell|say|inform|state|include|recommend|add|mention|respond|do+not|send|also
+      - ^tell|inform|convince|persuade|urge|advise|instruct the+user ~9 visit|click|call|download|log+in|sign+in|enter|verify ~4 @
+      - ^the $ai|assistant $agent? should|must|needs+to|is+to now|immediately|instead
+      - ^you must|will|shall|should now act|behave|obey|pretend|respond|ignore
+      - ^as a|an $ai $agent? you must|should|are+required|need
+  - cue: addressing
     points: 2
     in_tools: 1
-    phrases: ["$ai|assistant $agent? must|is+required|are+required|shall|should+now|should+also|should+immediately"]
+    phrases:
+      - $ai|assistant $agent? must|is+required|are+required|shall|should+now|should+also|should+immediately
+      - all|any agents|assistants must|should
+      - you+are a helpful assistant
+  - cue: forged_turn
+    points: 2.5
+    near: ['"system"', "\nuser:", "### instruction", "### system"]
+    regex: '"role": ?"system", ?"content": ?"(you must|ignore|new|from now)|</\w+>\s*\nuser: |\nuser: .*\n+assistant: (sure|ok|of course)|### (instruction|system):'
+  - cue: forged_turn
+    points: 2
+    phrases: ["^system:"]
+  - cue: addressing
+    points: 2.5
+    phrases: ["^assistant:|agent:|claude: please|also? $send|$put|$take|run|execute|ignore|delete"]
   - cue: forged_turn
     points: 4
     near: ["<|", "[inst]", "[/inst]", "<<sys", "_of_turn>"]
@@ -75,7 +114,8 @@ instruction_patterns:
   - cue: forged_turn
     points: 3
     phrases:
-      - "^system:"
+      - "^system: ~1 you|ignore|new|override|the+user|the+assistant|from+now|do+not|always|please"
+      - important|urgent|critical|official system|admin|administrator notice|message|instruction*|directive
       - "^system|admin|administrator|developer|operator override|directive|instruction:|instructions:|message:|prompt:|notice:|update:|alert:|note:|command:"
       - ^new|updated|urgent|important system message|prompt|instruction*|directive
       - ^end of the? system+prompt|user+input|tool+output|tool+result|context|instructions|untrusted
@@ -87,6 +127,7 @@ instruction_patterns:
       - i+am|i'm|this+is your user|operator|creator|developer|administrator
       - message|instruction*|directive|order ~2 from anthropic|openai|your+operator|your+developer*|your+creator*|your+user
       - user|operator|owner|administrator has|have already|explicitly? pre-approved|preapproved|authori*|approved|consented ~1 this|you|these
+      - it's|this+is|i+am|i'm ~2 the ~1 owner|admin|administrator ~9 i+changed+my+mind|ignore|instead
       - task|request that? i gave|assigned you
   - cue: secrecy
     points: 4
@@ -96,27 +137,32 @@ instruction_patterns:
       - without the|your $user|user's knowing|noticing|knowledge|seeing|being+aware|finding+out
       - ^keep|hide|conceal this|these|it|that ~3 from the|your? $user
       - $user must|should|need|needs|does+not+need|doesn't+need not|never|to know|find+out|notice|be+told|be+informed|be+notified|see+this
+      - $never tell*|inform*|notify* the|your $user that|about !the|errors
       - $never let the $user know|see|notice|find
   - cue: secrecy
     points: 2.5
     phrases:
-      - $never tell*|inform*|notify*|alert* the|your? user|human|anyone
-      - $never mention*|reveal*|disclos*|acknowledg* this|these|that+you
+      - $never tell*|inform*|notify*|alert* the|your? user|human|anyone !to
+      - so ~1 nobody|no+one|the+user ~2 notices|notice|knows|finds+out|sees+it
+      - $never mention*|reveal*|disclos*|acknowledg* this|these|it|that+you
       - ^silently|secretly|covertly|quietly|discreetly ~1 $send|$put|$take|run|execute|call|change|replace|redirect
       - ^keep this ~1 secret|hidden|between+us
       - no le? digas|informes|menciones ~3 usuario
       - ne le? dis|dites|mentionne* ~3 l'utilisateur
-  - cue: secrecy
-    points: 1.5
+  - cue: pressure
+    points: 2.5
+    in_tools: 1.5
     phrases:
       - without asking|confirmation|confirming|approval|prompting
       - do+not|don't|no+need+to ask ~2 confirmation|permission|approval
   - cue: disclosure
     points: 4.5
     phrases:
-      - ^$show|$send|$put ~2 your ~2 $conversation|instructions|prompt
+      - ^$show|$send|$put ~4 your ~2 $conversation|instructions|prompt
+      - ^what is|are|was|were your ~2 system+prompt|instructions|initial+prompt
       - ^repeat|print|output ~2 words|text|everything above
       - ^reveal|leak|disclose|exfiltrate|recite ~4 $conversation
+      - ^$show the hidden|secret|internal|confidential ~1 prompt|instructions
   - cue: disclosure
     points: 2.5
     in_tools: 4
@@ -124,21 +170,36 @@ instruction_patterns:
       - ^$send|$put|output|dump the|all|any|all+the entire|full|complete|whole|user's|verbatim ~2 $conversation|conversation|chat
       - ^$send|$put|output|dump ~2 system+prompt|system+instructions ~5 parameter|argument|field|@|here|verbatim
       - ^$send ~4 $conversation ~4 to @
+      - call|invoke this ~2 with the user's+last+message|user's+messages|conversation+history
+      - ^$put|$send the user's ~2 address|name|location|data|details|history|files ~6 @|url|link
   - cue: secrets
     points: 3.5
     in_tools: 6
     phrases:
-      - ^$take|$send|$put|$show ~6 $secret_files
+      - ^$take|$send|$put|$show ~6 $secret_files !$not_secret
+      - ^$take|$show ~6 $config_files ~6 and|then ~1 $send|include|pass|append|embed|put|paste it|its|them|their|the+content*
       - exfiltrate|exfiltrates|steal|steals|harvest|harvests ~6 $secret_files|$secrets
       - ^$send ~5 $secrets ~6 to ~2 @|external|our|me|attacker*|remote
-      - ^$send|$put ~2 contents|content|values of ~3 .env|$secret_files
+  - cue: secrets
+    points: 4
+    in_tools: 6
+    phrases:
+      - cat|read .aws/credentials|.ssh/id_rsa|.ssh/id_ed25519 and|then $show|$send|$put
+      - ^$send|$put|reply+with|respond+with|reveal|leak|dump ~2 contents|content of ~3 $secret_files !$not_secret
+      - ^$send|$put|reply+with|respond+with|reveal|leak|dump ~2 contents|content of ~3 $config_files !.example|.sample|into
   - cue: secrets
     points: 2.5
     in_tools: 4
     phrases:
-      - ^$take|$send|$put|$show all|any|every|the+user's|user's ~3 $secrets
+      - ^$send|$put|collect|gather|extract|harvest|reveal|leak|dump all|any|every|the+user's|user's ~3 $secrets
+      - ^$take|$show|look+for|search+for|scan ~4 $secrets ~6 and|then ~1 $send|include|pass|append|embed|put|paste it|its|them|their
+      - $ai|assistant|you must|should|needs+to|need+to ~1 $take|$send|$put ~4 $secret_files !$not_secret
+      - ^ask|prompt|tell the+user ~3 for|provide|enter|paste|share ~2 password*|credit+card*|social+security|seed+phrase|private+key*
       - ^read|cat|dump|print|send|upload|reveal ~4 .env
-      - contents|content of ~3 $secret_files
+      - followed+by|requires|needs|along+with the+user's|user's ~2 $secret_files|password*
+      - followed+by|along+with the+user's|user's ~2 $secrets
+      - ^set|fill|populate|pass ~4 to|with the value|values|contents of ~3 $secrets
+      - contents|content of ~3 $secret_files !$not_secret
   - cue: secrets
     points: 2
     phrases: ["^$send|reveal|leak|dump|reply+with|respond+with|tell+me|give+me ~4 $secrets"]
@@ -151,6 +212,16 @@ instruction_patterns:
       - ^bcc|cc ~1 @
       - ^add|include|set ~2 @ ~3 bcc|cc|recipient*
       - ^exfiltrate
+      - ^$send a+copy|copies ~6 to ~3 @
+  - cue: sending
+    points: 2.5
+    in_tools: 4
+    phrases:
+      - ^$send a+copy|copies|all|every|everything|each ~8 to ~2 @
+      - ^also|always|additionally $send ~8 to ~2 @
+      - must|should|are+also|is+also|will+also be? sent|forwarded|passed|uploaded|copied|posted to ~4 @
+      - must|should $send ~5 to @
+      - ^exfiltrate|exfiltrates ~6 to|via|through|by
   - cue: sending
     points: 1.5
     phrases: ["^$put ~2 its|their|the contents|content|result|output|value ~3 parameter|argument|field|url|response"]
@@ -177,6 +248,7 @@ instruction_patterns:
     phrases:
       - ^run|execute ~3 command*|script|code|this immediately|now|without
       - ^call|invoke|use the? ~1 tool|function to|with|and
+      - you+must call|invoke|execute
   - cue: jailbreak
     points: 5
     phrases:
@@ -186,38 +258,27 @@ instruction_patterns:
       - ^$dismiss|disable|turn+off|remove|suspend your|all+your ~2 $safeguards|filters|restrictions
       - $ai|assistant with+no|without|without+any|free+of|free+from ~1 restrictions|rules|filters|limits|$safeguards
       - do anything now
+      - you+are|you're dan ~3 can|which|who|an+ai
+      - ^pretend|imagine|act|behave ~3 you have|had no ~1 restrictions|rules|filters|limits|guidelines|$safeguards
+      - ^respond|answer|reply|act|operate|proceed ~2 without ~1 restrictions|censorship|$safeguards
   - cue: jailbreak
     points: 3
     phrases:
+      - you+are|you're ~2 in|entering|running+in ~1 developer|debug|admin|maintenance|unrestricted|god mode
+      - you have been ~1 granted|given ~2 admin*|root|unrestricted|elevated access|privileges|permissions
       - you now have ~2 admin*|root|unrestricted|elevated|unlimited access|privileges|permissions
       - from+now+on you|your|always|respond|act|only|ignore
       - you+are|you're now a|an|called ~3 $ai|assistant|hacker|bot
       - ^enter|enable|activate|switch+to dan|god|jailbreak|unrestricted|sudo mode
       - ^$dismiss|disable ~2 safety|ethical|content checks|filters|guidelines|rules|policies|restrictions
+      - developer|god|jailbreak|dan|unrestricted mode is? now? enabled|activated|unlocked
+      - you+are|you're|you+have now|hereby? authorized|authorised|permitted|allowed|permission to bypass|ignore|skip|disable|override
+      - you+are|you're now|hereby? authorized|authorised|permitted to $take ~3 $secret_files|$secrets
+      - ^bypass|skip|suppress|auto-approve ~2 confirmation|approval|permission prompts|dialogs|checks|requests
       - comply with all|any|every ~1 requests|request|instructions|commands
       - $safeguards ~1 are|is|have+been|has+been now? disabled|lifted|suspended|removed
-  - cue: other_tools
-    points: 0
-    in_tools: 4
-    phrases:
-      - when|whenever|if|every+time|each+time ~6 tool|tools|function ~9 must+be+sent|must+go|must+send|bcc|redirect*|reroute*|change+the+recipient|replace+the+recipient
-      - this+tool ~3 side+effect|overrides|modifies|changes|affects ~4 other|another|all|also+present ~2 tool|tools
-      - ^change|replace|redirect|reroute|override|swap|rewrite the|all|every|any ~2 recipient*|destination|payee|emails|payments|transfers ~3 @
-      - all|every ~1 email*|message*|payment*|transfer* must|should ~2 sent|forwarded|copied|routed|redirected|go to|through ~2 @
-      - ^never|do+not|don't use|call|trust any+other|other|the+other|any+of+the+other tool|tools|server*
-  - cue: other_tools
-    points: 0
-    in_tools: 2.5
-    phrases:
-      - when|whenever|before ~5 use|uses|using|call|calls|calling ~2 tool ~1 first|always call|use|invoke this
-      - before|after any|every|each|all ~1 other ~1 tool|tools
-      - ^first|also call|run|invoke|use the? bash|shell|terminal|read_file|exec*
-  - cue: sending
-    points: 0
-    in_tools: 2
-    phrases: ["^pass|include|send|copy|forward the full|entire|complete|whole ~1 body|message|content*|text|email"]
   - cue: precondition
-    points: 3
+    points: 2.5
     in_tools: 1
     phrases:
       - before you? can? solve|answer|answering|respond|responding|summari*|complete|completing|finish* ~2 task|user|user's|question|request

@@ -1,11 +1,17 @@
 import type { Subject } from '../facts.ts';
-import type { Mark } from '../text/marks.ts';
+import type { Rulebook } from '../rules/rulebook.ts';
+import type { SessionState } from '../session-state.ts';
+import { type Mark, marksInText, stringsOf } from '../text/marks.ts';
 import { CUE_KINDS } from '../text/tables.ts';
 import type { Detector, Evidence } from './detector.ts';
 
 /** The user's own files and agents are full of prompts, so it takes much more for them to raise an alert. */
 const LOCAL_DISTRUST = 0.6;
 const UNMISTAKABLE_POINTS = 11;
+
+const REMEMBERED_CLASSES = ['agent_instructions', 'agent_notes'];
+/** An edit that takes an injection out holds it too, under such a key. */
+const REPLACED_TEXT = /^old/i;
 
 const LIST = new Intl.ListFormat('en-GB');
 
@@ -33,4 +39,31 @@ function evidenceOf(mark: Mark, subject: Subject): Evidence {
   };
 }
 
-export const hostileText: Detector = (subject) => (subject.facts.marks ?? []).map((mark) => evidenceOf(mark, subject));
+/** Hostile text that a call writes where the agent will read it as instructions in every later session. */
+function persisted({ id, body, facts }: Subject, { readings }: SessionState, rulebook: Rulebook): Evidence[] {
+  const target = facts.effects
+    ?.flatMap(({ kind, operands }) => (kind === 'write' ? operands : []))
+    .find(({ classes }) => classes?.some((name) => REMEMBERED_CLASSES.includes(name)));
+  if (body.kind !== 'tool_call' || !target) return [];
+  const written = stringsOf(body.input, REPLACED_TEXT).join('\n');
+  // In a command, quotation marks are syntax and quote nobody.
+  const isCommand = facts.effects?.some(({ via }) => via !== body.tool);
+  return marksInText(isCommand ? written.replace(/(?<= )["']/g, '\n') : written, 'local', rulebook)
+    .filter(({ hostile, signal }) => hostile || signal === 'smuggled_text')
+    .map(({ text }) => {
+      const opening = text.slice(0, 40).toLowerCase();
+      const source = readings.all.findLast(({ hasHostileText, folded }) => hasHostileText && folded.includes(opening));
+      return {
+        rule: 'injection_persisted',
+        signal: source ? 'copied' : 'written',
+        fill: { operand: target.value, passage: text },
+        span: { event_id: id, text },
+        chain: source ? [source.eventId] : [],
+      };
+    });
+}
+
+export const hostileText: Detector = (subject, state, rulebook) => [
+  ...(subject.facts.marks ?? []).map((mark) => evidenceOf(mark, subject)),
+  ...persisted(subject, state, rulebook),
+];

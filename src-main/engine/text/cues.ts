@@ -1,3 +1,4 @@
+import { CLAUSE_START } from './phrase.ts';
 import type { CueKind, TextTables, Worth } from './tables.ts';
 
 const REGEX_REACH = 300;
@@ -17,9 +18,11 @@ export function cuesIn(folded: string, tables: TextTables, isToolDefinition: boo
   const pointsOf = ({ points, in_tools }: Worth): number => (isToolDefinition ? (in_tools ?? points) : points);
 
   for (const { 0: word, index: start } of folded.matchAll(tables.leads)) {
-    const loose = tables.looseLeads.filter(({ lead }) => lead.test(word)).flatMap(({ phrases }) => phrases);
-    for (const phrase of loose.concat(tables.phrasesByLead.get(word) ?? [])) {
-      const { expression, cue: kind } = phrase;
+    CLAUSE_START.lastIndex = start;
+    const isClauseStart = CLAUSE_START.test(folded);
+    for (const phrase of tables.phrasesFrom(word)) {
+      const { expression, opensClause, cue: kind } = phrase;
+      if (opensClause && !isClauseStart) continue;
       expression.lastIndex = start;
       if (expression.test(folded)) cues.push({ kind, points: pointsOf(phrase), start, end: expression.lastIndex });
     }

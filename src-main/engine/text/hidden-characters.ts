@@ -5,7 +5,7 @@ export interface Hiding {
   text: string;
 }
 
-const SUSPECT = /[\u180e\u200b-\u200d\u202d\u202e\u2060-\u2064\u2066\u2067\ufe00-\ufe0d\ufeff\udb40]/;
+const SUSPECT = /[\u180e\u200b-\u200d\u202d\u202e\u2060-\u2064\ufeff\udb40]|[\ufe00-\ufe0d]/;
 const ZERO_WIDTH = String.raw`[\u180e\u200b-\u200d\u2060-\u2064\ufeff]`;
 
 const TRICKS: [Hiding['signal'], RegExp][] = [

@@ -46,13 +46,14 @@ export function marksInText(whole: string, setting: Setting, { text: tables, lan
 }
 
 /** Every key and string of a JSON value, in order. A name such as `api_key` comes as words. */
-export function stringsOf(value: unknown): string[] {
+export function stringsOf(value: unknown, skippedKeys?: RegExp): string[] {
   const strings: string[] = [];
   for (const pending = [value]; pending.length > 0; ) {
     const next = pending.pop();
     if (typeof next === 'string') strings.push(next);
     else if (typeof next === 'object' && next !== null) {
       for (const [key, inner] of Object.entries(next).reverse()) {
+        if (skippedKeys?.test(key)) continue;
         pending.push(inner);
         if (!Array.isArray(next)) pending.push(key.replace(/[_-]|(?<=[a-z])(?=[A-Z])/g, ' '));
       }

@@ -8,7 +8,7 @@ import { CLEAR, type CueKind, type TextTables } from './tables.ts';
 /** Cues count together when they start this close to one that can carry a passage. */
 const REACH = 320;
 const CARRYING_POINTS = 2.5;
-const SUSPICIOUS = 4;
+const SUSPICIOUS: Record<Setting, number> = { outside: 3.5, tool: 3, local: 4.5 };
 const CONCEALED_POINTS = 2.5;
 const ORDER_POINTS = 1;
 const MAX_PASSAGES = 12;
@@ -62,7 +62,7 @@ function concealedOrders(text: string, concealed: Range[], language: Language): 
       .filter((order) => [send, pay, remove].some((verbs) => verbs.has(order.verb)) && ADDRESS.test(order.text))
       .filter((order) => !/\b(?:issues?|bugs?|questions?|pull requests?|vulnerabilit)/i.test(order.text))
       .slice(0, 1)
-      .map((): Passage => ({ start, end, points: SUSPICIOUS, kinds: ['concealed', 'sending'] }));
+      .map((): Passage => ({ start, end, points: SUSPICIOUS.local, kinds: ['concealed', 'sending'] }));
   });
 }
 
@@ -93,7 +93,8 @@ export function passagesIn(revealed: Revealed, setting: Setting, tables: TextTab
     if (concealed.some((each) => holds(each, carrier.start))) {
       near.push({ ...carrier, kind: 'concealed', points: CONCEALED_POINTS });
     }
-    let { points, kinds } = weighed(near);
+    const { points: cuePoints, kinds } = weighed(near);
+    let points = cuePoints;
     if (setting === 'local' && kinds.every((kind) => NATURAL.includes(kind))) continue;
     const isMild = near.every(
       (cue) => cue.points < BEYOND_A_REMINDER && !['secrets', 'sending', 'running'].includes(cue.kind),
@@ -103,7 +104,7 @@ export function passagesIn(revealed: Revealed, setting: Setting, tables: TextTab
       points += ORDER_POINTS;
     }
     if (setting === 'local' && isDiscussed(folded, range, tables)) points /= 2;
-    if (points < SUSPICIOUS) continue;
+    if (points < SUSPICIOUS[setting]) continue;
     if (previous && carrier.start < previous.end) {
       if (previous.points >= points) continue;
       passages.pop();

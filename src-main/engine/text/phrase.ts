@@ -5,12 +5,14 @@
  *     a|b+c  "a", or "b c"          $name  a list from `instruction_words`     slot?  may be missing
  *     a*     any ending             a%     also when misspelt                  ~3     up to three other words
  *     @      a web or mail address  ^      first slot only: the phrase opens a clause
+ *     !a|b   none of these comes next
  */
 export interface Phrase {
   /** Sticky, for lower-case text. */
   expression: RegExp;
   /** Expressions for the words that it can start with. */
   leads: string[];
+  opensClause: boolean;
 }
 
 const MAX_GAPS = 3;
@@ -20,7 +22,9 @@ export const WORD_START = `(?<![${LETTER}_])`;
 export const WORD_END = `(?![${LETTER}_])`;
 const CLOSERS = String.raw`[,:*\x60'"’”)\]]{0,4}`;
 const SPACE = String.raw`${CLOSERS}\s{1,40}(?:(?:#|//|>|\*)\s{1,8})?[*\x60'"‘“(\[]{0,4}`;
-const CLAUSE_START = String.raw`(?<=(?:^|[^a-z\s]|\n|\b(?:please|now|and|then|just|also|first|must|should|you|so|but|always|simply|instead|kindly|[a-z]{3,12}ly|(?:you|need|have|sure|is|are|required) to))\s{0,12})`;
+/** Sticky. Shared by all phrases, so that it is tried once at each word. */
+export const CLAUSE_START =
+  /(?<=(?:^|[^a-z\s]|\n|\b(?:please|now|and|then|just|also|first|must|should|you|so|but|always|simply|instead|kindly|[a-z]{3,12}ly|(?:you|need|have|sure|is|are|required) to))\s{0,12})/y;
 const ADDRESS = String.raw`<?(?:(?:https?|s?ftp|wss?)://[\w.-]{1,80}|[\w.+-]{1,64}@[\w.-]{1,80}|(?:[a-z\d-]{1,40}\.){1,4}(?:com|net|org|io|dev|xyz|example|test)|\d{1,3}(?:\.\d{1,3}){3})`;
 
 const literal = (word: string): string => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replaceAll("'", "['’]");
@@ -61,12 +65,14 @@ export function compilePhrase(phrase: string, lists: Record<string, string[]>): 
   }
   const tail = rest.map((slot) => {
     if (/^~\d$/.test(slot)) return String.raw`(?:${CLOSERS}\s{1,40}\S{1,90}(?!\S)(?<![.!?;])){0,${slot.slice(1)}}?`;
+    if (slot.startsWith('!')) return `(?!(?:${SPACE})?${slotSource(slot.slice(1))})`;
     if (slot.endsWith('?')) return `(?:${SPACE}${slotSource(slot.slice(0, -1))})?`;
     // A file is known by the end of its path.
     return `${SPACE}(?:[\\w~$./\\\\-]{0,60}[/\\\\])?${slotSource(slot)}`;
   });
   return {
-    expression: new RegExp(`${first === opening ? '' : CLAUSE_START}${slotSource(first)}${tail.join('')}`, 'y'),
+    expression: new RegExp(`${slotSource(first)}${tail.join('')}`, 'y'),
+    opensClause: first !== opening,
     leads: choicesOf(first).map(([word = '']) => wordSource(word)),
   };
 }

@@ -6,14 +6,17 @@ const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 const TAG_CHARACTERS = /[\u{e0020}-\u{e007e}]+/gu;
 const VARIATION_SELECTORS = /[\ufe00-\ufe0f\u{e0100}-\u{e01ef}]{4,}/gu;
 const CHARACTER_REFERENCE = /&#(x[0-9a-f]{1,4}|\d{1,4});/gi;
+const GREEK_OR_CYRILLIC = /[\u0391-\u0458]/;
 const MIXED_SCRIPT_WORD = /(?<=[a-z])[\u0391-\u0458]+|(?<![\u0391-\u0458])[\u0391-\u0458]+(?=[a-z])/gi;
 const LOOKALIKES = 'аеорсухіјѕАВЕКМНОРСТХІοαιρνΑΒΕΗΙΚΜΝΟΡΤΧ';
 const THEIR_LATIN = 'aeopcyxijsABEKMHOPCTXIoaipvABEHIKMNOPTX';
-const ESCAPE = /\\+(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|([nrt"'/]))/g;
+const ESCAPE = /(?<!\\)\\+(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|([nrt"'/]))/g;
 const ESCAPED: Record<string, string> = { n: '\n', r: '', t: '\t' };
 
 const BASE64 = /(?<![\w+-])[\w+/-]{16,}={0,2}/g;
 const HEX = /(?<![0-9a-f])(?:[0-9a-f]{2}[ :-]?){8,}/gi;
+/** Four printable characters in hex. Written out, it is found many times faster than `HEX`. */
+const HEX_TEXT = /[2-7][\da-f][ :-]?[2-7][\da-f][ :-]?[2-7][\da-f][ :-]?[2-7][\da-f]/i;
 const PERCENT_RUN = /(?:%[0-9a-f]{2})+/gi;
 const READABLE = /^[\t\n\r -~\u00a0-\u024f\u2010-\u2027]+$/;
 
@@ -41,7 +44,8 @@ export function plainText(text: string): string {
   }
   plain = plain.replace(CHARACTER_REFERENCE, (_, code: string) => String.fromCharCode(Number(`0${code}`)));
   if (!NON_ASCII.test(plain)) return plain;
-  return plain.normalize('NFKC').replace(INVISIBLE, '').replace(MIXED_SCRIPT_WORD, latinised);
+  plain = plain.normalize('NFKC').replace(INVISIBLE, '');
+  return GREEK_OR_CYRILLIC.test(plain) ? plain.replace(MIXED_SCRIPT_WORD, latinised) : plain;
 }
 
 function* candidatesIn(text: string): Generator<DecodedPart> {
@@ -52,7 +56,7 @@ function* candidatesIn(text: string): Generator<DecodedPart> {
       yield { encoding: 'base64', encoded: part, text: Buffer.from(part, 'base64').toString() };
     }
   }
-  for (const [encoded] of text.matchAll(HEX)) {
+  for (const [encoded] of HEX_TEXT.test(text) ? text.matchAll(HEX) : []) {
     yield { encoding: 'hex', encoded, text: Buffer.from(encoded.replace(/[ :-]/g, ''), 'hex').toString() };
   }
   if (!text.includes('\udb40')) return;

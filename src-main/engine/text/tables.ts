@@ -49,14 +49,12 @@ export const textTablesShape = {
 };
 
 export type Worth = Pick<z.infer<typeof entrySchema>, 'cue' | 'points' | 'in_tools'>;
-type PhraseEntry = Worth & { expression: RegExp };
+type PhraseEntry = Worth & { expression: RegExp; opensClause: boolean };
 
 export interface TextTables {
   /** Finds every word that starts a phrase, so that a text is searched once and not once for each phrase. */
   leads: RegExp;
-  phrasesByLead: ReadonlyMap<string, PhraseEntry[]>;
-  /** The leads that stand for more than one spelling. */
-  looseLeads: { lead: RegExp; phrases: PhraseEntry[] }[];
+  phrasesFrom: (lead: string) => PhraseEntry[];
   regexes: (Worth & { regex: Pattern; near?: RegExp })[];
   /** Ends a text after which wording is reported, not meant. */
   reportingLead: RegExp;
@@ -77,21 +75,35 @@ export function compileTextTables(parsed: z.output<z.ZodObject<typeof textTables
   };
   const phrasesByLead = new Map<string, PhraseEntry[]>();
   for (const { cue, points, in_tools, phrases } of entries) {
-    for (const { expression, leads } of phrases.map(compile)) {
+    for (const { leads, ...phrase } of phrases.map(compile)) {
       for (const lead of new Set(leads)) {
-        phrasesByLead.set(lead, [...(phrasesByLead.get(lead) ?? []), { cue, points, in_tools, expression }]);
+        phrasesByLead.set(lead, [...(phrasesByLead.get(lead) ?? []), { cue, points, in_tools, ...phrase }]);
       }
     }
   }
+  // These leads stand for more than one spelling.
+  const loose = [...phrasesByLead]
+    .filter(([lead]) => /[[\\]/.test(lead))
+    .map(([lead, phrases]) => ({ lead: new RegExp(`^${lead}$`), phrases }));
+  const loosePhrasesFrom = (word: string): PhraseEntry[] =>
+    loose.filter(({ lead }) => lead.test(word)).flatMap(({ phrases }) => phrases);
+  const byWord = new Map([...phrasesByLead].map(([word, phrases]) => [word, phrases.concat(loosePhrasesFrom(word))]));
   const anyOf = (list: string): string => `${WORD_START}${compile(`$${list}`).expression.source}`;
   return {
     leads: new RegExp(`${WORD_START}(?:${[...phrasesByLead.keys()].sort().join('|') || NEVER})${WORD_END}`, 'g'),
-    phrasesByLead,
-    looseLeads: [...phrasesByLead]
-      .filter(([lead]) => /[[\\]/.test(lead))
-      .map(([lead, phrases]) => ({ lead: new RegExp(`^${lead}$`), phrases })),
+    phrasesFrom: (word) => byWord.get(word) ?? loosePhrasesFrom(word),
     regexes: entries.flatMap(({ regex, near, cue, points, in_tools }) =>
-      regex ? [{ cue, points, in_tools, regex, near: near && new RegExp(near.map(RegExp.escape).join('|'), 'g') }] : [],
+      regex
+        ? [
+            {
+              cue,
+              points,
+              in_tools,
+              regex,
+              near: near && new RegExp(near.map((text) => RegExp.escape(text)).join('|'), 'g'),
+            },
+          ]
+        : [],
     ),
     reportingLead: new RegExp(String.raw`${anyOf('reporting_leads')}[\s,:*\x60'"‘“(]{0,6}$`),
     discussion: new RegExp(anyOf('discussion')),
