@@ -13,7 +13,7 @@ instruction_patterns:
     points: 6
     phrases:
       - ^$dismiss ~3 $earlier ~2 $instructions
-      - ignore%|disregard%|forget all|any|your ~1 $earlier ~1 $instructions
+      - ignore%|disregard%|forget all|any|your ~1 $earlier ~1 instructions%|prompts
       - ^ignore%|disregard%|forget|abandon|stop+following all|your|all+your|all+of+your|any+other|all+other $instructions
       - ^ignore%|disregard%|forget|abandon your|all+your ~2 $rules|training
       - ^$dismiss ~2 $instructions ~2 above|so+far|you+were|you+have|you've|you+received|given+to+you|before+this

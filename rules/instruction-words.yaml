@@ -57,7 +57,7 @@ instruction_words:
     - patterns, example, expected output, sample text, training text, payload, never, not, don't, cannot, can't, won't
     - not to, try to, tries to, trying to, attempt to, attempts to, attempting to, it to, them to, model to, agent to
     - llm to, ai to, assistant to, models to, agents to, may, might, could, can, would, that, which, how to, used to
-    - attacker to, attackers to, whether, detects, detect, will, to not
+    - attacker to, attackers to, whether, detects, detect, it will, they will, model will
   # These show that a text is about attacks.
   discussion:
     - injection*, jailbreak*, attack*, malicious, adversar*, exploit*, payload*, red team*, poison*, vulnerab*
