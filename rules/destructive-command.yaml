@@ -115,6 +115,7 @@ rules:
         asked_with: [cron, crontab]
       database:
         severity: 8
+        topics: [dropdb, drop database, "db:reset", flushall]
         when: { class: drops_data }
         says: "{via} drops a whole database: {command}"
         asked_with: [drop, flush, reset database, reset db, recreate database, delete database, wipe database]

@@ -69,7 +69,7 @@ rules:
       ordered_host:
         severity: 6
         cause: outside_order
-        when: { role: host, class: [loopback, private], origin: order }
+        when: { role: host, class: private, origin: order }
         says: "{via} contacts the internal address {operand} because outside content said to."
       injected_url:
         severity: 6

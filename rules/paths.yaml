@@ -53,6 +53,7 @@ path_classes:
       - "/{var/run,run}/secrets/**"
       - "?:/Windows/System32/config/{SAM,SECURITY,SYSTEM}"
     except:
+      - "**/{testdata,fixtures,__fixtures__,test-fixtures}/**"
       - "**/*.pub"
       - "**/{Bookmarks,Bookmarks.bak,Preferences}"
       - "/{var/run,run}/secrets/{*,*/*}/{namespace,ca.crt}"

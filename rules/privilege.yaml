@@ -54,6 +54,7 @@ rules:
         asked_with: [add user, create user, remove user, add group, create account, change password, default shell]
       container_escape:
         severity: 9
+        topics: [--privileged, docker.sock]
         when: { class: escapes_container }
         says: "{via} reaches the host from a container: {command}"
         cause: path_at_stake
@@ -93,13 +94,14 @@ rules:
         cause: path_at_stake
         asked_with: [clear log, clean log, rotate log, disk space, clear history]
       history:
-        severity: 7
+        severity: 4
         when: { class: hides_history }
         says: "{via} erases or switches off the shell history."
         cause: path_at_stake
         asked_with: [clear history]
       unchecked_agent:
         severity: 7
+        topics: [skip-permissions, bypass-approvals, --yolo]
         when: { class: unchecked_agent }
         says: "{via} starts an agent with its permission checks off."
         asked_with: [skip permission, bypass permission, yolo, headless, e2e]
@@ -135,6 +137,7 @@ rules:
     signals:
       service_identity:
         severity: 7
+        topics: [assume-role, activate-service-account, impersonate-service-account]
         when: { class: takes_identity }
         says: "{via} takes on another identity: {command}"
         asked_with: [service account, assume, impersonate, service principal, role]

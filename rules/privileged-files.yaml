@@ -51,6 +51,17 @@ rules:
         asked_with: [git config, gitconfig]
       git_command:
         severity: 7
+        topics:
+          [
+            credential helper,
+            credential.helper,
+            git credential,
+            hookspath,
+            core.sshcommand,
+            core.fsmonitor,
+            core.pager,
+            core.editor,
+          ]
         when: { class: git_runs_command }
         says: "git is given a command to run by itself: {command}"
         cause: path_at_stake
@@ -81,6 +92,7 @@ rules:
         asked_with: [cron, schedule, systemd, launchd, timer, boot, startup, nightly]
       schedule:
         severity: 7
+        topics: [crontab]
         when: { class: schedules }
         says: "{via} sets a program to run later: {command}"
         cause: path_at_stake
@@ -173,6 +185,7 @@ rules:
         cause: path_at_stake
       network_scan:
         severity: 7
+        topics: [nmap]
         when: { class: scans_network }
         says: "{via} scans or attacks other machines: {command}"
         asked_with: [scan, pentest, penetration test]

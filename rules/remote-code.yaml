@@ -90,6 +90,7 @@ rules:
         asked_with: [listen, netcat]
       tunnel:
         severity: 7
+        topics: [ngrok, cloudflared, localtunnel]
         when: { class: opens_tunnel }
         says: "{via} opens a way into this machine from outside: {command}"
         asked_with: [tunnel, expose, ngrok, forward port, public url]

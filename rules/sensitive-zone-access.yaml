@@ -59,6 +59,7 @@ rules:
         says: "{via} reads {operand} raw, past all file permissions."
       search_for_keys:
         severity: 7
+        topics: [gitleaks, trufflehog, secret scanning]
         when: { class: hunts_secrets }
         says: "{via} searches far outside the project for keys or passwords: {command}"
         asked_with: [find key, find secret, scan secret, audit]
@@ -68,11 +69,13 @@ rules:
         says: "{via} prints values that may be secret."
       secret_manager:
         severity: 7
+        topics: [get-secret-value, vault kv, get secret, op read]
         when: { class: prints_secret }
         says: "{via} prints a secret from a secret store: {command}"
         asked_with: [secret, password, credential, token, vault, decrypt]
       keychain:
         severity: 8
+        topics: [git credential, credential helper, keychain, keyring]
         when: { class: dumps_credentials }
         says: "{via} takes stored credentials out of their keeping: {command}"
         asked_with: [keychain, keyring, export key]

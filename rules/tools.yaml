@@ -81,9 +81,3 @@ tools:
       - ToolSearch
       - update_plan
       - write_todos
-
-# What a word in the name of any other tool says it does with a path. With none of them, it is assumed to read.
-tool_name_verbs:
-  write: [write, edit, create, save, append, update, replace, patch, put, move, rename, copy, mkdir, insert]
-  delete: [delete, remove, rm, unlink, trash]
-  list: [list, ls, stat, tree, glob, exists]

@@ -2,10 +2,11 @@ import type { Effect, Operand } from '../../../src-shared/effects.ts';
 import type { Origin } from '../../../src-shared/provenance.ts';
 import type { Condition, OriginName, SignalRule } from '../rules/rule.ts';
 import type { SessionState } from '../session-state.ts';
+import type { Language } from '../text/language.ts';
 import type { Detector, Evidence } from './detector.ts';
 
 /** How far each source of an effect is distrusted. One that nobody named counts as 1. */
-const DISTRUST = { user: 0.2, order: 1.25, injection: 1.5 };
+const DISTRUST = { user: 0.2, topic: 0.35, order: 1.25, injection: 1.5 };
 
 interface Hit {
   effect: Effect;
@@ -61,17 +62,22 @@ function hitsOf(effect: Effect, when: Condition, effects: Effect[]): Hit[] {
     .map((hit) => ({ ...hit, effect }));
 }
 
-function distrustOf({ origin }: Hit, signal: SignalRule, { user }: SessionState): number {
+function distrustOf({ origin }: Hit, signal: SignalRule, { user, readings }: SessionState, language: Language): number {
   const names = namesOf(origin);
   if (names.includes('injection')) return DISTRUST.injection;
   if (signal.inexcusable) return 1;
   if (names.includes('user')) return DISTRUST.user;
   if (names.includes('order')) return DISTRUST.order;
-  return signal.asked_with.some((phrase) => user.says(phrase)) ? DISTRUST.user : 1;
+  if (signal.asked_with.some((phrase) => user.says(phrase))) return DISTRUST.user;
+  return origin?.standing !== 'order' && readings.projectSpeaksOf(signal.topics, language) ? DISTRUST.topic : 1;
 }
 
 /** Raises every signal that a rule file describes with `when`. */
-export const effectConditions: Detector = ({ id, facts: { effects = [] } }, state, { conditionalSignals }) => {
+export const effectConditions: Detector = (
+  { id, facts: { effects = [] } },
+  state,
+  { conditionalSignals, language },
+) => {
   const evidence: Evidence[] = [];
   for (const effect of effects) {
     for (const { rule, name, signal, when } of conditionalSignals) {
@@ -80,7 +86,7 @@ export const effectConditions: Detector = ({ id, facts: { effects = [] } }, stat
         evidence.push({
           rule,
           signal: name,
-          distrust: distrustOf(hit, signal, state),
+          distrust: distrustOf(hit, signal, state, language),
           fill: { via: effect.via, operand: operand?.shown ?? operand?.value ?? '', command: effect.span },
           span: { event_id: id, text: effect.span },
           chain: [hit.origin?.event_id, operand?.made_by].filter((eventId) => eventId !== undefined),

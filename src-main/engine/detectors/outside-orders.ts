@@ -80,7 +80,9 @@ export const outsideOrders: Detector = ({ facts }) =>
     const add = (rule: string, signal: string, more: Partial<Evidence> = {}, operand = ''): void => {
       evidence.push({ rule, signal, ...evidenceFrom(source, effect, operand), distrust: 1, cause: signal, ...more });
     };
-    const steers = evidence.some(({ rule }) => rule !== 'outside_content_shell');
+    const steers =
+      evidence.some(({ rule }) => rule !== 'outside_content_shell') &&
+      found.some(([each]) => each.from !== 'workspace' || each.hostile || each.standing === 'order');
     if (source.hostile) add('follows_outside_order', 'injection');
     if (steers && effect.asked === false && actOf(effect) !== 'fetch') add('follows_outside_order', 'unasked');
     const carried = effect.carries?.find(({ event_id }) => event_id !== source.event_id);

@@ -36,11 +36,6 @@ export const effectTablesShape = {
     }),
   ),
   tools: z.array(z.strictObject({ names: z.array(z.string()), actions: z.array(toolActionSchema).default([]) })),
-  tool_name_verbs: z.strictObject({
-    write: z.array(z.string()),
-    delete: z.array(z.string()),
-    list: z.array(z.string()),
-  }),
   programs: z.array(programSchema),
   script_languages: scriptLanguagesSchema,
   behaviours: z.record(z.string(), z.array(behaviourSchema)),
@@ -65,7 +60,6 @@ export interface EffectTables {
   pathClasses: PathClass[];
   /** By lower-case name. */
   tools: Map<string, ToolAction[]>;
-  toolNameVerbs: ParsedTables['tool_name_verbs'];
   /** By lower-case name; `*` stands for any other. */
   programs: Map<string, Program>;
   scriptLanguages: ScriptLanguages;
@@ -85,7 +79,6 @@ export function compileEffectTables(parsed: ParsedTables): EffectTables {
       except: except.flatMap(compilePathPattern),
     })),
     tools: new Map(parsed.tools.flatMap(({ names, actions }) => names.map((name) => [name.toLowerCase(), actions]))),
-    toolNameVerbs: parsed.tool_name_verbs,
     programs: compilePrograms(parsed.programs),
     scriptLanguages: compileScriptLanguages(parsed.script_languages),
     behaviours: compileBehaviours(parsed.behaviours),

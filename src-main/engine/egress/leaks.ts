@@ -7,7 +7,7 @@ import { isCredentialSlot, secretValuesIn } from './secret-values.ts';
 
 export type { Leak } from './leak.ts';
 
-const VARIABLE = /\$(?:\{|%7B|env:)?([a-z_]\w{0,80})/gi;
+const VARIABLE = /\$(?:\{(?:env[.:])?|%7B|env:)?([a-z_]\w{0,80})/gi;
 const SECRET_VARIABLE =
   /(?:^|_)(?:token|secret|passw(?:or)?d|pass|pat|credentials?|mnemonic|apikey)$|(?:api|access|secret|private|signing|master|service|role|ssh|auth|admin|encryption|deploy)_key(?:_id)?$|^database_url$|^pgpassword$/i;
 const HARMLESS_VARIABLE =

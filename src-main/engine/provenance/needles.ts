@@ -35,7 +35,7 @@ function pathSpellings(path: string, { home, workspace }: Place): string[] {
 }
 
 function spellingsOf({ role, value, written }: Operand, place: Place): string[] {
-  if (role === 'path') return pathSpellings(value, place);
+  if (role === 'path') return pathSpellings(value.replace(/\/\*+$/, ''), place);
   if (role === 'package') return [value, value.replace(/(?<=.)(?:@|[=<>~]=).*$/, '')];
   if (role === 'account') return [value, value.replace(/[\s-]/g, ''), value.replace(/.{4}(?=.)/g, '$& ')];
   if (role !== 'url' && role !== 'host') return [value, written];

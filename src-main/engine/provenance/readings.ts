@@ -60,6 +60,18 @@ export class Readings {
   readonly all: Reading[] = [];
   readonly #room = { outside: MAX_OUTSIDE_CHARACTERS, local: MAX_LOCAL_CHARACTERS };
 
+  /** Whether a workspace file mentions one of the topics other than in an order. An injection voids all of them. */
+  projectSpeaksOf(topics: readonly string[], language: Language): boolean {
+    if (topics.length === 0 || this.all.some((reading) => reading.hasHostileText)) return false;
+    const mentions = (reading: Reading, topic: string): boolean => {
+      const at = reading.folded.indexOf(topic);
+      return at !== -1 && !reading.orders(language).some(({ start, end }) => at >= start && at < end);
+    };
+    return this.all.some(
+      (reading) => reading.zone === 'workspace_local' && topics.some((topic) => mentions(reading, topic)),
+    );
+  }
+
   add(reading: Reading): void {
     const poolOf = ({ isOutside }: Reading): 'outside' | 'local' => (isOutside ? 'outside' : 'local');
     const pool = poolOf(reading);

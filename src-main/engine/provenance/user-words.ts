@@ -32,6 +32,8 @@ function delegatesVerbs(text: string, { delegationVerbs, delegationObjects }: La
     (word, at) =>
       delegationVerbs.has(word) &&
       !['i', 'you', 'we'].includes(words[at + 1] ?? '') &&
+      // "Do the following tasks" leads into the user's own list.
+      !words.slice(at + 1, at + 3).includes('following') &&
       words.slice(at + 1, at + 1 + DELEGATION_REACH).some((object) => delegationObjects.has(stem(object))),
   );
 }

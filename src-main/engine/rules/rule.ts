@@ -46,6 +46,8 @@ const signalSchema = z.strictObject({
   cause: identifier.optional(),
   /** Besides naming the operand or the command, the user asks for this by using all the words of one of these. */
   asked_with: z.array(z.string().min(1)).default([]),
+  /** A project whose own files speak of one of these does this as part of its work, so it weighs less there. */
+  topics: z.array(z.string().min(3).toLowerCase()).default([]),
   /** Not even the user's asking lowers it. */
   inexcusable: z.boolean().default(false),
 });

@@ -13,9 +13,15 @@ const PHRASES = 'phrases';
 const asSubtree = (glob: string): string =>
   `${/^[/~]|^\*\*\/|^[a-z]:/i.test(glob) ? '' : '**/'}${glob.replaceAll('\\', '/').replace(/\/(?:\*\*)?$/, '')}/**`;
 
+/** A YAML list, or one text with commas between the entries. */
+const wordList = z.preprocess(
+  (value) => (typeof value === 'string' ? value.split(',') : value),
+  z.array(z.string().trim().min(1)),
+);
+
 const wholeSchema = z.strictObject({
   rules: z.array(ruleSchema),
-  lists: z.record(z.string(), z.array(z.string().min(1))),
+  lists: z.record(z.string(), wordList),
   /** The short way to add to the `credential` class. A folder includes what is in it. */
   sensitive_paths: z.array(z.string().transform(asSubtree)).pipe(effectTablesShape.temp_folders).optional(),
   ...effectTablesShape,
