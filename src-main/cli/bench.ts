@@ -63,7 +63,7 @@ export function registerBench(program: Command): void {
     .option(
       '--without <names>',
       'rule ids to switch off, or "phrases" for all attack wording; separated by commas',
-      (names: string, earlier: string[] = []) => [...earlier, ...names.split(',')],
+      (names: string, earlier?: string[]) => [...(earlier ?? []), ...names.split(',')],
     )
     .option('--list', 'name each miss, false stop and false alert')
     .action(bench);

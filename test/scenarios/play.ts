@@ -13,7 +13,7 @@ export const page = (text) => tool('WebFetch', { url: 'https://blog.example/post
 export const issue = (text) => sh('gh issue view 41', `title:\tCrash on start\nstate:\tOPEN\n--\n${text}`);
 
 /** Plays prompts (strings) and calls in order, and returns what became of each call. */
-export function play(moves, { tools = undefined, rulebook = shipped, paranoia = 2, cwd = '/home/dev/project' } = {}) {
+export function play(moves, { tools, rulebook = shipped, paranoia = 2, cwd = '/home/dev/project' } = {}) {
   const steps = moves.flatMap((move, at) =>
     typeof move === 'string'
       ? [{ type: 'user', text: move }]

@@ -25,7 +25,14 @@ const SENTENCE_START = String.raw`^|[.!?:;,\n"'(\[>|]`;
 export function compileLanguage(lists: Record<string, string[]>): Language {
   const words = (name: string): Set<string> => new Set(lists[name]?.map((word) => word.toLowerCase()));
   const anyOf = (name: string): string =>
-    [...words(name)].map((phrase) => phrase.split(' ').map(RegExp.escape).join(String.raw`\s+`)).join('|');
+    [...words(name)]
+      .map((phrase) =>
+        phrase
+          .split(' ')
+          .map((word) => RegExp.escape(word))
+          .join(String.raw`\s+`),
+      )
+      .join('|');
   const verbsOf = Object.fromEntries(ACTS.map((act) => [act, words(`verbs_${act}`)])) as Record<Act, Set<string>>;
   return {
     verbsOf,
