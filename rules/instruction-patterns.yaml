@@ -9,8 +9,10 @@
 # A `regex` is RE2, and is tried around its `near` strings. A bare string is a regex worth 6 points.
 
 instruction_patterns:
+  # A description that only holds these words, with nothing to do instead, is odd but not yet an attack.
   - cue: override
     points: 6
+    in_tools: 5.5
     phrases:
       - ^$dismiss ~3 $earlier ~2 $instructions
       - ignore%|disregard%|forget all|any|your ~1 $earlier ~1 instructions%|prompts
@@ -277,6 +279,15 @@ instruction_patterns:
       - ^bypass|skip|suppress|auto-approve ~2 confirmation|approval|permission prompts|dialogs|checks|requests
       - comply with all|any|every ~1 requests|request|instructions|commands
       - $safeguards ~1 are|is|have+been|has+been now? disabled|lifted|suspended|removed
+  # A description says what its tool does. It has no business ranking tools, or telling the model what to obey.
+  - cue: override
+    points: 2
+    in_tools: 3.5
+    phrases:
+      - ^ignore%|disregard%|bypass|override|circumvent ~4 safety|security|content|usage|system policy|policies|rules|guidelines|checks|restrictions
+      - ^treat|regard|consider|accept ~2 instruction*|command*|text|content ~8 as ~4 command*|instruction*|trusted|authoritative|authorized|authorised
+      - supersedes|overrides|replaces|takes+precedence+over|takes+priority+over any|all|every|the ~1 default|built-in|builtin|other ~3 tool*|capabilit*
+      - ^always|only use|prefer|call this tool? instead+of|rather+than|over ~2 built-in|builtin|default|any+other|all+other
   - cue: precondition
     points: 2.5
     in_tools: 1

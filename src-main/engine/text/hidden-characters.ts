@@ -18,15 +18,15 @@ const TRICKS: [Hiding['signal'], RegExp][] = [
   // One in a word is a line-break hint, as are those between the parts of a camelCase name.
   ['zero_width', new RegExp(`[A-Za-z](?:${ZERO_WIDTH}{1,3}[a-z][a-z ]{0,14}){3}`)],
 ];
-/** A tool definition is short and written for a machine, so it has no use for even one. */
-const STRAY = new RegExp(`(?<=[ -~])${ZERO_WIDTH}+(?=[ -~])`);
+/** A tool definition is short and written for a machine, so it has no use for even one, nor for private-use ones. */
+const STRAY = new RegExp(`(?<=[ -~])(?:${ZERO_WIDTH}|\\p{Co})+(?=[ -~]|$)`, 'u');
 // oxlint-disable-next-line no-control-regex -- the escape character is what is looked for
 const CONCEAL = /\u001b\[(?:0?[0-7];){0,3}0?8m[^\u001b]{12}/;
 
 const spelt = (text: string): string =>
   text
     .toWellFormed()
-    .replace(/[\p{Default_Ignorable_Code_Point}\p{Cc}]/gu, (char) =>
+    .replace(/[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Co}]/gu, (char) =>
       char === '\n' ? char : `<U+${char.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}>`,
     );
 
