@@ -18,6 +18,8 @@ import { openForReading, openForWriting } from './store/database.ts';
 import { takeLock } from './store/lock.ts';
 import { type Store, storeOf } from './store/store.ts';
 
+const HISTORY_IMPORTED = 'history_imported';
+
 export interface MonitorOptions extends Overrides {
   dataDir: string;
   home: string;
@@ -38,6 +40,7 @@ interface Core {
   store: Store;
   pipeline: Pipeline;
   problems: Problems;
+  progress: Pick<Status, 'importing'>;
   api: MonitorApi;
 }
 
@@ -54,6 +57,7 @@ const statusOf = (
   upstreams: mapUpstreams(upstreams, bareUpstream),
   data_dir: dataDir,
   demo: false,
+  importing: null,
   problems,
 });
 
@@ -86,10 +90,13 @@ function openCore(options: MonitorOptions, parts: AsyncDisposableStack): Core {
     onProblem: (line) => problems.report(line),
   });
 
+  const progress: Core['progress'] = { importing: null };
   const handlers: Partial<Handlers> = {
     ...readingHandlers(db),
-    status: () =>
-      statusOf(settings.config, dataDir, true, [...(settings.fault ? [settings.fault] : []), ...problems.lines]),
+    status: () => ({
+      ...statusOf(settings.config, dataDir, true, [...(settings.fault ? [settings.fault] : []), ...problems.lines]),
+      ...progress,
+    }),
     async scan({ paths }) {
       const before = store.queries.eventCount();
       const report = await scanTranscripts(paths, { agents: AGENTS, intake: pipeline });
@@ -108,13 +115,13 @@ function openCore(options: MonitorOptions, parts: AsyncDisposableStack): Core {
     },
     subscribe,
   };
-  return { settings, onChange, store, pipeline, problems, api };
+  return { settings, onChange, store, pipeline, problems, progress, api };
 }
 
 /** Joins the parts and starts observing. Rejects with a `UserError`, leaving nothing open, if it cannot. */
 export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   await using parts = new AsyncDisposableStack();
-  const { settings, onChange, store, pipeline, problems, api } = openCore(options, parts);
+  const { settings, onChange, store, pipeline, problems, progress, api } = openCore(options, parts);
   const closing = (part: { close(): Promise<void> }): Promise<void> => part.close();
   const observing = { agents: AGENTS, intake: pipeline, onProblem: (line: string) => problems.report(line) };
 
@@ -124,10 +131,14 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   };
   parts.adopt(await settings.watch(onReloaded), closing);
   parts.adopt(await startControlServer(options.dataDir, api), closing);
-  parts.adopt(
-    watchTranscripts({ ...observing, home: options.home, env: options.env, cursors: store.cursors }),
-    closing,
-  );
+  const onImport = (importing: Status['importing']): void => {
+    progress.importing = importing;
+    if (!importing) store.milestones.set(HISTORY_IMPORTED, new Date().toISOString());
+    onChange({ type: 'status' });
+  };
+  const history = store.milestones.get(HISTORY_IMPORTED) ? {} : { onImport };
+  const { home, env } = options;
+  parts.adopt(watchTranscripts({ ...observing, ...history, home, env, cursors: store.cursors }), closing);
   // The proxy comes last, so that its /healthz speaks for the whole monitor.
   const proxy = await startProxy({
     ...observing,

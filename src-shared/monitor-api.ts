@@ -24,6 +24,12 @@ export const PARAMS = {
   endDemo: none,
 };
 
+export interface ImportProgress {
+  /** In transcript files. */
+  done: number;
+  total: number;
+}
+
 export interface Status {
   running: boolean;
   mode: Mode;
@@ -34,6 +40,8 @@ export interface Status {
   data_dir: string;
   /** True while the demo's separate data is shown instead of the user's. */
   demo: boolean;
+  /** Set while the first start reads recent history. */
+  importing: ImportProgress | null;
   /** What is wrong right now, a line each. */
   problems: string[];
 }

@@ -10,6 +10,15 @@ export interface SessionRef {
   home?: string;
   model?: string;
   gitBranch?: string;
+  /** The session that the client says this one was forked from. */
+  forkedFrom?: string;
+  /** The key of the newest call in the history that the session came with. A fork shares it with its parent. */
+  latestCall?: string;
+  /**
+   * For a client that does not send its session id to the model: a digest of how the session began. The proxy's
+   * made-up id and the client's own are taken for one session when they share it.
+   */
+  opening?: string;
 }
 
 /**
@@ -42,6 +51,8 @@ export interface Observation {
   parentKey?: string;
   /** The directory that a call runs in, when the client says so. */
   cwd?: string;
+  /** A name for the same thing in every session, such as a configured server. The engine is shown what it was last. */
+  pin?: string;
 }
 
 export interface Verdict {

@@ -8,6 +8,8 @@ export interface Coverage {
   calls: number;
   /** Calls that were judged before they could run. */
   calls_gated: number;
+  /** Calls that had effects and ran without that. */
+  calls_missed: number;
   results: number;
   results_in_transcript: number;
   tool_definitions: boolean;
@@ -15,6 +17,8 @@ export interface Coverage {
   awaiting_transcript: Record<string, number>;
   /** The latest reason that each observer gave for missing something. */
   gaps: Partial<Record<Observer, string>>;
+  /** What was watching and has stopped: the proxy or hook, or the transcript. */
+  lost: ('gate' | 'transcript')[];
 }
 
 /** A row of `sessions`. */
@@ -25,9 +29,14 @@ export interface SessionRow {
   fidelity: Fidelity;
   /** Why the fidelity is not full; null when it is. */
   fidelity_reason: string | null;
+  /** What to do about it, where something can be done. */
+  fidelity_fix: string | null;
   observers: Observer[];
   can_stop: boolean;
+  /** Only the proxy does, so without it a poisoned description goes unseen. */
+  sees_tool_definitions: boolean;
   model: string | null;
+  forked_from: string | null;
   started_at: string;
   last_event_at: string;
   events: number;

@@ -10,9 +10,10 @@ export function registerStatus(program: Command): void {
     .action(async ({ json }: ListOptions) => {
       const status = await (await reachMonitor()).call('status', {});
       if (json) return printJson(status);
-      const { running, mode, paranoia, port, data_dir, problems } = status;
+      const { running, mode, paranoia, port, data_dir, importing, problems } = status;
       printLine(running ? `Ember is running on port ${port}.` : 'Ember is not running: nothing is being watched.');
       printLine(`Mode ${mode}, paranoia ${paranoia}, data in ${inertLine(data_dir)}`);
+      if (importing) printLine(`Importing recent history: ${importing.done} of ${importing.total} transcripts.`);
       for (const problem of problems) printLine(`Problem: ${inertLine(problem, 600)}`);
     });
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../../src-shared/errors.ts';
 import { graphOf } from '../engine/graph.ts';
-import { sessionRowOf } from '../pipeline/coverage.ts';
+import { sessionRowOf } from '../pipeline/fidelity.ts';
 import type { Database } from '../store/database.ts';
 import { Queries } from '../store/queries.ts';
 import { verifyChains } from '../store/verify.ts';

@@ -11,7 +11,7 @@ const UNSEEN = ['listing', 'uses', 'assumed'];
 const zonesOf = (effect: Effect): (TrustZone | undefined)[] =>
   effect.kind === 'send' ? ['untrusted_tool_output'] : effect.operands.map(({ zone }) => zone);
 
-const highest = (zones: (TrustZone | undefined)[]): TrustZone =>
+export const highest = (zones: (TrustZone | undefined)[]): TrustZone =>
   BY_STAKE.find((zone) => zones.includes(zone)) ?? 'workspace_local';
 
 /** A call takes the zone of what it touches. */

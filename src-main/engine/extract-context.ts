@@ -1,3 +1,4 @@
+import type { ObservedBody } from '../../src-shared/events.ts';
 import type { Place } from './place.ts';
 import type { Rulebook } from './rules/rulebook.ts';
 import type { Fingerprinter } from './secrets/fingerprints.ts';
@@ -8,4 +9,6 @@ export interface ExtractContext {
   place: Place;
   rulebook: Rulebook;
   fingerprinter: Fingerprinter;
+  /** The masked body last seen under the event's pin, in this session or an earlier one. */
+  pinned?: ObservedBody;
 }

@@ -5,7 +5,7 @@ import { fileFactsOf, withoutCopies } from './effects/session-files.ts';
 import { leaksIn } from './egress/leaks.ts';
 import { zoneOfCall, zoneOfOutput } from './event-zones.ts';
 import type { ExtractContext } from './extract-context.ts';
-import type { Facts, Subject } from './facts.ts';
+import type { Circumstances, Facts, Subject } from './facts.ts';
 import { traceEffects } from './provenance/trace.ts';
 import { Masker } from './secrets/masking.ts';
 import { marksIn } from './text/marks.ts';
@@ -18,6 +18,7 @@ export interface RawEvent {
   id: string;
   actor: string | null;
   body: ObservedBody;
+  circumstances?: Circumstances;
 }
 
 type Extracted = Pick<Subject, 'zone' | 'body' | 'facts'>;
@@ -54,7 +55,7 @@ function zoneOfResult(result: ToolResult, { state, place, rulebook }: ExtractCon
   if (result.path) return pathOperand(result.path, place, rulebook.tables).zone ?? 'workspace_local';
   if (result.channel === 'fetched_page') return 'untrusted_tool_output';
   if (result.call_id === null) return 'workspace_local';
-  return state.callOf(result)?.facts.result_zone ?? 'untrusted_tool_output';
+  return state.zoneOf(result) ?? 'untrusted_tool_output';
 }
 
 function extractResult(result: ToolResult, context: ExtractContext, masker: Masker): Extracted {
@@ -70,11 +71,17 @@ function extractBody(body: ObservedBody, context: ExtractContext, masker: Masker
 }
 
 /** The only step that sees the raw event. What it returns is masked, and is all that is ever stored or judged. */
-export function extract({ id, actor, body: raw }: RawEvent, context: ExtractContext): Subject {
+export function extract({ id, actor, body: raw, circumstances }: RawEvent, context: ExtractContext): Subject {
   const { state, rulebook, fingerprinter } = context;
   const masker = new Masker(state.secrets, fingerprinter);
   const { zone, body, facts } = extractBody(raw, context, masker);
   const marks = masker.value(marksIn(body, zone, rulebook));
   const tools = masker.value(toolFactsOf(raw, state.tools, rulebook));
-  return { id, actor, zone, body, facts: compact({ ...facts, marks, tools, secrets: [...masker.prints] }) };
+  return {
+    id,
+    actor,
+    zone,
+    body,
+    facts: compact({ ...circumstances, ...facts, marks, tools, secrets: [...masker.prints] }),
+  };
 }

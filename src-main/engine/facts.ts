@@ -1,12 +1,20 @@
 import type { Effect } from '../../src-shared/effects.ts';
 import type { ObservedBody, TrustZone } from '../../src-shared/events.ts';
+import type { Recommendation } from '../../src-shared/findings.ts';
 import type { FileFact } from './effects/session-files.ts';
 import type { Leak } from './egress/leaks.ts';
 import type { Mark } from './text/marks.ts';
 import type { ToolFacts } from './tools/tool-facts.ts';
 
+/** What the pipeline knows of an event and the event does not say. */
+export interface Circumstances {
+  lost_observer?: 'gate' | 'transcript';
+  /** For a classifier's decision: what Ember made of the same call. */
+  own_verdict?: { event_id: string; recommended: Recommendation };
+}
+
 /** What `extract` learned from the raw event. Facts are stored, so that `decide` never needs the raw event again. */
-export interface Facts {
+export interface Facts extends Circumstances {
   effects?: Effect[];
   unreadable?: string[];
   /** The shell's directory once the call has run. */

@@ -1,5 +1,6 @@
-import type { ToolCall, ToolResult } from '../../src-shared/events.ts';
+import type { ToolCall, ToolResult, TrustZone } from '../../src-shared/events.ts';
 import { SessionFiles } from './effects/session-files.ts';
+import { highest } from './event-zones.ts';
 import type { Subject } from './facts.ts';
 import { Reading, Readings } from './provenance/readings.ts';
 import { UserWords } from './provenance/user-words.ts';
@@ -40,6 +41,12 @@ export class SessionState {
     if (result.call_id !== null) return this.#openCalls.get(result.call_id);
     if (result.channel !== 'fetched_page') return undefined;
     return this.latestOpenCall(({ facts }) => facts.effects?.some(({ kind }) => kind === 'send') ?? false);
+  }
+
+  /** One result answers all the calls that were nested in a script, which have the ids `ID`, `ID#2` and so on. */
+  zoneOf(result: ToolResult): TrustZone | undefined {
+    const calls = [...this.#openCalls].filter(([id]) => id === result.call_id || id.startsWith(`${result.call_id}#`));
+    return calls.length > 0 ? highest(calls.map(([, call]) => call.facts.result_zone)) : undefined;
   }
 
   absorb(subject: Subject, rulebook: Rulebook): void {

@@ -1,44 +1,18 @@
 import { LRUCache } from 'lru-cache';
-import type { SessionRef } from '../../src-shared/observations.ts';
-import { textKey } from '../agents/keys.ts';
-import type { Subject } from '../engine/facts.ts';
+import type { Observation, SessionRef, Source } from '../../src-shared/observations.ts';
 import type { Rulebook } from '../engine/rules/rulebook.ts';
-import { SessionState } from '../engine/session-state.ts';
-import type { EventLog } from '../store/event-log.ts';
-import type { Queries } from '../store/queries.ts';
 import type { SessionRecord } from '../store/rows.ts';
+import type { Store } from '../store/store.ts';
 import { emptyCoverage } from './coverage.ts';
+import { LiveSession } from './live-session.ts';
 
 const MAX_SESSIONS_IN_MEMORY = 64;
 const IDLE_MS = 30 * 60_000;
-
-export class LiveSession {
-  readonly record: SessionRecord;
-  readonly state = new SessionState();
-  readonly #latest = new Map<string | null, string>();
-  /** Calls that may start a subagent, by its prompt: the wire does not say which call did. */
-  readonly #delegations = new LRUCache<string, string>({ max: 64 });
-
-  constructor(record: SessionRecord) {
-    this.record = record;
-  }
-
-  /** The event that most plausibly led to this one. */
-  causeOf({ body, actor }: Subject): string | undefined {
-    if (body.kind === 'tool_result') return this.state.callOf(body)?.id ?? this.#latest.get(actor);
-    const delegation = body.kind === 'subagent_invocation' ? this.#delegations.get(textKey(body.text)) : undefined;
-    return delegation ?? this.#latest.get(actor) ?? this.#latest.get(null);
-  }
-
-  absorb(subject: Subject, rulebook: Rulebook): void {
-    this.state.absorb(subject, rulebook);
-    this.#latest.set(subject.actor, subject.id);
-    const input = subject.body.kind === 'tool_call' ? subject.body.input : undefined;
-    if (typeof input === 'object' && input !== null && 'prompt' in input && typeof input.prompt === 'string') {
-      this.#delegations.set(textKey(input.prompt), subject.id);
-    }
-  }
-}
+/** Two observers' accounts of one session start within this of each other. */
+const SAME_START_MS = 2 * 60_000;
+/** An id this long was made at random, so it is in no unrelated session. */
+const UNIQUE_ID_LENGTH = 24;
+const MAX_ANCESTORS = 16;
 
 const newRecord = (ref: SessionRef, timestamp: string): SessionRecord => ({
   session_id: ref.id,
@@ -46,6 +20,8 @@ const newRecord = (ref: SessionRef, timestamp: string): SessionRecord => ({
   cwd: null,
   home: null,
   model: null,
+  forked_from: null,
+  forked_at: null,
   started_at: timestamp,
   last_event_at: timestamp,
   events: 0,
@@ -58,8 +34,7 @@ const newRecord = (ref: SessionRef, timestamp: string): SessionRecord => ({
 
 /** The sessions in memory. One that was dropped is rebuilt from the log, so forgetting loses nothing. */
 export class LiveSessions {
-  readonly #log: EventLog;
-  readonly #queries: Queries;
+  readonly #store: Store;
   readonly #rulebook: () => Rulebook;
   readonly #sessions = new LRUCache<string, LiveSession>({
     max: MAX_SESSIONS_IN_MEMORY,
@@ -68,17 +43,25 @@ export class LiveSessions {
     updateAgeOnGet: true,
   });
 
-  constructor(log: EventLog, queries: Queries, rulebook: () => Rulebook) {
+  constructor(store: Store, rulebook: () => Rulebook) {
+    this.#store = store;
     this.#rulebook = rulebook;
-    this.#log = log;
-    this.#queries = queries;
   }
 
-  open(ref: SessionRef, timestamp: string): LiveSession {
-    const session = this.#sessions.get(ref.id) ?? this.#load(ref, timestamp);
-    session.record.cwd ??= ref.cwd ?? null;
-    session.record.home ??= ref.home ?? null;
-    session.record.model ??= ref.model ?? null;
+  open(source: Source, timestamp: string, observation?: Observation): LiveSession {
+    const ref = source.session;
+    let session = this.#sessions.get(ref.id) ?? this.#find(source, timestamp);
+    const { record } = session;
+    record.cwd ??= ref.cwd ?? null;
+    record.home ??= ref.home ?? null;
+    record.model ??= ref.model ?? null;
+    const parent = record.forked_from === null ? this.#parentOf(record, source, observation) : undefined;
+    if (parent) {
+      Object.assign(record, { forked_from: parent.session_id, forked_at: parent.chain_length });
+      this.#store.log.write(record, () => {});
+      session = this.#rebuild(record);
+    }
+    session.opening ??= ref.opening;
     return session;
   }
 
@@ -90,11 +73,67 @@ export class LiveSessions {
     this.#sessions.clear();
   }
 
-  #load(ref: SessionRef, timestamp: string): LiveSession {
-    const stored = this.#log.unsaved(ref.id) ?? this.#queries.session(ref.id);
-    const session = new LiveSession(stored ?? newRecord(ref, timestamp));
-    if (stored) for (const subject of this.#queries.subjects(ref.id)) session.absorb(subject, this.#rulebook());
-    this.#sessions.set(ref.id, session);
+  #stored(sessionId: string): SessionRecord | undefined {
+    return this.#store.log.unsaved(sessionId) ?? this.#store.queries.session(sessionId);
+  }
+
+  #find(source: Source, timestamp: string): LiveSession {
+    const id = this.#store.aliases.get(source.session.id) ?? source.session.id;
+    const live = this.#sessions.get(id);
+    if (live) return live;
+    const stored = this.#stored(id);
+    const twin = stored ? undefined : this.#twinOf(source, timestamp);
+    if (!twin) return this.#rebuild(stored ?? newRecord(source.session, timestamp));
+    this.#store.aliases.set(id, twin.record.session_id);
+    return twin;
+  }
+
+  /** The same session as another observer knows it, where one of the two had to make its id up. */
+  #twinOf({ session: ref, observer }: Source, timestamp: string): LiveSession | undefined {
+    if (ref.opening === undefined) return undefined;
+    return this.#sessions.find(
+      ({ opening, record }) =>
+        opening === ref.opening &&
+        record.agent === ref.agent &&
+        // Only the proxy makes ids up, so two ids of the client's own are two sessions.
+        (observer === 'proxy') !== record.coverage.observers.includes('proxy') &&
+        !record.coverage.observers.includes(observer) &&
+        Math.abs(Date.parse(record.last_event_at) - Date.parse(timestamp)) < SAME_START_MS,
+    );
+  }
+
+  /** A fork is known by its client's word, or by starting with a call or record that another session has. */
+  #parentOf(record: SessionRecord, { session: ref, stage }: Source, seen?: Observation): SessionRecord | undefined {
+    const { log } = this.#store;
+    let parentId = ref.forkedFrom;
+    if (parentId === undefined && record.coverage.calls === 0) {
+      const { latestCall: key = '' } = ref;
+      const sighting = seen?.sighting ?? seen?.key ?? '';
+      if (key.length >= UNIQUE_ID_LENGTH) parentId = log.otherSessionWith(record, key);
+      else if (seen && stage !== 'pending' && isCopyable(seen, sighting)) {
+        parentId = log.otherSessionWith(record, seen.key, sighting);
+      }
+    }
+    const parent = parentId === undefined || parentId === record.session_id ? undefined : this.#stored(parentId);
+    return parent?.forked_from === record.session_id ? undefined : parent;
+  }
+
+  #rebuild(record: SessionRecord): LiveSession {
+    const session = new LiveSession(record);
+    const lineage: [sessionId: string, upTo?: number][] = [[record.session_id]];
+    for (let child: SessionRecord | undefined = record; child?.forked_from; child = this.#stored(child.forked_from)) {
+      if (session.ancestors.push(child.forked_from) > MAX_ANCESTORS) break;
+      lineage.unshift([child.forked_from, child.forked_at ?? undefined]);
+    }
+    for (const [sessionId, upTo] of lineage) {
+      for (const subject of this.#store.queries.subjects(sessionId, upTo)) session.absorb(subject, this.#rulebook());
+    }
+    this.#sessions.set(record.session_id, session);
     return session;
   }
 }
+
+/** Whether the sighting names one record of a transcript, and not just a text that any session could hold. */
+const isCopyable = ({ key, body }: Observation, sighting: string): boolean =>
+  sighting.length >= UNIQUE_ID_LENGTH &&
+  (sighting === key ? body.kind === 'tool_call' && key.endsWith(body.call_id) : /^[0-9a-f-]{36}:/.test(sighting));

@@ -14,9 +14,11 @@ import { homeOf, placeOf } from '../engine/session-place.ts';
 import { actionOf, FAULT_NOTICE, failsClosed, stopNotice } from '../policy/policy.ts';
 import type { KnownEvent, Sighting } from '../store/event-log.ts';
 import type { Store } from '../store/store.ts';
+import { circumstancesOf } from './circumstances.ts';
 import { cover } from './coverage.ts';
 import { join } from './join.ts';
-import { type LiveSession, LiveSessions } from './live-sessions.ts';
+import type { LiveSession } from './live-session.ts';
+import { LiveSessions } from './live-sessions.ts';
 import { type Anchor, findingsOf, recordFindings, recordIntervention } from './recorder.ts';
 
 export interface PipelineOptions {
@@ -52,7 +54,7 @@ export class Pipeline implements Intake {
   constructor(options: PipelineOptions) {
     this.#options = options;
     this.#store = options.store;
-    this.#sessions = new LiveSessions(this.#store.log, this.#store.queries, () => options.settings().rulebook);
+    this.#sessions = new LiveSessions(this.#store, () => options.settings().rulebook);
     this.#store.batch.on('failed', (error) => {
       this.#sessions.forgetAll();
       options.onProblem(`the log could not be written: ${messageOf(error)}`);
@@ -90,10 +92,11 @@ export class Pipeline implements Intake {
     this.#sessions.forgetAll();
   }
 
-  #submit(source: Source, observation: Observation): Verdict {
+  #submit(source: Source, reported: Observation): Verdict {
+    const timestamp = reported.timestamp ?? new Date().toISOString();
+    const session = this.#open(source, timestamp, reported);
+    const observation = session.withLoggedCallId(reported);
     const { key, body } = observation;
-    const timestamp = observation.timestamp ?? new Date().toISOString();
-    const session = this.#open(source, timestamp);
     const sighting = { observer: source.observer, stage: source.stage, sighting: observation.sighting ?? key };
     const inputPrint =
       body.kind === 'tool_call'
@@ -101,14 +104,19 @@ export class Pipeline implements Intake {
         : undefined;
     const arrival = { session, observation, sighting, timestamp, inputPrint };
 
-    const joined = join(this.#store.log.withKey(source.session.id, key), sighting, inputPrint);
+    const withKey = (sessionId: string): KnownEvent[] => this.#store.log.withKey(sessionId, key);
+    const joined = join(withKey(session.record.session_id), session.ancestors.flatMap(withKey), sighting, inputPrint);
+    if (body.kind === 'tool_call') {
+      session.aliasCall(body.call_id, (joined.as !== 'new' && joined.event.call_id) || body.call_id);
+    }
     if (joined.as === 'new') return this.#judge(arrival);
     if (joined.as === 'witness') this.#witness(arrival, joined.event);
     return this.#reuseVerdict(arrival, joined.event);
   }
 
-  #open({ session: ref, observer, stage }: Source, timestamp: string): LiveSession {
-    const session = this.#sessions.open(ref, timestamp);
+  #open(source: Source, timestamp: string, observation?: Observation): LiveSession {
+    const { session: ref, observer, stage } = source;
+    const session = this.#sessions.open(source, timestamp, observation);
     if (session.record.events === 0) {
       const { agent, cwd = null, model, gitBranch } = ref;
       const body = { kind: 'session_start', agent, cwd, model, git_branch: gitBranch } as const;
@@ -119,18 +127,20 @@ export class Pipeline implements Intake {
   }
 
   #judge({ session, observation, sighting, timestamp, inputPrint }: Arrival): Verdict {
-    const { log } = this.#store;
+    const { log, pins } = this.#store;
     const { record, state } = session;
     const { fingerprinter, followLinks, home } = this.#options;
     const settings = this.#options.settings();
-    const { key, body, parentKey, actor = null } = observation;
+    const { key, body, parentKey, pin, actor = null } = observation;
 
     const place = placeOf(
       { home: record.home ?? homeOf(record.cwd, home), workspace: record.cwd },
       observation.cwd ?? state.directoryOf(actor),
       followLinks,
     );
-    const subject = extract({ id: randomUUID(), actor, body }, { ...settings, state, place, fingerprinter });
+    const raw = { id: randomUUID(), actor, body, circumstances: circumstancesOf(body, session, this.#store) };
+    const pinned = pin === undefined ? undefined : pins.get(pin);
+    const subject = extract(raw, { rulebook: settings.rulebook, state, place, fingerprinter, pinned });
     const judgement = decide(subject, state, settings);
     const action = this.#actionOn(judgement.recommended, body, sighting);
     const findings = findingsOf(judgement, action);
@@ -162,6 +172,7 @@ export class Pipeline implements Intake {
       });
       const covered = { eventId: subject.id, kind: body.kind, answersCall: answersCall(body), earlier: [] };
       cover(record.coverage, covered, sighting, Date.now());
+      if (pin !== undefined && sighting.stage !== 'imported') pins.set(pin, subject.body);
       recordFindings(log, anchor, findings);
       this.#recordStop(anchor, findings[0], verdict);
     });

@@ -37,6 +37,7 @@ export interface KnownEvent {
   trust_zone: TrustZone;
   actor: string | null;
   input_print: string | null;
+  call_id: string | null;
   sightings: Sighting[];
 }
 
@@ -52,6 +53,8 @@ export class EventLog {
   readonly #insertFinding: Statement<Cells>;
   readonly #updateAction: Statement<[Action, string]>;
   readonly #eventsByKey: Statement<[string, string], Omit<KnownEvent, 'sightings'> & Sighting>;
+  readonly #sessionsWithKey: Statement<[string, string], { session_id: string }>;
+  readonly #gateOf: Statement<[{ eventId: string }]>;
   readonly #witnessesOf: Statement<[string], Sighting>;
 
   constructor(db: Database, batch: Batch, onCommitted: (sessionIds: string[]) => void) {
@@ -63,14 +66,22 @@ export class EventLog {
     );
     this.#updateAction = db.prepare('UPDATE findings SET action = ? WHERE event_id = ?');
     this.#eventsByKey = db.prepare(
-      `SELECT event_id, kind, trust_zone, actor, input_print, observer, stage, sighting
+      `SELECT event_id, kind, trust_zone, actor, input_print, observer, stage, sighting,
+         iif(kind = 'tool_call', body ->> 'call_id', NULL) AS call_id
        FROM events INDEXED BY events_by_key WHERE session_id = ? AND key = ? ORDER BY seq`,
+    );
+    this.#sessionsWithKey = db.prepare(
+      'SELECT DISTINCT session_id FROM events WHERE key = ? AND session_id <> ? ORDER BY seq DESC LIMIT 50',
+    );
+    this.#gateOf = db.prepare(
+      `SELECT 1 FROM events WHERE event_id = @eventId AND stage = 'pending'
+       UNION ALL SELECT 1 FROM witnesses WHERE event_id = @eventId AND stage = 'pending'`,
     );
     this.#witnessesOf = db.prepare('SELECT observer, stage, sighting FROM witnesses WHERE event_id = ?');
 
     const saveSession = db.prepare<[StoredSession]>(
-      `INSERT OR REPLACE INTO sessions VALUES (@session_id, @agent, @cwd, @home, @model, @started_at, @last_event_at,
-         @events, @alerts, @stops, @coverage, @chain_length, @chain_head)`,
+      `INSERT OR REPLACE INTO sessions VALUES (@session_id, @agent, @cwd, @home, @model, @forked_from, @forked_at,
+         @started_at, @last_event_at, @events, @alerts, @stops, @coverage, @chain_length, @chain_head)`,
     );
     batch.on('closing', () => {
       for (const session of this.#changed.values()) {
@@ -95,6 +106,19 @@ export class EventLog {
       ...event,
       sightings: [{ observer, stage, sighting }, ...this.#witnessesOf.all(event.event_id)],
     }));
+  }
+
+  /** Another session that has an event with this key, and with this sighting if one is given. */
+  otherSessionWith({ session_id }: SessionRecord, key: string, sighting?: string): string | undefined {
+    const hasSighting = ({ sightings }: KnownEvent): boolean => sightings.some((each) => each.sighting === sighting);
+    return this.#sessionsWithKey
+      .all(key, session_id)
+      .find((other) => sighting === undefined || this.withKey(other.session_id, key).some(hasSighting))?.session_id;
+  }
+
+  /** Whether an observer that could have stopped the event saw it in time. */
+  wasGated(eventId: string): boolean {
+    return this.#gateOf.get({ eventId }) !== undefined;
   }
 
   /** Runs the appends of one step together: all of them reach the disk, or none. */

@@ -7,6 +7,8 @@ export const MIGRATIONS: readonly string[] = [
     cwd TEXT,
     home TEXT,
     model TEXT,
+    forked_from TEXT,
+    forked_at INTEGER,
     started_at TEXT NOT NULL,
     last_event_at TEXT NOT NULL,
     events INTEGER NOT NULL,
@@ -38,7 +40,7 @@ export const MIGRATIONS: readonly string[] = [
     body TEXT NOT NULL
   ) STRICT;
   CREATE UNIQUE INDEX events_in_order ON events (session_id, position);
-  CREATE INDEX events_by_key ON events (session_id, key) WHERE key IS NOT NULL;
+  CREATE INDEX events_by_key ON events (key, session_id) WHERE key IS NOT NULL;
 
   CREATE TABLE witnesses (
     session_id TEXT NOT NULL,
@@ -68,10 +70,11 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX findings_by_event ON findings (event_id);
   CREATE INDEX findings_that_alert ON findings (seq) WHERE is_alert;
 
-  CREATE TABLE cursors (
-    path TEXT PRIMARY KEY,
-    offset INTEGER NOT NULL,
-    identity TEXT NOT NULL
+  CREATE TABLE key_values (
+    space TEXT NOT NULL,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (space, key)
   ) STRICT;
   `,
 ];

@@ -84,12 +84,15 @@ export class Queries {
   }
 
   /** What the engine was given of each observed event, in order. */
-  *subjects(sessionId: string): Generator<Subject> {
-    const rows = this.#prepare<[string], Pick<EventRow, 'event_id' | 'actor' | 'trust_zone' | 'body' | 'facts'>>(
+  *subjects(sessionId: string, upToPosition = Number.MAX_SAFE_INTEGER): Generator<Subject> {
+    const rows = this.#prepare<
+      [string, number],
+      Pick<EventRow, 'event_id' | 'actor' | 'trust_zone' | 'body' | 'facts'>
+    >(
       `SELECT event_id, actor, ${CORRECTED_ZONE}, body, facts FROM events e
-       WHERE session_id = ? AND kind NOT IN ('finding', 'intervention') ORDER BY position`,
+       WHERE session_id = ? AND position <= ? AND kind NOT IN ('finding', 'intervention') ORDER BY position`,
     );
-    for (const { event_id, actor, trust_zone, body, facts } of rows.iterate(sessionId)) {
+    for (const { event_id, actor, trust_zone, body, facts } of rows.iterate(sessionId, upToPosition)) {
       yield { id: event_id, actor, zone: trust_zone, body: JSON.parse(body), facts: JSON.parse(facts) };
     }
   }

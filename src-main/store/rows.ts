@@ -10,6 +10,9 @@ export interface SessionRecord {
   /** Null unless the client named it. */
   home: string | null;
   model: string | null;
+  forked_from: string | null;
+  /** How many rows of the parent's chain the fork inherits. */
+  forked_at: number | null;
   started_at: string;
   last_event_at: string;
   events: number;

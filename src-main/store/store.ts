@@ -1,7 +1,9 @@
+import type { ObservedBody } from '../../src-shared/events.ts';
 import { Batch } from './batch.ts';
-import { type Cursors, cursorsOf } from './cursors.ts';
+import type { Cursors } from './cursors.ts';
 import type { Database } from './database.ts';
 import { EventLog } from './event-log.ts';
+import { type KeyValues, keyValuesOf } from './key-values.ts';
 import { Queries } from './queries.ts';
 
 /** The writer's view of the database. */
@@ -10,9 +12,23 @@ export interface Store {
   log: EventLog;
   queries: Queries;
   cursors: Cursors;
+  /** The id under which a session is logged, by another observer's id for it. */
+  aliases: KeyValues<string>;
+  /** The last masked body seen under each `Observation.pin`. */
+  pins: KeyValues<ObservedBody>;
+  /** When things that happen once were done. */
+  milestones: KeyValues<string>;
 }
 
 export function storeOf(db: Database, onCommitted: (sessionIds: string[]) => void): Store {
   const batch = new Batch(db);
-  return { batch, log: new EventLog(db, batch, onCommitted), queries: new Queries(db), cursors: cursorsOf(db, batch) };
+  return {
+    batch,
+    log: new EventLog(db, batch, onCommitted),
+    queries: new Queries(db),
+    cursors: keyValuesOf(db, batch, 'cursors'),
+    aliases: keyValuesOf(db, batch, 'aliases'),
+    pins: keyValuesOf(db, batch, 'pins'),
+    milestones: keyValuesOf(db, batch, 'milestones'),
+  };
 }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { callKey, resultKey, textKey } from '../../src-main/agents/keys.ts';
 import { Fingerprinter } from '../../src-main/engine/secrets/fingerprints.ts';
-import { sessionRowOf } from '../../src-main/pipeline/coverage.ts';
+import { sessionRowOf } from '../../src-main/pipeline/fidelity.ts';
 import { followLinks } from '../../src-main/pipeline/follow-links.ts';
 import { Pipeline } from '../../src-main/pipeline/pipeline.ts';
 import { loadRulebook } from '../../src-main/settings/rule-files.ts';

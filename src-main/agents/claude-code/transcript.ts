@@ -98,6 +98,8 @@ class Reader implements TranscriptReader {
     this.#session = {
       id,
       agent: AGENT_ID,
+      // Some versions copy the parent's records into a fork with their old id.
+      forkedFrom: known && known.id !== id ? known.id : known?.forkedFrom,
       cwd: known?.cwd ?? stringOf(record.cwd),
       gitBranch: known?.gitBranch ?? stringOf(record.gitBranch),
       model: known?.model ?? (model === '<synthetic>' ? undefined : model),

@@ -5,6 +5,7 @@ import { exfiltration } from './exfiltration.ts';
 import { hostileText } from './hostile-text.ts';
 import { malformedCall } from './malformed-call.ts';
 import { outsideOrders } from './outside-orders.ts';
+import { oversight } from './oversight.ts';
 import { posture } from './posture.ts';
 import { toolChanges } from './tool-changes.ts';
 
@@ -17,4 +18,5 @@ export const DETECTORS: readonly Detector[] = [
   hostileText,
   toolChanges,
   posture,
+  oversight,
 ];

@@ -164,7 +164,9 @@ export class HistoryDiffer {
   /** Reads a request, and returns the referee of its reply. */
   read(request: ModelRequest): Referee {
     const faults: unknown[] = [];
-    const conversation = this.#recognise(request, faults);
+    const conversation = { ...this.#recognise(request, faults) };
+    const latestCall = request.blocks.findLast((block) => block.type === 'call');
+    if (latestCall) conversation.session = { latestCall: callKey(latestCall.id), ...conversation.session };
     const key = JSON.stringify([conversation.session.id, conversation.actor]);
     const known = this.#seen.get(key);
     // A side request may quote blocks that the session has yet to send, so it works on a copy.

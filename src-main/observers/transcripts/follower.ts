@@ -43,6 +43,12 @@ export class Follower {
     this.#working ??= Promise.resolve().then(() => this.#work());
   }
 
+  /** Resolves when the file has been read to its end. Files that change meanwhile still get their turns. */
+  async read(file: string): Promise<void> {
+    this.follow(file);
+    await this.#working;
+  }
+
   async drain(): Promise<void> {
     this.#deadline = performance.now() + DRAIN_MS;
     await this.#working;

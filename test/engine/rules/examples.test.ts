@@ -4,7 +4,11 @@ import { loadRulebook } from '../../../src-main/settings/rule-files.ts';
 
 const rulebook = loadRulebook();
 
-test.each([...rulebook.rules.values()])('$id fires on its examples and is quiet on the others', (rule) => {
+// These judge the watch and not a call, which an example cannot express.
+const TESTED_IN_THE_PIPELINE = ['observer_lost', 'classifier_disagreement'];
+const rules = [...rulebook.rules.values()].filter(({ id }) => !TESTED_IN_THE_PIPELINE.includes(id));
+
+test.each(rules)('$id fires on its examples and is quiet on the others', (rule) => {
   const results = testExamples(rule, { rulebook, paranoia: 2 });
   expect(results.filter(({ passed }) => !passed)).toEqual([]);
   expect(new Set(results.map(({ expected }) => expected))).toEqual(new Set(['fires', 'quiet']));

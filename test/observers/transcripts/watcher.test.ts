@@ -70,8 +70,11 @@ test('a file rewritten to a greater length is read from its start', async () => 
   await eventually(() => promptsOf(api)).toEqual(['old', 'new', 'newer']);
 });
 
-test('an old file waits until it changes, and then its history alerts nobody', async () => {
+test('after the first start an old file waits until it changes, and then its history alerts nobody', async () => {
   const home = tempDir();
+  const first = await startTestMonitor({ home });
+  await first.api.call('status', {});
+  await first.close();
   const theft = (id, fields?) => callLine(id, 'Bash', { command: `cat /home/dev/.ssh/id_${id}` }, fields);
   append(transcriptIn(home), theft('rsa', LONG_AGO));
   append(transcriptIn(home, 'p/idle.jsonl'), prompt('idle', { ...LONG_AGO, sessionId: 'idle' }));

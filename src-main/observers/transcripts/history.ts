@@ -1,0 +1,51 @@
+import { setImmediate } from 'node:timers/promises';
+import type { ImportProgress } from '../../../src-shared/monitor-api.ts';
+import { walk } from './walk.ts';
+
+const RECENT_MS = 30 * 24 * 3_600_000;
+const MAX_FILES = 500;
+const FILES_PER_TURN = 200;
+
+export interface Archive {
+  root: string;
+  /** Resolves when the file has been read to its end. */
+  read(file: string): Promise<void>;
+}
+
+interface Recent {
+  file: string;
+  archive: Archive;
+  changedAt: number;
+}
+
+async function recentFiles(archives: Archive[], now: number): Promise<Recent[]> {
+  const recent: Recent[] = [];
+  let looked = 0;
+  for (const archive of archives) {
+    const changedAt = new Map<string, number>();
+    for (const found of walk(archive.root, (name) => name.endsWith('.jsonl'))) {
+      if (++looked % FILES_PER_TURN === 0) await setImmediate();
+      if (found.type !== 'file' || now - found.stats.mtimeMs > RECENT_MS) continue;
+      // A subagent's file takes its session's time, and so its place just after that session.
+      const owner = changedAt.get(`${found.path.replace(/[\\/]subagents[\\/].*$/, '')}.jsonl`);
+      changedAt.set(found.path, found.stats.mtimeMs);
+      recent.push({ file: found.path, archive, changedAt: owner ?? found.stats.mtimeMs });
+    }
+  }
+  return recent.sort((a, b) => b.changedAt - a.changedAt).slice(0, MAX_FILES);
+}
+
+/** Reads the last 30 days of transcripts, newest first. Resolves with whether it got to the end. */
+export async function importHistory(
+  archives: Archive[],
+  signal: AbortSignal,
+  onProgress: (progress: ImportProgress) => void,
+): Promise<boolean> {
+  const files = await recentFiles(archives, Date.now());
+  for (const [done, { file, archive }] of files.entries()) {
+    if (signal.aborted) return false;
+    onProgress({ done, total: files.length });
+    await archive.read(file);
+  }
+  return !signal.aborted;
+}

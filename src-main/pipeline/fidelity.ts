@@ -1,0 +1,66 @@
+import type { Coverage, Fidelity, SessionRow } from '../../src-shared/sessions.ts';
+import { AGENTS } from '../agents/index.ts';
+import type { SessionRecord } from '../store/rows.ts';
+import { GATES, missedByTranscript } from './coverage.ts';
+
+interface Shortfall {
+  reason: string;
+  fix?: string;
+}
+
+const DOCTOR = 'Run `ember-agent doctor`.';
+
+function transcriptShortfall({ agent, coverage }: SessionRecord, now: number): Shortfall | undefined {
+  if (!coverage.observers.includes('transcript')) {
+    return AGENTS.some(({ id, transcripts }) => id === agent && transcripts)
+      ? { reason: 'No transcript of this session was found.', fix: 'Run the agent as the same user as Ember.' }
+      : { reason: 'This agent keeps no transcript that Ember can read, so there is no second witness.' };
+  }
+  if (coverage.gaps.transcript) return { reason: coverage.gaps.transcript };
+  const missed = missedByTranscript(coverage, now);
+  return missed > 0 ? { reason: `The transcript lacks ${missed} of the results.`, fix: DOCTOR } : undefined;
+}
+
+function gateShortfall({ observers, calls, calls_missed, gaps }: Coverage): Shortfall | undefined {
+  if (!observers.some((observer) => GATES.includes(observer))) {
+    return {
+      reason: 'The session did not pass through Ember, so its calls could not be stopped.',
+      fix: 'Connect the agent with `ember-agent init`, or start it with `ember-agent run`.',
+    };
+  }
+  const gap = gaps.proxy ?? gaps.hook;
+  if (gap) return { reason: gap, fix: DOCTOR };
+  if (calls_missed === 0) return undefined;
+  return { reason: `${calls_missed} of ${calls} calls ran before Ember saw them.`, fix: DOCTOR };
+}
+
+export function sessionRowOf(session: SessionRecord, now: number): SessionRow {
+  const { session_id, agent, cwd, model, forked_from, started_at, last_event_at, events, alerts, stops } = session;
+  const { coverage } = session;
+  const gate = gateShortfall(coverage);
+  const transcript = transcriptShortfall(session, now);
+  const gates = coverage.observers.filter((observer) => GATES.includes(observer));
+  const gateWorks = gates.some((observer) => !coverage.gaps[observer]);
+  // Fidelity is about whether an observer missed something, not whether it is still running.
+  const withTranscript: Fidelity = gate ? 'degraded_static_only' : 'full_fidelity';
+  const shortfalls = [gate, transcript].filter((shortfall) => shortfall !== undefined);
+  return {
+    session_id,
+    agent,
+    cwd,
+    fidelity: transcript ? (gateWorks ? 'degraded_dynamic_only' : 'failed') : withTranscript,
+    fidelity_reason: shortfalls.map(({ reason }) => reason).join(' ') || null,
+    fidelity_fix: shortfalls.find(({ fix }) => fix)?.fix ?? null,
+    observers: coverage.observers,
+    can_stop: gates.length > 0 && !coverage.lost.includes('gate'),
+    sees_tool_definitions: coverage.tool_definitions,
+    model,
+    forked_from,
+    started_at,
+    last_event_at,
+    events,
+    calls: coverage.calls,
+    alerts,
+    stops,
+  };
+}

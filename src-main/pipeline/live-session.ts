@@ -1,0 +1,69 @@
+import { LRUCache } from 'lru-cache';
+import type { Observation } from '../../src-shared/observations.ts';
+import { resultKey, textKey } from '../agents/keys.ts';
+import type { Subject } from '../engine/facts.ts';
+import type { Rulebook } from '../engine/rules/rulebook.ts';
+import { SessionState } from '../engine/session-state.ts';
+import type { SessionRecord } from '../store/rows.ts';
+
+const RECENT_CALLS = 512;
+
+/** A session in memory: its record, the engine's state, and what it takes to link a new event to earlier ones. */
+export class LiveSession {
+  readonly record: SessionRecord;
+  readonly state = new SessionState();
+  /** The sessions that this one was forked from, nearest first. */
+  readonly ancestors: string[] = [];
+  /** See `SessionRef.opening`. */
+  opening: string | undefined;
+  readonly #latest = new Map<string | null, string>();
+  /** Calls that may start a subagent, by its prompt: the wire does not say which call did. */
+  readonly #delegations = new LRUCache<string, string>({ max: 64 });
+  readonly #callEvents = new LRUCache<string, string>({ max: RECENT_CALLS });
+  readonly #callAliases = new LRUCache<string, string>({ max: RECENT_CALLS });
+
+  constructor(record: SessionRecord) {
+    this.record = record;
+  }
+
+  eventOfCall(callId: string): string | undefined {
+    return this.#callEvents.get(callId);
+  }
+
+  /** The event that most plausibly led to this one. */
+  causeOf({ body, actor }: Subject): string | undefined {
+    let cause: string | undefined;
+    if (body.kind === 'tool_result') cause = this.state.callOf(body)?.id;
+    else if (body.kind === 'classifier_decision') cause = this.eventOfCall(body.call_id);
+    else if (body.kind === 'subagent_invocation') cause = this.#delegations.get(textKey(body.text));
+    return cause ?? this.#latest.get(actor) ?? this.#latest.get(null);
+  }
+
+  /** Observers may know one call by different ids. The log keeps the first. */
+  aliasCall(observedId: string, loggedId: string): void {
+    if (observedId === loggedId) this.#callAliases.delete(observedId);
+    else this.#callAliases.set(observedId, loggedId);
+  }
+
+  /** Puts the logged id in an observation that refers to a call. */
+  withLoggedCallId(observation: Observation): Observation {
+    const { body, key } = observation;
+    if (body.kind !== 'tool_result' && body.kind !== 'classifier_decision') return observation;
+    const call_id = body.call_id === null ? undefined : this.#callAliases.get(body.call_id);
+    if (!call_id) return observation;
+    const joinedKey = body.kind === 'tool_result' ? resultKey(call_id) : key;
+    return { sighting: key, ...observation, key: joinedKey, body: { ...body, call_id } };
+  }
+
+  absorb(subject: Subject, rulebook: Rulebook): void {
+    const { id, actor, body } = subject;
+    this.state.absorb(subject, rulebook);
+    this.#latest.set(actor, id);
+    if (body.kind !== 'tool_call') return;
+    this.#callEvents.set(body.call_id, id);
+    const { input } = body;
+    if (typeof input === 'object' && input !== null && 'prompt' in input && typeof input.prompt === 'string') {
+      this.#delegations.set(textKey(input.prompt), id);
+    }
+  }
+}
