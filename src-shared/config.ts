@@ -14,6 +14,12 @@ export type Paranoia = z.infer<typeof paranoiaSchema>;
 
 export const upstreamsSchema = z.strictObject({
   anthropic: httpUrl.default('https://api.anthropic.com'),
+  openai: httpUrl.default('https://api.openai.com'),
+  /** For Codex with a ChatGPT login. */
+  chatgpt: httpUrl.default('https://chatgpt.com'),
+  gemini: httpUrl.default('https://generativelanguage.googleapis.com'),
+  /** For Gemini CLI with a Google login. */
+  code_assist: httpUrl.default('https://cloudcode-pa.googleapis.com'),
 });
 export type Upstreams = z.infer<typeof upstreamsSchema>;
 
