@@ -144,6 +144,7 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
     ...observing,
     port: settings.config.port,
     upstreams: () => settings.config.upstreams,
+    network: { ...settings.config, env },
   });
   parts.adopt(proxy, closing);
   settings.pinPort(proxy.port);

@@ -38,5 +38,8 @@ export const configSchema = z.strictObject({
   paranoia: paranoiaSchema.default(2),
   port: z.int().min(0).max(65_535).default(DEFAULT_PORT),
   upstreams: upstreamsSchema.prefault({}),
+  https_proxy: httpUrl.optional(),
+  /** Certificates in PEM form to trust besides Node's own. */
+  ca_file: z.string().min(1).optional(),
 });
 export type Config = z.infer<typeof configSchema>;

@@ -9,13 +9,13 @@ import { guardReply } from './guard-reply.ts';
 import { objectOf, isObject, parseJson } from '../../agents/json.ts';
 import { MAX_BODY_BYTES, TooLarge } from './limits.ts';
 import type { Protocol } from './protocols/protocol.ts';
+import type { Destination } from './routing.ts';
 import { type Forwarding, forward, type UpstreamReply } from './upstream.ts';
 
 export interface Exchange {
   request: IncomingMessage;
   answer: Answer;
-  /** The configured upstream. */
-  base: URL;
+  destination: Destination;
   dispatcher: Dispatcher;
   onProblem: (line: string) => void;
 }
@@ -25,14 +25,14 @@ async function ask(
   exchange: Exchange,
   sending: Pick<Forwarding, 'body' | 'onSent'>,
 ): Promise<UpstreamReply | undefined> {
-  const { request, answer, base, dispatcher, onProblem } = exchange;
+  const { request, answer, destination, dispatcher, onProblem } = exchange;
   try {
-    return await forward(dispatcher, { base, request, signal: answer.signal, ...sending });
+    return await forward(dispatcher, { destination, request, signal: answer.signal, ...sending });
   } catch (error) {
     if (answer.signal.aborted) return undefined;
     const cause = inertLine(messageOf(error) || (codeOf(error) ?? 'no answer'));
     // Only the origin: the rest of a URL may hold credentials.
-    const line = `Ember cannot reach the upstream ${base.origin}: ${cause}`;
+    const line = `Ember cannot reach the upstream ${destination.base.origin}: ${cause}`;
     onProblem(line);
     answer.fail(502, line, true);
     return undefined;

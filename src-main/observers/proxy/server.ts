@@ -10,16 +10,18 @@ import type { Agent } from '../../agents/agent.ts';
 import { isOwnAddress, NOT_A_FORWARD_PROXY, objectionTo } from './admission.ts';
 import { Answer } from './answer.ts';
 import { HistoryDiffer } from './differ.ts';
+import { createDispatcher, type Network } from './dispatcher.ts';
 import { passThrough, watch } from './exchange.ts';
 import { TooLarge } from './limits.ts';
 import { DEFAULT_PROTOCOL, protocolFor } from './protocols/index.ts';
-import { createDispatcher } from './upstream.ts';
+import { destinationOf } from './routing.ts';
 
 export interface ProxyOptions {
   /** 0 takes any free port. */
   port: number;
   /** Asked for each request, so that a change of settings needs no restart. */
   upstreams(): Upstreams;
+  network?: Network;
   intake: Intake;
   /** Tried in order on each request. */
   agents: readonly Agent[];
@@ -55,7 +57,7 @@ function refuseTunnel(_: IncomingMessage, socket: Duplex): void {
 
 export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
   const differ = new HistoryDiffer(options.intake, options.agents);
-  const dispatcher = createDispatcher();
+  const dispatcher = createDispatcher(options.network ?? {});
   const onProblem = (line: string): void => options.onProblem(line);
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -65,9 +67,10 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
       const objection = objectionTo(request);
       if (objection) return answer.fail(objection.status, objection.message);
       if (request.url === '/healthz') return void response.end('ok\n');
-      const base = new URL(options.upstreams()[(protocol ?? DEFAULT_PROTOCOL).upstream]);
+      const destination = destinationOf(request.url ?? '/', request.headers, protocol?.upstream, options.upstreams());
+      const { base } = destination;
       if (isOwnAddress(base, request.socket.localPort)) throw new Error(`the upstream ${base.origin} is Ember itself`);
-      const exchange = { request, answer, base, dispatcher, onProblem };
+      const exchange = { request, answer, destination, dispatcher, onProblem };
       await (protocol ? watch(exchange, protocol, differ) : passThrough(exchange));
     } catch (error) {
       if (answer.signal.aborted || request.errored) return void response.destroy();

@@ -1,7 +1,8 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
-import { Agent, type Dispatcher } from 'undici';
+import type { Dispatcher } from 'undici';
 import { listOf } from '../../agents/json.ts';
 import { endToEnd } from './headers.ts';
+import type { Destination } from './routing.ts';
 
 const PAUSE_AT_BYTES = 256 * 1024;
 
@@ -58,23 +59,19 @@ export interface UpstreamReply {
 }
 
 export interface Forwarding {
-  base: URL;
+  destination: Destination;
   request: IncomingMessage;
   body: Buffer | IncomingMessage | null;
   signal: AbortSignal;
   onSent?: () => void;
 }
 
-/** A model may think for many minutes, so how long to wait is left to the client. */
-export const createDispatcher = (): Dispatcher =>
-  new Agent({ connectTimeout: 0, headersTimeout: 0, bodyTimeout: 0, allowH2: false });
-
 /** Sends a client's request on, and resolves when the head of the reply is in. */
 export function forward(dispatcher: Dispatcher, forwarding: Forwarding): Promise<UpstreamReply> {
-  const { base, request, signal, onSent } = forwarding;
+  const { destination, request, signal, onSent } = forwarding;
   const options = {
-    origin: base.origin,
-    path: base.pathname.replace(/\/+$/, '') + request.url,
+    origin: destination.base.origin,
+    path: destination.path,
     method: request.method ?? 'GET',
     // Node has already answered an `expect`.
     headers: endToEnd(request.rawHeaders, 'host', 'expect'),

@@ -3,7 +3,7 @@ import type { Protocol } from './protocol.ts';
 
 const PROTOCOLS: readonly Protocol[] = [anthropic];
 
-/** Gives the upstream and the error shape of requests that no protocol reads. */
+/** Gives the error shape of requests that no protocol reads. */
 export const DEFAULT_PROTOCOL: Protocol = anthropic;
 
 /** Undefined for a request that does not ask a model for a reply. */
