@@ -1,22 +1,29 @@
 #!/usr/bin/env node
 // CommonJS and plain syntax, so that an old Node gets as far as saying that it is too old.
-const { spawn } = require('child_process');
 const { existsSync } = require('fs');
 const path = require('path');
 const { pathToFileURL } = require('url');
 
 const root = path.dirname(__dirname);
 const needed = require('../package.json').engines.node.replace('>=', '');
-const bundle = path.join(root, 'dist', 'cli.js');
+const isHook = process.argv[2] === 'hook' && !process.argv.some((arg) => arg === '--help' || arg === '-h');
+const bundle = path.join(root, 'dist', isHook ? 'hook.cjs' : 'cli.js');
 const checkoutNode = path.join(root, 'node_modules', 'node', 'bin', process.platform === 'win32' ? 'node.exe' : 'node');
 
 function refuse(reason) {
   console.error(`ember-agent: ${reason}`);
-  process.exitCode = 2;
+  // An agent takes a hook's 2 for a denial.
+  process.exitCode = isHook ? 1 : 2;
+}
+
+// Not localeCompare: loading a collator would slow every hook down.
+function rankOf(version) {
+  const [major, minor = 0] = version.split('.').map(Number);
+  return major * 1000 + minor;
 }
 
 function rerunUnder(node) {
-  const child = spawn(node, [__filename, ...process.argv.slice(2)], { stdio: 'inherit' });
+  const child = require('child_process').spawn(node, [__filename, ...process.argv.slice(2)], { stdio: 'inherit' });
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
   const forward = (signal) => child.kill(signal);
   for (const signal of signals) process.on(signal, forward);
@@ -30,8 +37,9 @@ function rerunUnder(node) {
 
 if (!existsSync(bundle)) {
   refuse('this checkout is not built yet. Run "npm run build".');
-} else if (process.versions.node.localeCompare(needed, 'en', { numeric: true }) >= 0) {
-  void import(pathToFileURL(bundle).href);
+} else if (rankOf(process.versions.node) >= rankOf(needed)) {
+  if (isHook) require(bundle);
+  else void import(pathToFileURL(bundle).href);
 } else if (existsSync(checkoutNode) && checkoutNode !== process.execPath) {
   rerunUnder(checkoutNode);
 } else {

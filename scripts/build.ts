@@ -15,13 +15,32 @@ const common: BuildOptions = {
 
 await bundle({
   ...common,
-  entryPoints: { cli: 'src-main/cli/main.ts', desktop: 'src-main/desktop/main.ts' },
+  entryPoints: {
+    cli: 'src-main/cli/main.ts',
+    desktop: 'src-main/desktop/main.ts',
+    'lone-hook': 'src-main/lone-hook.ts',
+  },
   outdir: 'dist',
   format: 'esm',
   // Bundled CommonJS packages, such as undici, still call require() for Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
+});
+
+// A hook runs before every tool call. CommonJS starts faster, and the engine stays out until it is needed.
+await bundle({
+  ...common,
+  entryPoints: ['src-main/cli/hook-main.ts'],
+  outfile: 'dist/hook.cjs',
+  format: 'cjs',
+  plugins: [
+    {
+      name: 'engine-on-demand',
+      setup: (build) =>
+        build.onResolve({ filter: /\/lone-hook\.ts$/ }, () => ({ path: './lone-hook.js', external: true })),
+    },
+  ],
 });
 
 // A sandboxed preload cannot be an ES module.

@@ -6,13 +6,15 @@ import { apiOf, type Handlers } from './control/handlers.ts';
 import { Problems } from './control/problems.ts';
 import { readingHandlers } from './control/reading-handlers.ts';
 import { Fingerprinter } from './engine/secrets/fingerprints.ts';
+import { submitHookCall } from './observers/hooks/hook-call.ts';
+import { type HookJudge, hookRoute } from './observers/hooks/route.ts';
 import { startProxy } from './observers/proxy/server.ts';
 import { scanTranscripts } from './observers/transcripts/scan.ts';
 import { watchTranscripts } from './observers/transcripts/watcher.ts';
 import { followLinks } from './pipeline/follow-links.ts';
 import { Pipeline } from './pipeline/pipeline.ts';
 import { loadConfig } from './settings/config-file.ts';
-import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
+import { fingerprintKeyOf, hookTokenOf, prepareDataDir } from './settings/data-dir.ts';
 import { LiveSettings, type Overrides, withOverrides } from './settings/live-settings.ts';
 import { openForReading, openForWriting } from './store/database.ts';
 import { takeLock } from './store/lock.ts';
@@ -130,7 +132,8 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
     onChange({ type: 'status' });
   };
   parts.adopt(await settings.watch(onReloaded), closing);
-  parts.adopt(await startControlServer(options.dataDir, api), closing);
+  const judgeHook: HookJudge = (call) => submitHookCall(call, pipeline);
+  parts.adopt(await startControlServer(options.dataDir, api, judgeHook), closing);
   const onImport = (importing: Status['importing']): void => {
     progress.importing = importing;
     if (!importing) store.milestones.set(HISTORY_IMPORTED, new Date().toISOString());
@@ -143,6 +146,7 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   const proxy = await startProxy({
     ...observing,
     port: settings.config.port,
+    serveHook: hookRoute(judgeHook, hookTokenOf(options.dataDir)),
     upstreams: () => settings.config.upstreams,
     network: { ...settings.config, env },
   });

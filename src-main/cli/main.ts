@@ -7,6 +7,7 @@ import { registerDaemon } from './daemon.ts';
 import { registerDemo } from './demo.ts';
 import { registerExplain } from './explain.ts';
 import { registerFindings } from './findings.ts';
+import { registerHook } from './hook.ts';
 import { printProblem } from './output.ts';
 import { registerRules } from './rules.ts';
 import { registerRun } from './run.ts';
@@ -31,6 +32,7 @@ const COMMANDS = [
   registerExplain,
   registerScan,
   registerCheck,
+  registerHook,
   registerRules,
   registerVerify,
   registerBench,

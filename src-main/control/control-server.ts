@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { MonitorApi } from '../../src-shared/monitor-api.ts';
+import { type HookJudge, hookRoute } from '../observers/hooks/route.ts';
 import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
 import { type Address, addressFileOf } from './address.ts';
 import { apiHandler } from './http-transport.ts';
@@ -19,12 +20,20 @@ function socketPathOf(dataDir: string): string {
   return Buffer.byteLength(usual) <= MAX_SOCKET_PATH_BYTES ? usual : path.join(tmpdir(), unique);
 }
 
-/** Serves MonitorApi to the user's other processes. Only for the holder of the data folder's lock. */
-export async function startControlServer(dataDir: string, api: MonitorApi): Promise<{ close(): Promise<void> }> {
+/** Serves MonitorApi and hooks to the user's other processes. Only for the holder of the data folder's lock. */
+export async function startControlServer(
+  dataDir: string,
+  api: MonitorApi,
+  judgeHook?: HookJudge,
+): Promise<{ close(): Promise<void> }> {
   const address: Address = { socket: socketPathOf(dataDir), token: randomBytes(24).toString('hex') };
   const isFile = process.platform !== 'win32';
   if (isFile) rmSync(address.socket, { force: true });
-  const server = createServer(apiHandler(api, address.token));
+  const serveApi = apiHandler(api, address.token);
+  const serveHook = judgeHook && hookRoute(judgeHook, address.token);
+  const server = createServer((request, response) => {
+    if (!serveHook?.(request, response)) serveApi(request, response);
+  });
   await once(server.listen(address.socket), 'listening');
   if (isFile) chmodSync(address.socket, OWNER_ONLY_FILE);
   writeFileSync(addressFileOf(dataDir), JSON.stringify(address), { mode: OWNER_ONLY_FILE });

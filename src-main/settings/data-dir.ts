@@ -18,9 +18,16 @@ export function prepareDataDir(dataDir: string): void {
   }
 }
 
-/** Kept apart from the database, so that a copy of the database alone cannot be used to test guesses at a secret. */
-export function fingerprintKeyOf(dataDir: string): string {
-  const file = path.join(dataDir, 'fingerprint.key');
+function secretIn(file: string): string {
   if (!existsSync(file)) writeFileSync(file, randomBytes(24).toString('hex'), { mode: OWNER_ONLY_FILE });
   return readFileSync(file, 'utf8');
+}
+
+/** Kept apart from the database, so that a copy of the database alone cannot be used to test guesses at a secret. */
+export const fingerprintKeyOf = (dataDir: string): string => secretIn(path.join(dataDir, 'fingerprint.key'));
+
+/** The bearer token of HTTP hooks. It is written into an agent's settings, so it lasts across restarts. */
+export function hookTokenOf(dataDir: string): string {
+  prepareDataDir(dataDir);
+  return secretIn(path.join(dataDir, 'hook.token')).trim();
 }

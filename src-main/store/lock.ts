@@ -4,15 +4,14 @@ import Sqlite from 'better-sqlite3';
 import { codeOf, UserError } from '../../src-shared/errors.ts';
 import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
 
-/**
- * Makes this process the data folder's only writer, and returns the function that ends that.
- * It is SQLite's file lock, which the system frees however the process dies, so it is never stale.
- */
-export function takeLock(dataDir: string): () => void {
-  const file = path.join(dataDir, 'monitor.lock');
+const TURN_WAIT_MS = 20_000;
+
+/** It is SQLite's file lock, which the system frees however the process dies, so it is never stale. */
+function lockFile(dataDir: string, name: string, timeout: number): () => void {
+  const file = path.join(dataDir, name);
   // Closing any handle on the file would free a lock that this process already holds.
   if (!existsSync(file)) closeSync(openSync(file, 'a', OWNER_ONLY_FILE));
-  const lock = new Sqlite(file, { timeout: 0 });
+  const lock = new Sqlite(file, { timeout });
   try {
     lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   } catch (error) {
@@ -21,4 +20,23 @@ export function takeLock(dataDir: string): () => void {
     throw error;
   }
   return () => lock.close();
+}
+
+/** Makes this process the data folder's only writer, and returns the function that ends that. */
+export function takeLock(dataDir: string): () => void {
+  const endTurn = lockFile(dataDir, 'turn.lock', TURN_WAIT_MS);
+  try {
+    return lockFile(dataDir, 'monitor.lock', 0);
+  } finally {
+    endTurn();
+  }
+}
+
+/** The same for a moment only. The turn is kept meanwhile, so whoever comes next waits instead of being refused. */
+export function borrowLock(dataDir: string): () => void {
+  using held = new DisposableStack();
+  held.defer(lockFile(dataDir, 'turn.lock', TURN_WAIT_MS));
+  held.defer(lockFile(dataDir, 'monitor.lock', 0));
+  const borrowed = held.move();
+  return () => borrowed.dispose();
 }

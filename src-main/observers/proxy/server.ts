@@ -7,6 +7,7 @@ import { codeOf, messageOf, UserError } from '../../../src-shared/errors.ts';
 import { inertLine } from '../../../src-shared/inert-text.ts';
 import type { Intake } from '../../../src-shared/observations.ts';
 import type { Agent } from '../../agents/agent.ts';
+import type { HookRoute } from '../hooks/route.ts';
 import { isOwnAddress, NOT_A_FORWARD_PROXY, objectionTo } from './admission.ts';
 import { Answer } from './answer.ts';
 import { HistoryDiffer } from './differ.ts';
@@ -23,6 +24,7 @@ export interface ProxyOptions {
   upstreams(): Upstreams;
   network?: Network;
   intake: Intake;
+  serveHook?: HookRoute;
   /** Tried in order on each request. */
   agents: readonly Agent[];
   /** One line on something that the user should know. It never holds credentials. */
@@ -67,6 +69,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
       const objection = objectionTo(request);
       if (objection) return answer.fail(objection.status, objection.message);
       if (request.url === '/healthz') return void response.end('ok\n');
+      if (options.serveHook?.(request, response)) return;
       const destination = destinationOf(request.url ?? '/', request.headers, protocol?.upstream, options.upstreams());
       const { base } = destination;
       if (isOwnAddress(base, request.socket.localPort)) throw new Error(`the upstream ${base.origin} is Ember itself`);

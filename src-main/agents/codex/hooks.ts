@@ -1,0 +1,59 @@
+import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
+import {
+  callResult,
+  type HookFormat,
+  plainText,
+  required,
+  sessionEnd,
+  sessionStart,
+  textIn,
+  textsOfTurn,
+} from '../hook-format.ts';
+import { type JsonObject, objectOf, stringOf } from '../json.ts';
+import { actionKey } from '../keys.ts';
+
+function observe(input: JsonObject, session: SessionRef): Observation[] {
+  switch (required(input, 'hook_event_name')) {
+    case 'SessionStart':
+      return [sessionStart(session)];
+    case 'UserPromptSubmit':
+      return textsOfTurn(
+        plainText(stringOf(input.agent_id) ? 'subagent_invocation' : 'user_prompt', input.prompt),
+        input.turn_id,
+      );
+    case 'PreToolUse': {
+      // In code mode this id is the hook's alone: the wire has only that of the script around the call.
+      const call_id = stringOf(input.tool_use_id) ?? crypto.randomUUID();
+      const body = {
+        kind: 'tool_call',
+        call_id,
+        tool: required(input, 'tool_name'),
+        input: input.tool_input ?? {},
+      } as const;
+      return [{ key: actionKey(body.input), sighting: call_id, body }];
+    }
+    case 'PostToolUse': {
+      const response = input.tool_response;
+      return [callResult(required(input, 'tool_use_id'), textIn(response), objectOf(response).isError === true)];
+    }
+    case 'Stop':
+    case 'SubagentStop':
+      return textsOfTurn(plainText('model_text', input.last_assistant_message), undefined);
+    case 'SessionEnd':
+      return [sessionEnd(input)];
+    default:
+      return [];
+  }
+}
+
+export const hooks: HookFormat = {
+  read(input) {
+    const [cwd, actor] = [stringOf(input.cwd), stringOf(input.agent_id)];
+    const session = { id: required(input, 'session_id'), agent: 'codex', cwd, model: stringOf(input.model) };
+    return { session, observations: observe(input, session).map((seen) => ({ ...seen, actor, cwd })) };
+  },
+  // Never "ask": Codex takes that for a failed hook, and runs the call.
+  deny: (notice) => ({
+    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: notice },
+  }),
+};

@@ -1,0 +1,53 @@
+import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
+import {
+  callResult,
+  type HookFormat,
+  plainText,
+  required,
+  sessionEnd,
+  sessionStart,
+  textIn,
+  textsOfTurn,
+} from '../hook-format.ts';
+import { type JsonObject, objectOf, stringOf } from '../json.ts';
+import { actionKey, digest } from '../keys.ts';
+
+/** The client gives no id, and the arguments are all that a call and its result have in common. */
+const callIdOf = (input: JsonObject): string =>
+  `hook-${digest(`${required(input, 'tool_name')} ${actionKey(input.tool_input ?? {})}`)}`;
+
+function observe(input: JsonObject, session: SessionRef): Observation[] {
+  const time = stringOf(input.timestamp) ?? crypto.randomUUID();
+  switch (required(input, 'hook_event_name')) {
+    case 'SessionStart':
+      return [sessionStart(session)];
+    case 'BeforeAgent':
+      return textsOfTurn(plainText('user_prompt', input.prompt), time);
+    case 'BeforeTool': {
+      const body = {
+        kind: 'tool_call',
+        call_id: callIdOf(input),
+        tool: required(input, 'tool_name'),
+        input: input.tool_input ?? {},
+      } as const;
+      return [{ key: actionKey(body.input), sighting: `${body.call_id}@${time}`, body }];
+    }
+    case 'AfterTool': {
+      const { llmContent, error } = objectOf(input.tool_response);
+      const result = callResult(callIdOf(input), textIn(llmContent ?? error), Boolean(error));
+      return [{ ...result, sighting: `${result.key}@${time}` }];
+    }
+    case 'SessionEnd':
+      return [sessionEnd(input)];
+    default:
+      return [];
+  }
+}
+
+export const hooks: HookFormat = {
+  read(input) {
+    const session = { id: required(input, 'session_id'), agent: 'gemini', cwd: stringOf(input.cwd) };
+    return { session, observations: observe(input, session) };
+  },
+  deny: (notice) => ({ decision: 'deny', reason: notice }),
+};

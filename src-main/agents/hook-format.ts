@@ -1,0 +1,64 @@
+import type { Observation, SessionRef } from '../../src-shared/observations.ts';
+import { UserError } from '../../src-shared/errors.ts';
+import { observeText, type TextBody } from './blocks.ts';
+import { isObject, type JsonObject, stringOf } from './json.ts';
+import { resultKey } from './keys.ts';
+
+/** What one run of a hook tells. A `tool_call` in it has not run yet. */
+export interface HookReport {
+  session: SessionRef;
+  observations: Observation[];
+}
+
+/** How one client talks to its hooks. */
+export interface HookFormat {
+  /** Throws a `UserError` if the input is not this client's. An unknown event has no observations. */
+  read(input: JsonObject): HookReport;
+  deny(notice: string): JsonObject;
+  /** For a client that needs an answer even when there is no objection. */
+  pass?(input: JsonObject): JsonObject;
+}
+
+export function required(input: JsonObject, field: string): string {
+  const value = stringOf(input[field]);
+  if (value === undefined) throw new UserError(`the hook's input has no ${field}`);
+  return value;
+}
+
+/** The text in a tool's answer: a string, a list of content blocks, or failing those every string in it. */
+export function textIn(value: unknown): string {
+  if (typeof value === 'string') return value;
+  if (Array.isArray(value)) return value.map(textIn).filter(Boolean).join('\n');
+  if (!isObject(value)) return '';
+  if (value.type === 'image' || value.type === 'audio' || 'inlineData' in value) return '';
+  if (value.type === 'text' && typeof value.text === 'string') return value.text;
+  return textIn(Object.values(value));
+}
+
+export const sessionStart = ({ agent, cwd, model }: SessionRef): Observation => ({
+  key: 'start',
+  body: { kind: 'session_start', agent, cwd: cwd ?? null, model },
+});
+
+/** A resumed session ends more than once, so each end has a sighting of its own. */
+export const sessionEnd = (input: JsonObject): Observation => ({
+  key: 'end',
+  sighting: crypto.randomUUID(),
+  body: { kind: 'session_end', reason: stringOf(input.reason) ?? 'other' },
+});
+
+export const callResult = (callId: string, text: string, isError: boolean): Observation => ({
+  key: resultKey(callId),
+  body: { kind: 'tool_result', call_id: callId, text, is_error: isError },
+});
+
+/** `turn` tells a text that is said again from one that is delivered again. */
+export function textsOfTurn(bodies: TextBody[], turn: unknown): Observation[] {
+  const occasion = stringOf(turn) ?? crypto.randomUUID();
+  return bodies.map(observeText).map((seen) => ({ ...seen, sighting: `${seen.key}@${occasion}` }));
+}
+
+export function plainText(kind: 'user_prompt' | 'model_text' | 'subagent_invocation', value: unknown): TextBody[] {
+  const text = stringOf(value)?.trim();
+  return text ? [{ kind, text }] : [];
+}
