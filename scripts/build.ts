@@ -10,6 +10,8 @@ const common: BuildOptions = {
   platform: 'node',
   target: 'node24',
   external: ['electron', 'better-sqlite3'],
+  // Its CommonJS build loads its parts in a way that cannot be bundled.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   logLevel: 'warning',
 };
 

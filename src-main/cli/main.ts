@@ -8,6 +8,7 @@ import { registerDemo } from './demo.ts';
 import { registerExplain } from './explain.ts';
 import { registerFindings } from './findings.ts';
 import { registerHook } from './hook.ts';
+import { registerInit } from './init.ts';
 import { printProblem } from './output.ts';
 import { registerRules } from './rules.ts';
 import { registerRun } from './run.ts';
@@ -16,12 +17,15 @@ import { registerSessions } from './sessions.ts';
 import { registerStatus } from './status.ts';
 import { registerTrace } from './trace.ts';
 import { registerUi } from './ui.ts';
+import { registerUninstall } from './uninstall.ts';
 import { registerVerify } from './verify.ts';
 
 const BAD_USAGE_OR_INPUT = 2;
 
 const COMMANDS = [
   registerDemo,
+  registerInit,
+  registerUninstall,
   registerRun,
   registerDaemon,
   registerUi,

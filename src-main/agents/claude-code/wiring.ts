@@ -1,0 +1,74 @@
+import path from 'node:path';
+import { commandGroup, HOOK_TIMEOUT_SECONDS, type Obstacle, type Surroundings, type Wiring } from '../wiring.ts';
+import { AGENT_ID, configDir } from './identity.ts';
+
+const BASE_URL = ['env', 'ANTHROPIC_BASE_URL'];
+const TOOL_SEARCH = ['env', 'ENABLE_TOOL_SEARCH'];
+const CLOUD_SWITCHES = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'];
+
+const userFile = ({ home, env }: Surroundings): string => path.join(configDir(home, env), 'settings.json');
+
+export const wiring: Wiring = {
+  id: AGENT_ID,
+  name: 'Claude Code',
+  programs: ['claude'],
+  configDir: ({ home, env }) => configDir(home, env),
+
+  hooks: {
+    file: userFile,
+    events: [
+      'SessionStart',
+      'UserPromptSubmit',
+      'PreToolUse',
+      'PostToolUse',
+      'PostToolUseFailure',
+      'PermissionDenied',
+      'SubagentStart',
+      'SubagentStop',
+      'SessionEnd',
+    ],
+    entry: (command) => commandGroup(command, HOOK_TIMEOUT_SECONDS),
+    notes: [],
+  },
+
+  proxy: {
+    routes: (at) => [
+      { file: userFile(at), keys: BASE_URL, provider: 'anthropic', suffix: '', variable: 'ANTHROPIC_BASE_URL' },
+    ],
+    amends(at) {
+      const chosen = at.read(userFile(at), ...TOOL_SEARCH) ?? at.env.ENABLE_TOOL_SEARCH;
+      return chosen === undefined ? [{ file: userFile(at), keys: TOOL_SEARCH, value: 'true' }] : [];
+    },
+    costs: [
+      'Behind any base URL, Claude Code turns off the 1M context window and Remote Control.',
+      'It would turn off tool search too, so ENABLE_TOOL_SEARCH is set unless you have chosen a value.',
+    ],
+  },
+
+  obstacles(at, workspace, _hooks, proxyUrl) {
+    const inWorkspace = ['settings.local.json', 'settings.json'].map((name) => path.join(workspace, '.claude', name));
+    // The first file that has a setting decides it.
+    const deciding = (...keys: string[]): { file: string; value: unknown } | undefined =>
+      [...inWorkspace, userFile(at)]
+        .map((file) => ({ file, value: at.read(file, ...keys) }))
+        .find(({ value }) => value !== undefined);
+    const found: Obstacle[] = [];
+    const disabled = deciding('disableAllHooks');
+    if (disabled?.value === true) {
+      found.push({ problem: `${disabled.file} switches all hooks off.`, fix: 'Remove disableAllHooks from it.' });
+    }
+    const base = deciding(...BASE_URL);
+    if (base && base.file !== userFile(at) && base.value !== proxyUrl) {
+      found.push({
+        problem: `${base.file} sends this workspace's requests, and your key, past the monitor.`,
+        fix: 'Remove env.ANTHROPIC_BASE_URL from it.',
+      });
+    }
+    for (const name of proxyUrl ? CLOUD_SWITCHES : []) {
+      const value = deciding('env', name)?.value ?? at.env[name];
+      if (value !== '1' && value !== 'true') continue;
+      found.push({ problem: `${name} leads past the proxy.`, fix: 'Unset it, or connect by hooks alone.' });
+    }
+    return found;
+  },
+};

@@ -1,0 +1,30 @@
+import path from 'node:path';
+import { HOOK_TIMEOUT_SECONDS, type Surroundings, type Wiring } from '../wiring.ts';
+
+const configDir = ({ home }: Surroundings): string => path.join(home, '.cursor');
+const hooksFile = (at: Surroundings): string => path.join(configDir(at), 'hooks.json');
+
+export const wiring: Wiring = {
+  id: 'cursor',
+  name: 'Cursor',
+  programs: ['cursor', 'cursor-agent'],
+  configDir,
+
+  hooks: {
+    file: hooksFile,
+    events: [
+      'sessionStart',
+      'beforeSubmitPrompt',
+      'preToolUse',
+      'postToolUse',
+      'postToolUseFailure',
+      'subagentStart',
+      'subagentStop',
+      'sessionEnd',
+    ],
+    entry: (command) => ({ command, timeout: HOOK_TIMEOUT_SECONDS }),
+    enable: (at) =>
+      at.read(hooksFile(at), 'version') === undefined ? [{ file: hooksFile(at), keys: ['version'], value: 1 }] : [],
+    notes: ["These hooks follow Cursor's documentation, and are untested with Cursor itself."],
+  },
+};

@@ -1,0 +1,8 @@
+import { wiring as claudeCode } from './claude-code/wiring.ts';
+import { wiring as codex } from './codex/wiring.ts';
+import { wiring as cursor } from './cursor/wiring.ts';
+import { wiring as gemini } from './gemini/wiring.ts';
+import { wiring as opencode } from './opencode/wiring.ts';
+import type { Wiring } from './wiring.ts';
+
+export const WIRINGS: readonly Wiring[] = [claudeCode, codex, gemini, opencode, cursor];

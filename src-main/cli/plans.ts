@@ -1,0 +1,66 @@
+import { createInterface } from 'node:readline/promises';
+import type { Command } from 'commander';
+import { UserError } from '../../src-shared/errors.ts';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import type { SetupHost } from '../setup/host.ts';
+import { applyPlan, type Plan, type PlanView } from '../setup/plan.ts';
+import { withJson } from './options.ts';
+import { printJson, printLine, printProblem } from './output.ts';
+
+export interface PlanFlags {
+  yes?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+const LONGEST_LINE = 2000;
+
+export const withPlanFlags = (command: Command): Command =>
+  withJson(command)
+    .argument('[agents...]', 'claude-code, codex, gemini, opencode or cursor')
+    .option('-y, --yes', 'make the change without asking')
+    .option('--dry-run', 'only show the change');
+
+function printPlan({ name, changes, notes, error }: PlanView): void {
+  printLine(`${name}: ${error ? 'left alone' : changes.length > 0 ? 'to be changed' : 'nothing to change'}`);
+  for (const note of notes) printLine(`  ${inertLine(note, LONGEST_LINE)}`);
+  for (const line of changes.flatMap(({ diff }) => diff.split('\n'))) {
+    const indent = /^[-+ ][ \t]*/.exec(line)?.[0] ?? '';
+    printLine(indent + inertLine(line.slice(indent.length), LONGEST_LINE));
+  }
+  printLine('');
+}
+
+async function isAgreed(): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question('Make these changes? [y/N] ').catch(() => '');
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+/** Shows the plans, and applies them if the user agrees. Resolves with the names of the agents that were changed. */
+export async function offerPlans(host: SetupHost, plans: Plan[], { yes, dryRun, json }: PlanFlags): Promise<string[]> {
+  if (!json) for (const { view } of plans) printPlan(view);
+  const needsConsent = !dryRun && !yes && plans.some(({ writes }) => writes.length > 0);
+  const canAsk = process.stdin.isTTY && !json;
+  const goesAhead = needsConsent ? canAsk && (await isAgreed()) : !dryRun;
+  const changed: string[] = [];
+  for (const plan of plans) {
+    let { error } = plan.view;
+    try {
+      if (goesAhead) applyPlan(host, plan);
+    } catch (fault) {
+      if (!(fault instanceof UserError)) throw fault;
+      error = fault.message;
+    }
+    const applied = goesAhead && !error && plan.writes.length > 0;
+    if (applied) changed.push(plan.view.name);
+    if (json) printJson({ ...plan.view, error, applied });
+    if (!error) continue;
+    printProblem(`${plan.view.name} was left alone: ${error}`);
+    process.exitCode = 2;
+  }
+  if (needsConsent && !canAsk) throw new UserError('nothing was changed, since there is no terminal to ask on: add --yes');
+  if (!goesAhead && !json) printLine('Nothing was changed.');
+  return changed;
+}
