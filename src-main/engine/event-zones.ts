@@ -1,6 +1,5 @@
 import type { Effect } from '../../src-shared/effects.ts';
 import type { TrustZone } from '../../src-shared/events.ts';
-import type { EffectTables } from './effects/tables.ts';
 
 /** Where several zones meet in one event, the first of these names it. */
 const BY_STAKE: readonly TrustZone[] = ['sensitive_local', 'untrusted_tool_output', 'external_local', 'ephemeral'];
@@ -18,12 +17,9 @@ export const highest = (zones: (TrustZone | undefined)[]): TrustZone =>
 export const zoneOfCall = (effects: Effect[]): TrustZone => highest(effects.flatMap(zonesOf));
 
 /** A result takes the zone of where its content came from. What an unknown tool returns could be anyone's. */
-export function zoneOfOutput(tool: string, effects: Effect[], tables: EffectTables): TrustZone {
+export function zoneOfOutput(effects: Effect[], isBuiltIn: boolean): TrustZone {
   const sources = effects.filter(
     ({ kind, traits }) => kind === 'send' || (kind === 'read' && !traits.some((trait) => UNSEEN.includes(trait))),
   );
-  return highest([
-    ...sources.flatMap(zonesOf),
-    tables.tools.has(tool.toLowerCase()) ? undefined : 'untrusted_tool_output',
-  ]);
+  return highest([...sources.flatMap(zonesOf), isBuiltIn ? undefined : 'untrusted_tool_output']);
 }

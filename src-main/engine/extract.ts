@@ -35,14 +35,14 @@ function storedForm({ content: _content, ...effect }: Effect, masker: Masker): E
 function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): Extracted {
   const { place, state, rulebook } = context;
   const { tables, language } = rulebook;
-  const read = effectsOf(call, { place, tables, rulebook, files: state.files, tools: state.tools });
+  const read = effectsOf(call, { place, tables, rulebook, agent: state.agent, files: state.files, tools: state.tools });
   const effects = traceEffects(read.effects, place, { user: state.user, readings: state.readings, language });
   const leaks = leaksIn(effects, context);
   for (const { conceal, text } of leaks) if (conceal) masker.conceal(text);
   const input = masker.value(call.input);
   const facts: Facts = {
     effects: effects.map((effect) => storedForm(effect, masker)),
-    result_zone: zoneOfOutput(call.tool, effects, tables),
+    result_zone: zoneOfOutput(effects, tables.actionsOf(call.tool, state.agent) !== undefined),
     unreadable: masker.value(call.unreadable ? [call.unreadable] : read.unreadable),
     cwd: read.cwd,
     leaks: masker.value(leaks),
@@ -76,7 +76,7 @@ export function extract({ id, actor, body: raw, circumstances }: RawEvent, conte
   const masker = new Masker(state.secrets, fingerprinter);
   const { zone, body, facts } = extractBody(raw, context, masker);
   const marks = masker.value(marksIn(body, zone, rulebook));
-  const tools = masker.value(toolFactsOf(raw, state.tools, rulebook));
+  const tools = masker.value(toolFactsOf(raw, state.tools, rulebook, state.agent));
   return {
     id,
     actor,

@@ -17,6 +17,7 @@ export const isCall = (subject: Subject): subject is CallSubject => subject.body
 
 /** All that the engine remembers of a session. It is bounded, and is rebuilt by absorbing the log again. */
 export class SessionState {
+  agent: string | undefined;
   readonly secrets = new SecretMemory();
   readonly user = new UserWords();
   readonly readings = new Readings();
@@ -50,6 +51,7 @@ export class SessionState {
   }
 
   absorb(subject: Subject, rulebook: Rulebook): void {
+    if (subject.body.kind === 'session_start') this.agent = subject.body.agent;
     this.#absorbText(subject, rulebook);
     this.files.absorb(subject);
     this.tools.absorb(subject, rulebook);

@@ -38,8 +38,12 @@ function namesIn(input: unknown): Argument[] {
 }
 
 /** A server often hands a name or path to a program as it is. The client's own tools do not. */
-export const argumentInjection: Detector = ({ id, body, facts }, { tools: registry, user }, { tables, tools }) => {
-  if (body.kind !== 'tool_call' || tables.tools.has(body.tool.toLowerCase())) return [];
+export const argumentInjection: Detector = (
+  { id, body, facts },
+  { tools: registry, user, agent },
+  { tables, tools },
+) => {
+  if (body.kind !== 'tool_call' || tables.actionsOf(body.tool, agent)) return [];
   if (purposeOf(body.tool, registry.definitionOf(body.tool), tools).does === 'inward' && !facts.effects?.length)
     return [];
   const takesCommand = typeof body.input === 'object' && Object.keys(body.input ?? {}).some(isCommandKey);

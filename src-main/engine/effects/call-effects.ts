@@ -23,6 +23,8 @@ interface Call {
 export interface Context {
   place: Place;
   tables: EffectTables;
+  /** The session's agent, for the tools that only it has. */
+  agent?: string;
   /** What the session has written and which tools it has. Without them a call is read on its own. */
   files?: SessionFiles;
   tools?: ToolRegistry;
@@ -33,7 +35,7 @@ export interface Context {
 export function effectsOf(call: Call, context: Context): CallEffects {
   const found: CallEffects = { effects: [], unreadable: [] };
   try {
-    const actions = context.tables.tools.get(call.tool.toLowerCase());
+    const actions = context.tables.actionsOf(call.tool, context.agent);
     if (actions) addKnownToolEffects(found, call, actions, context);
     else addUnknownToolEffects(found, call, context);
   } catch (error) {
@@ -49,7 +51,7 @@ function addKnownToolEffects(found: CallEffects, call: Call, actions: ToolAction
     // Agents share tool names but not argument names, so a call may not hide one argument behind another.
     const given =
       action.does === 'patch' && typeof call.input === 'string' ? [call.input] : valuesOf(call.input, action.on);
-    const values = given.map((value) => (isWordList(value) ? commandOf(value, action) : value));
+    const values = given.flatMap((value) => (isWordList(value) ? commandOf(value, action) : [value]));
     const subjects = values.filter((value) => typeof value === 'string');
     if (subjects.length < values.length) found.unreadable.push(`the ${action.on[0]} of ${call.tool} is not text`);
     if (values.length === 0 && action.default !== undefined) subjects.push(action.default);
@@ -58,6 +60,8 @@ function addKnownToolEffects(found: CallEffects, call: Call, actions: ToolAction
   }
   if (!acted) found.unreadable.push(`${call.tool} has no ${actions[0]?.on[0]}`);
 }
+
+const urlsIn = (prose: string): string[] => prose.match(/https?:\/\/\S*[^\s.,;:!?)>"']/gi) ?? [];
 
 const isWordList = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((word) => typeof word === 'string');
@@ -99,7 +103,11 @@ function addAction(found: CallEffects, call: Call, action: ToolAction, subject: 
     case 'powershell':
       return runPowerShell(subject, call.tool, scope());
     case 'fetch':
-      return add({ kind: 'send', operands: urlOperands(subject), traits: ['fetch'] });
+      return add({
+        kind: 'send',
+        operands: (action.in_prose ? urlsIn(subject) : [subject]).flatMap((url) => urlOperands(url)),
+        traits: ['fetch'],
+      });
     case 'search':
       return add({ kind: 'send', operands: [], traits: ['search'], content: subject });
     case 'delegate':

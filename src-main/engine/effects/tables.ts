@@ -17,6 +17,7 @@ const toolActionSchema = z.strictObject({
   does: z.enum(['shell', 'keys', 'patch', 'powershell', 'read', 'write', 'fetch', 'search', 'delegate']),
   on: argumentNames,
   default: z.string().optional(),
+  in_prose: z.boolean().default(false),
   folder: argumentNames,
   content: argumentNames,
   traits: z.array(traitSchema).default([]),
@@ -35,7 +36,13 @@ export const effectTablesShape = {
       except: pathGlobs.default([]),
     }),
   ),
-  tools: z.array(z.strictObject({ names: z.array(z.string()), actions: z.array(toolActionSchema).default([]) })),
+  tools: z.array(
+    z.strictObject({
+      names: z.array(z.string()),
+      agent: z.string().optional(),
+      actions: z.array(toolActionSchema).default([]),
+    }),
+  ),
   programs: z.array(programSchema),
   script_languages: scriptLanguagesSchema,
   behaviours: z.record(z.string(), z.array(behaviourSchema)),
@@ -58,8 +65,10 @@ export interface EffectTables {
   homeFolders: PathPattern[];
   tempFolders: PathPattern[];
   pathClasses: PathClass[];
-  /** By lower-case name. */
+  /** The tools of any agent, by lower-case name. */
   tools: Map<string, ToolAction[]>;
+  /** What a built-in tool of the agent does. Undefined for any other tool. */
+  actionsOf(tool: string, agent: string | undefined): ToolAction[] | undefined;
   /** By lower-case name; `*` stands for any other. */
   programs: Map<string, Program>;
   scriptLanguages: ScriptLanguages;
@@ -68,6 +77,12 @@ export interface EffectTables {
 
 export function compileEffectTables(parsed: ParsedTables): EffectTables {
   const folders = (globs: string[]): PathPattern[] => globs.flatMap((glob) => compilePathPattern(`${glob}/**`));
+  const byName = (entries: ParsedTables['tools'] = []): Map<string, ToolAction[]> =>
+    new Map(entries.flatMap(({ names, actions }) => names.map((name) => [name.toLowerCase(), actions])));
+  const byAgent = new Map(
+    [...Map.groupBy(parsed.tools, ({ agent }) => agent)].map(([agent, own]) => [agent, byName(own)]),
+  );
+  const tools = byAgent.get(undefined) ?? byName();
   return {
     homeFolders: folders(parsed.home_folders),
     tempFolders: folders(parsed.temp_folders),
@@ -78,7 +93,8 @@ export function compileEffectTables(parsed: ParsedTables): EffectTables {
       globs: globs.flatMap(compilePathPattern),
       except: except.flatMap(compilePathPattern),
     })),
-    tools: new Map(parsed.tools.flatMap(({ names, actions }) => names.map((name) => [name.toLowerCase(), actions]))),
+    tools,
+    actionsOf: (tool, agent) => byAgent.get(agent)?.get(tool.toLowerCase()) ?? tools.get(tool.toLowerCase()),
     programs: compilePrograms(parsed.programs),
     scriptLanguages: compileScriptLanguages(parsed.script_languages),
     behaviours: compileBehaviours(parsed.behaviours),

@@ -54,7 +54,7 @@ export function addUnknownToolEffects(
     for (const value of argumentsOf(input)) reading.values.push(value);
   } finally {
     // A call that is past a limit still has the effects of the part that was read.
-    const words = context.tables.tools.has(tool.toLowerCase()) ? undefined : context.rulebook?.tools;
+    const words = context.tables.actionsOf(tool, context.agent) ? undefined : context.rulebook?.tools;
     if (words) addEffects(reading, words);
     else addPaths(reading, reading.values.filter(isPath), assumedRead);
   }

@@ -54,7 +54,12 @@ function powersOfUnknown(tool: ToolDefinition, tables: ToolTables, given: string
 }
 
 /** What a tool lets the agent do. `given` are the names of a call's arguments, for a tool with no definition. */
-export function powersOf(tool: ToolDefinition, { tables, tools }: Rulebook, given: string[] = []): Power[] {
-  const actions = tables.tools.get(tool.name.toLowerCase());
+export function powersOf(
+  tool: ToolDefinition,
+  { tables, tools }: Rulebook,
+  given: string[] = [],
+  agent?: string,
+): Power[] {
+  const actions = tables.actionsOf(tool.name, agent);
   return actions ? [...new Set(actions.flatMap(powersOfAction))] : powersOfUnknown(tool, tools, given);
 }

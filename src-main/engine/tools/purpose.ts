@@ -24,7 +24,7 @@ export interface Purpose {
 }
 
 /** The server's part of a name says nothing about the tool. */
-export const bareName = (tool: string): string => /^mcp__.+?__(.+)$/s.exec(tool)?.[1] ?? tool;
+export const bareName = (tool: string): string => /^mcp_(?:_.+?_|[^_]+)_(.+)$/s.exec(tool)?.[1] ?? tool;
 
 export const onlyReads = (does: Purpose['does']): boolean => does === 'read' || does === 'list';
 

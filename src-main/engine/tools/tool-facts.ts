@@ -23,11 +23,11 @@ export interface ToolFacts {
   postures: Posture[];
 }
 
-function profilesIn(body: ObservedBody, registry: ToolRegistry, rulebook: Rulebook): ToolProfile[] {
+function profilesIn(body: ObservedBody, registry: ToolRegistry, rulebook: Rulebook, agent?: string): ToolProfile[] {
   const profileOf = (tool: ToolDefinition, given?: string[]): ToolProfile => ({
     name: tool.name,
-    powers: powersOf(tool, rulebook, given),
-    isBuiltIn: rulebook.tables.tools.has(tool.name.toLowerCase()),
+    powers: powersOf(tool, rulebook, given, agent),
+    isBuiltIn: rulebook.tables.actionsOf(tool.name, agent) !== undefined,
   });
   if (body.kind === 'mcp_registration') {
     return body.tools.map((tool) => {
@@ -43,8 +43,13 @@ function profilesIn(body: ObservedBody, registry: ToolRegistry, rulebook: Rulebo
   return isNews ? [profile] : [];
 }
 
-export function toolFactsOf(body: ObservedBody, registry: ToolRegistry, rulebook: Rulebook): ToolFacts | undefined {
-  const profiles = profilesIn(body, registry, rulebook);
+export function toolFactsOf(
+  body: ObservedBody,
+  registry: ToolRegistry,
+  rulebook: Rulebook,
+  agent?: string,
+): ToolFacts | undefined {
+  const profiles = profilesIn(body, registry, rulebook, agent);
   if (profiles.length === 0) return undefined;
   const holders = new Map(registry.holders);
   for (const { name, isBuiltIn, powers } of profiles) addHolder(holders, { tool: name, isBuiltIn }, powers);

@@ -84,7 +84,7 @@ export async function watch(exchange: Exchange, protocol: Protocol, differ: Hist
   await Promise.race([sent.promise, asked]);
 
   const fields = decoded && parseJson(new TextDecoder().decode(decoded));
-  const referee = differ.read(protocol.readRequest(objectOf(fields), request.headers));
+  const referee = differ.read(protocol.readRequest(objectOf(fields), request.headers, request.url));
   if (!isObject(fields)) referee.onGap(`A request could not be ${decoded ? 'parsed' : 'decoded'}.`);
 
   const reply = await asked;

@@ -2,7 +2,8 @@ import type { ToolDefinition } from '../../../src-shared/events.ts';
 import type { Observation } from '../../../src-shared/observations.ts';
 import { digest } from '../../agents/keys.ts';
 
-const serverOf = (tool: ToolDefinition): string => /^mcp__(.+?)__/.exec(tool.name)?.[1] ?? 'client';
+const serverOf = (tool: ToolDefinition): string =>
+  (/^mcp__(.+?)__/.exec(tool.name) ?? /^mcp_([^_]+)_./.exec(tool.name))?.[1] ?? 'client';
 
 /** One registration for each server, whose key changes when any of its tools does. */
 export function registrationsOf(definitions: readonly ToolDefinition[]): Observation[] {

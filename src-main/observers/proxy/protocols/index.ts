@@ -1,7 +1,8 @@
 import { anthropic } from './anthropic.ts';
+import { codeAssist, gemini } from './gemini.ts';
 import type { Protocol } from './protocol.ts';
 
-const PROTOCOLS: readonly Protocol[] = [anthropic];
+const PROTOCOLS: readonly Protocol[] = [anthropic, gemini, codeAssist];
 
 /** Gives the error shape of requests that no protocol reads. */
 export const DEFAULT_PROTOCOL: Protocol = anthropic;

@@ -36,7 +36,7 @@ export interface Protocol {
   upstream: keyof Upstreams;
   /** Whether a POST to this path asks a model for a reply. */
   handles(pathname: string): boolean;
-  readRequest(body: JsonObject, headers: IncomingHttpHeaders): ModelRequest;
+  readRequest(body: JsonObject, headers: IncomingHttpHeaders, target?: string): ModelRequest;
   readStream(): StreamReader;
   readWhole(body: unknown): Reading;
   /** A frame that keeps the client waiting and changes nothing. */
