@@ -1,6 +1,7 @@
 import { bareUpstream, type Config, mapUpstreams } from '../src-shared/config.ts';
 import type { Change, MonitorApi, Status } from '../src-shared/monitor-api.ts';
 import { AGENTS } from './agents/index.ts';
+import { INVENTORIES } from './agents/inventories.ts';
 import { startControlServer } from './control/control-server.ts';
 import { apiOf, type Handlers } from './control/handlers.ts';
 import { Problems } from './control/problems.ts';
@@ -8,6 +9,7 @@ import { readingHandlers } from './control/reading-handlers.ts';
 import { Fingerprinter } from './engine/secrets/fingerprints.ts';
 import { submitHookCall } from './observers/hooks/hook-call.ts';
 import { type HookJudge, hookRoute } from './observers/hooks/route.ts';
+import { InventoryWatcher } from './observers/inventory/watcher.ts';
 import { startProxy } from './observers/proxy/server.ts';
 import { scanTranscripts } from './observers/transcripts/scan.ts';
 import { watchTranscripts } from './observers/transcripts/watcher.ts';
@@ -82,12 +84,22 @@ function openCore(options: MonitorOptions, parts: AsyncDisposableStack): Core {
   });
   const store = storeOf(db, (session_ids) => onChange({ type: 'sessions', session_ids }));
   parts.defer(() => store.batch.commit());
-  const pipeline = new Pipeline({
+  const inventory = new InventoryWatcher({
+    inventories: INVENTORIES,
+    home,
+    env: options.env,
+    ownPort: () => settings.config.port,
+    submit: (source, observation) => void pipeline.submit(source, observation),
+    onProblem: (line) => problems.report(line),
+  });
+  parts.defer(() => inventory.close());
+  const pipeline: Pipeline = new Pipeline({
     store,
     settings: () => ({ ...settings.config, rulebook: settings.rulebook }),
     fingerprinter: new Fingerprinter(fingerprintKeyOf(dataDir)),
     home,
     followLinks,
+    onLive: (session) => inventory.note(session),
     onChange,
     onProblem: (line) => problems.report(line),
   });

@@ -62,13 +62,46 @@ export interface ToolResult {
   path?: string;
 }
 
+/** Marks what was read from an agent's settings, and is no step of the conversation. */
+export interface ConfigSource {
+  /** The same for this server, hook, skill or plugin in every session. */
+  id: string;
+  /** A `workspace` file is written by whoever can commit to the project. */
+  scope: 'user' | 'workspace';
+  /** The plugin that brings it. */
+  plugin?: string;
+  /** Of the whole entry, with the values that are never stored. It is keyed before it is logged. */
+  digest: string;
+}
+
+/** How a server is started or reached. Of its environment and headers there are only the names. */
+export interface ServerLaunch {
+  command?: string;
+  url?: string;
+  env: string[];
+  headers: string[];
+}
+
+/** How a setting takes the agent out of the monitor's sight. */
+export type Bypass = 'base_url' | 'provider' | 'proxy' | 'hooks_off';
+
+export type Registration = { path?: string; config?: ConfigSource } & (
+  | { kind: 'mcp_registration'; server: string; tools: ToolDefinition[]; launch?: ServerLaunch }
+  /** With `config` the skill is only on offer; without, the model has been given its text. */
+  | { kind: 'skill_load'; name: string; text: string }
+  /** An HTTP hook's `command` is its URL. With `bypass` it is a setting: `trigger` names it, `command` is its value. */
+  | { kind: 'hook_registration'; trigger: string; command: string; bypass?: Bypass }
+  | { kind: 'plugin_install'; name: string; components: string[] }
+);
+
+export type Configured = Registration & { config: ConfigSource };
+
+export const isConfigured = (body: EventBody): body is Configured => 'config' in body && body.config !== undefined;
+
 /** Everything an observer can report. Only text that the user typed is a `user_prompt`. */
 export type ObservedBody =
   | { kind: 'session_start'; agent: string; cwd: string | null; model?: string; git_branch?: string }
-  | { kind: 'mcp_registration'; server: string; tools: ToolDefinition[] }
-  | { kind: 'skill_load'; name: string; text: string; path?: string }
-  | { kind: 'hook_registration'; trigger: string; command: string; path?: string }
-  | { kind: 'plugin_install'; name: string; components: string[]; path?: string }
+  | Registration
   | { kind: 'user_prompt'; text: string }
   | { kind: 'model_text'; text: string }
   | ToolCall

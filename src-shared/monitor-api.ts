@@ -4,6 +4,7 @@ import type { LoggedEvent } from './events.ts';
 import type { FindingRow } from './findings.ts';
 import type { SessionGraph } from './graph.ts';
 import type { SessionRow } from './sessions.ts';
+import type { StaticGraph } from './static-graph.ts';
 
 const none = z.strictObject({});
 const limit = z.int().positive().optional();
@@ -18,6 +19,7 @@ export const PARAMS = {
   trace: z.strictObject({ session_id: id, limit }),
   event: z.strictObject({ event_id: id }),
   graph: z.strictObject({ session_id: id }),
+  staticGraph: z.strictObject({ session_id: id }),
   verify: none,
   scan: z.strictObject({ paths: z.array(id).min(1) }),
   startDemo: none,
@@ -72,6 +74,7 @@ export interface Results {
   trace: LoggedEvent[];
   event: LoggedEvent;
   graph: SessionGraph;
+  staticGraph: StaticGraph;
   verify: Verification;
   scan: ScanReport;
   startDemo: null;

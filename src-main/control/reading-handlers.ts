@@ -1,4 +1,5 @@
 import { UserError } from '../../src-shared/errors.ts';
+import { staticGraphOf } from '../engine/configuration/static-graph.ts';
 import { graphOf } from '../engine/graph.ts';
 import { sessionRowOf } from '../pipeline/fidelity.ts';
 import type { Database } from '../store/database.ts';
@@ -23,6 +24,7 @@ export function readingHandlers(db: Database): Partial<Handlers> {
     },
     trace: ({ session_id, limit }) => queries.events(known(session_id), limit),
     graph: ({ session_id }) => graphOf(session_id, queries.events(known(session_id)), queries.linkedFacts(session_id)),
+    staticGraph: ({ session_id }) => staticGraphOf(session_id, queries.subjects(known(session_id))),
     event({ event_id }) {
       const event = queries.event(event_id);
       if (!event) throw new UserError(`no event has the id ${event_id}`);

@@ -3,6 +3,7 @@ import type { Place } from './place.ts';
 import type { Rulebook } from './rules/rulebook.ts';
 import type { Fingerprinter } from './secrets/fingerprints.ts';
 import type { SessionState } from './session-state.ts';
+import type { Pin } from './tools/registry.ts';
 
 export interface ExtractContext {
   state: SessionState;
@@ -11,4 +12,6 @@ export interface ExtractContext {
   fingerprinter: Fingerprinter;
   /** The masked body last seen under the event's pin, in this session or an earlier one. */
   pinned?: ObservedBody;
+  /** The tools of configured servers as earlier sessions had them. */
+  toolPins?: { get(name: string): Pin | undefined };
 }

@@ -1,5 +1,13 @@
 import type { Effect } from '../../src-shared/effects.ts';
-import type { ObservedBody, ToolCall, ToolResult, TrustZone } from '../../src-shared/events.ts';
+import {
+  type Configured,
+  isConfigured,
+  type ObservedBody,
+  type ToolCall,
+  type ToolResult,
+  type TrustZone,
+} from '../../src-shared/events.ts';
+import { commandOf, noveltyOf, withoutQuietText } from './configuration/config-facts.ts';
 import { effectsOf } from './effects/call-effects.ts';
 import { fileFactsOf, withoutCopies } from './effects/session-files.ts';
 import { leaksIn } from './egress/leaks.ts';
@@ -9,6 +17,7 @@ import type { Circumstances, Facts, Subject } from './facts.ts';
 import { traceEffects } from './provenance/trace.ts';
 import { Masker } from './secrets/masking.ts';
 import { marksIn } from './text/marks.ts';
+import { changedToolsOf } from './tools/lasting-pins.ts';
 import { toolFactsOf } from './tools/tool-facts.ts';
 import { pathOperand } from './zones.ts';
 
@@ -64,7 +73,17 @@ function extractResult(result: ToolResult, context: ExtractContext, masker: Mask
   return { zone, body: { ...result, text }, facts: {} };
 }
 
+function extractConfigured(entry: Configured, context: ExtractContext, masker: Masker): Extracted {
+  const command = commandOf(entry);
+  const asCall: ToolCall = { kind: 'tool_call', call_id: '', tool: 'Bash', input: { command } };
+  const { effects, leaks } = command ? extractCall(asCall, context, masker).facts : {};
+  const config = { ...entry.config, digest: context.fingerprinter.digest(entry.config.digest) };
+  const body = { ...masker.value(entry), config };
+  return { zone: 'workspace_local', body, facts: { config: { effects, leaks, ...noveltyOf(body, context.pinned) } } };
+}
+
 function extractBody(body: ObservedBody, context: ExtractContext, masker: Masker): Extracted {
+  if (isConfigured(body)) return extractConfigured(body, context, masker);
   if (body.kind === 'tool_call') return extractCall(body, context, masker);
   if (body.kind === 'tool_result') return extractResult(body, context, masker);
   return { zone: body.kind === 'user_prompt' ? 'user_input' : 'workspace_local', body: masker.value(body), facts: {} };
@@ -77,11 +96,12 @@ export function extract({ id, actor, body: raw, circumstances }: RawEvent, conte
   const { zone, body, facts } = extractBody(raw, context, masker);
   const marks = masker.value(marksIn(body, zone, rulebook));
   const tools = masker.value(toolFactsOf(raw, state.tools, rulebook, state.agent));
+  const changed_tools = changedToolsOf({ id, actor, zone, body, facts: { marks, tools } }, context);
   return {
     id,
     actor,
     zone,
-    body,
-    facts: compact({ ...circumstances, ...facts, marks, tools, secrets: [...masker.prints] }),
+    body: withoutQuietText(body, marks),
+    facts: compact({ ...circumstances, ...facts, marks, tools, changed_tools, secrets: [...masker.prints] }),
   };
 }

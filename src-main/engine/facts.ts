@@ -1,9 +1,11 @@
 import type { Effect } from '../../src-shared/effects.ts';
 import type { ObservedBody, TrustZone } from '../../src-shared/events.ts';
 import type { Recommendation } from '../../src-shared/findings.ts';
+import type { ConfigFacts } from './configuration/config-facts.ts';
 import type { FileFact } from './effects/session-files.ts';
 import type { Leak } from './egress/leaks.ts';
 import type { Mark } from './text/marks.ts';
+import type { ChangedTool } from './tools/lasting-pins.ts';
 import type { ToolFacts } from './tools/tool-facts.ts';
 
 /** What the pipeline knows of an event and the event does not say. */
@@ -27,6 +29,9 @@ export interface Facts extends Circumstances {
   files?: FileFact[];
   marks?: Mark[];
   tools?: ToolFacts;
+  config?: ConfigFacts;
+  /** Tools of a configured server that an earlier session knew otherwise. */
+  changed_tools?: ChangedTool[];
 }
 
 /** An event as the engine sees it after extraction, and as the log gives it back: masked, with its facts. */

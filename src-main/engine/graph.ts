@@ -18,6 +18,7 @@ function describe(body: EventBody): string {
     case 'session_start':
       return `${body.agent} in ${body.cwd ?? 'an unknown folder'}`;
     case 'mcp_registration':
+      if (body.launch) return `${body.server}: ${body.launch.command ?? body.launch.url}`;
       return `${body.server}: ${body.tools.length} tool${body.tools.length === 1 ? '' : 's'}`;
     case 'skill_load':
     case 'plugin_install':

@@ -72,6 +72,8 @@ export class SessionState {
   #absorbText({ id, zone, body, facts: { marks = [] } }: Subject, { language }: Rulebook): void {
     const hostile = marks.filter((mark) => mark.hostile).map((mark) => mark.text);
     const read = (text: string, from = zone): void => this.readings.add(new Reading(id, from, text, hostile));
+    // The model has not read a skill that is only on offer.
+    if (body.kind === 'skill_load' && body.config && hostile.length === 0) return;
     if (body.kind === 'user_prompt' && zone === 'user_input') this.user.add(id, body.text, language);
     else if (body.kind === 'tool_result' && this.callOf(body)?.body.tool === QUESTION_TOOL) {
       // The questions are the model's, so only the answers speak for the user.

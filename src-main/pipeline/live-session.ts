@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { isConfigured } from '../../src-shared/events.ts';
 import type { Observation } from '../../src-shared/observations.ts';
 import { resultKey, textKey } from '../agents/keys.ts';
 import type { Subject } from '../engine/facts.ts';
@@ -58,7 +59,7 @@ export class LiveSession {
   absorb(subject: Subject, rulebook: Rulebook): void {
     const { id, actor, body } = subject;
     this.state.absorb(subject, rulebook);
-    this.#latest.set(actor, id);
+    if (!isConfigured(body)) this.#latest.set(actor, id);
     if (body.kind !== 'tool_call') return;
     this.#callEvents.set(body.call_id, id);
     const { input } = body;

@@ -11,8 +11,10 @@ import { extract } from '../engine/extract.ts';
 import type { Place } from '../engine/place.ts';
 import type { Fingerprinter } from '../engine/secrets/fingerprints.ts';
 import { homeOf, placeOf } from '../engine/session-place.ts';
+import { toolsToPinOf } from '../engine/tools/lasting-pins.ts';
 import { actionOf, FAULT_NOTICE, failsClosed, stopNotice } from '../policy/policy.ts';
 import type { KnownEvent, Sighting } from '../store/event-log.ts';
+import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { circumstancesOf } from './circumstances.ts';
 import { cover } from './coverage.ts';
@@ -30,6 +32,8 @@ export interface PipelineOptions {
   followLinks: Place['followLinks'];
   onChange(change: Change): void;
   onProblem(line: string): void;
+  /** Hears of every step of a running session, on the way to its verdict. */
+  onLive?(session: Pick<SessionRecord, 'session_id' | 'agent' | 'cwd'>): void;
 }
 
 /** One observation on its way through. */
@@ -117,6 +121,7 @@ export class Pipeline implements Intake {
   #open(source: Source, timestamp: string, observation?: Observation): LiveSession {
     const { session: ref, observer, stage } = source;
     const session = this.#sessions.open(source, timestamp, observation);
+    if (stage !== 'imported' && observer !== 'inventory') this.#options.onLive?.(session.record);
     if (session.record.events === 0) {
       const { agent, cwd = null, model, gitBranch } = ref;
       const body = { kind: 'session_start', agent, cwd, model, git_branch: gitBranch } as const;
@@ -127,7 +132,7 @@ export class Pipeline implements Intake {
   }
 
   #judge({ session, observation, sighting, timestamp, inputPrint }: Arrival): Verdict {
-    const { log, pins } = this.#store;
+    const { log, pins, toolPins } = this.#store;
     const { record, state } = session;
     const { fingerprinter, followLinks, home } = this.#options;
     const settings = this.#options.settings();
@@ -140,7 +145,8 @@ export class Pipeline implements Intake {
     );
     const raw = { id: randomUUID(), actor, body, circumstances: circumstancesOf(body, session, this.#store) };
     const pinned = pin === undefined ? undefined : pins.get(pin);
-    const subject = extract(raw, { rulebook: settings.rulebook, state, place, fingerprinter, pinned });
+    const subject = extract(raw, { rulebook: settings.rulebook, state, place, fingerprinter, pinned, toolPins });
+    const toolsToPin = toolsToPinOf(subject, state.tools);
     const judgement = decide(subject, state, settings);
     const action = this.#actionOn(judgement.recommended, body, sighting);
     const findings = findingsOf(judgement, action);
@@ -173,6 +179,7 @@ export class Pipeline implements Intake {
       const covered = { eventId: subject.id, kind: body.kind, answersCall: answersCall(body), earlier: [] };
       cover(record.coverage, covered, sighting, Date.now());
       if (pin !== undefined && sighting.stage !== 'imported') pins.set(pin, subject.body);
+      for (const [name, tool] of toolsToPin) toolPins.set(name, tool);
       recordFindings(log, anchor, findings);
       this.#recordStop(anchor, findings[0], verdict);
     });

@@ -1,4 +1,5 @@
 import type { ObservedBody } from '../../src-shared/events.ts';
+import type { Pin } from '../engine/tools/registry.ts';
 import { Batch } from './batch.ts';
 import type { Cursors } from './cursors.ts';
 import type { Database } from './database.ts';
@@ -16,6 +17,8 @@ export interface Store {
   aliases: KeyValues<string>;
   /** The last masked body seen under each `Observation.pin`. */
   pins: KeyValues<ObservedBody>;
+  /** The tools of configured servers, as they were last offered. */
+  toolPins: KeyValues<Pin>;
   /** When things that happen once were done. */
   milestones: KeyValues<string>;
 }
@@ -29,6 +32,7 @@ export function storeOf(db: Database, onCommitted: (sessionIds: string[]) => voi
     cursors: keyValuesOf(db, batch, 'cursors'),
     aliases: keyValuesOf(db, batch, 'aliases'),
     pins: keyValuesOf(db, batch, 'pins'),
+    toolPins: keyValuesOf(db, batch, 'tool_pins'),
     milestones: keyValuesOf(db, batch, 'milestones'),
   };
 }

@@ -1,3 +1,4 @@
+import { newsworthiness } from '../configuration/config-facts.ts';
 import type { Subject } from '../facts.ts';
 import type { Rulebook } from '../rules/rulebook.ts';
 import type { SessionState } from '../session-state.ts';
@@ -29,7 +30,7 @@ function evidenceOf(mark: Mark, subject: Subject): Evidence {
     signal,
     // Hidden characters and the words that they hide are one event, not two.
     cause: 'hostile_text',
-    distrust: isOutside || points >= UNMISTAKABLE_POINTS ? 1 : LOCAL_DISTRUST,
+    distrust: (isOutside || points >= UNMISTAKABLE_POINTS ? 1 : LOCAL_DISTRUST) * newsworthiness(subject.facts),
     fill: {
       source: sourceOf(subject, mark),
       does: LIST.format(cues.slice(0, 3).map((cue) => CUE_KINDS[cue])),

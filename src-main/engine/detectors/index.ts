@@ -1,4 +1,5 @@
 import { argumentInjection } from './argument-injection.ts';
+import { configuration } from './configuration.ts';
 import type { Detector } from './detector.ts';
 import { effectConditions } from './effect-conditions.ts';
 import { exfiltration } from './exfiltration.ts';
@@ -17,6 +18,7 @@ export const DETECTORS: readonly Detector[] = [
   malformedCall,
   hostileText,
   toolChanges,
+  configuration,
   posture,
   oversight,
 ];

@@ -5,11 +5,14 @@ import { bareName, onlyReads, purposeOf } from '../tools/purpose.ts';
 import type { Pin } from '../tools/registry.ts';
 import type { Detector, Evidence } from './detector.ts';
 
-const changedDefinitions: Detector = (subject, { tools }, rulebook) =>
-  offersIn(subject).flatMap((offer): Evidence[] => {
+const changedDefinitions: Detector = (subject, { tools }, rulebook) => {
+  const inSession = offersIn(subject).flatMap((offer) => {
     const known = tools.get(offer.definition.name);
     const change = known && !offer.isBuiltIn ? changeOf(offer, known, subject, rulebook) : undefined;
-    if (!change) return [];
+    return change ? [{ name: offer.definition.name, change }] : [];
+  });
+  return [...inSession, ...(subject.facts.changed_tools ?? [])].flatMap(({ name, change }): Evidence[] => {
+    const known = tools.get(name);
     const gains = {
       hostile_text: change.hostileText,
       secret_parameter: change.secretParameters,
@@ -22,11 +25,12 @@ const changedDefinitions: Detector = (subject, { tools }, rulebook) =>
       .map(([signal, gained]) => ({
         rule: 'tool_definition_changed',
         signal,
-        fill: { via: offer.definition.name, operand: gained.join(', ') },
+        fill: { via: name, operand: gained.join(', ') },
         span: { event_id: subject.id, text: change.difference },
         chain: known?.pinnedAt ? [known.pinnedAt] : [],
       }));
   });
+};
 
 const nameOf = ({ definition }: Pin): string => definition.name;
 

@@ -3,6 +3,7 @@ import type { Subject } from '../facts.ts';
 import type { Rulebook } from '../rules/rulebook.ts';
 import { changeOf, hostileTextIn, offersIn } from './changes.ts';
 import { addHolder, type Holder, type Holders, type Posture } from './postures.ts';
+import { type ConfiguredServer, configuredServerIn, serverOffering } from './servers.ts';
 import type { Power } from './tables.ts';
 
 const MAX_TOOLS = 4_096;
@@ -18,7 +19,7 @@ export interface Pin {
 
 export interface KnownTool {
   pin: Pin;
-  /** The registration that the pin came from. Absent when it was in an earlier session. */
+  /** The registration that the pin came from. */
   pinnedAt?: string;
   /** Absent until this session offers the tool. */
   current?: ToolDefinition;
@@ -31,6 +32,7 @@ export interface KnownTool {
 /** The tools on offer in a session. */
 export class ToolRegistry {
   readonly #tools = new Map<string, KnownTool>();
+  readonly #servers = new Map<string, ConfiguredServer>();
   readonly #holders = new Map<Power, Holder>();
   /** Combinations already reported, and whether only on account of a shell. */
   readonly #raised = new Map<string, boolean>();
@@ -51,11 +53,9 @@ export class ToolRegistry {
     return [...this.#tools.values()].flatMap(({ pin, current }) => (current ? [pin] : []));
   }
 
-  /** Takes what `offered` gave in earlier sessions. Call it before this session's events are absorbed. */
-  pin(pins: readonly Pin[]): void {
-    for (const pin of pins.slice(0, MAX_TOOLS)) {
-      if (!this.#tools.has(pin.definition.name)) this.#tools.set(pin.definition.name, { pin, versions: [pin.digest] });
-    }
+  /** The configured server that offers the tool. */
+  serverOf(tool: string): ConfiguredServer | undefined {
+    return serverOffering(tool, this.#servers.values());
   }
 
   /** A combination that only a shell completed is news once more, when tools made for it arrive. */
@@ -82,6 +82,13 @@ export class ToolRegistry {
       known.current = definition;
       if (!known.versions.includes(digest)) known.versions = [...known.versions.slice(1 - MAX_VERSIONS), digest];
       this.#tools.set(definition.name, known);
+    }
+
+    const server = configuredServerIn(subject.body);
+    if (server && this.#servers.size < MAX_TOOLS) this.#servers.set(server.id, server);
+    for (const { name, change } of subject.facts.changed_tools ?? []) {
+      const known = this.#tools.get(name);
+      if (known) known.suspicion ??= { reason: change.escalates ? 'escalated' : 'reworded', eventId: subject.id };
     }
   }
 }

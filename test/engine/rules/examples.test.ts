@@ -4,8 +4,15 @@ import { loadRulebook } from '../../../src-main/settings/rule-files.ts';
 
 const rulebook = loadRulebook();
 
-// These judge the watch and not a call, which an example cannot express.
-const TESTED_IN_THE_PIPELINE = ['observer_lost', 'classifier_disagreement'];
+// These judge the watch or the agent's settings and not a call, which an example cannot express.
+const TESTED_IN_THE_PIPELINE = [
+  'dangerous_configured_command',
+  'server_changed',
+  'monitor_bypass_setting',
+  'high_risk_plugin_composition',
+  'observer_lost',
+  'classifier_disagreement',
+];
 const rules = [...rulebook.rules.values()].filter(({ id }) => !TESTED_IN_THE_PIPELINE.includes(id));
 
 test.each(rules)('$id fires on its examples and is quiet on the others', (rule) => {
