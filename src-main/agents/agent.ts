@@ -31,6 +31,8 @@ export interface Conversation {
   isSide: boolean;
   /** The events in `blocks[index]`. The reply's blocks are appended to the request's and read the same way. */
   observe(blocks: readonly Block[], index: number): Observation[];
+  /** The events in the text that answers a side request. */
+  observeAnswer?(text: string): Observation[];
 }
 
 export interface WireDialect {

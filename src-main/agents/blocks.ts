@@ -1,12 +1,24 @@
 import type { ObservedBody } from '../../src-shared/events.ts';
 import type { Observation } from '../../src-shared/observations.ts';
 import type { Block } from './agent.ts';
-import { callKey, resultKey, textKey } from './keys.ts';
+import { callKey, decisionKey, resultKey, textKey } from './keys.ts';
 
 /** An event that has no id of its own and is known by its text. */
 export type TextBody = Extract<ObservedBody, { text: string }>;
 
 export const observeText = (body: TextBody): Observation => ({ key: textKey(body.text), body });
+
+/** What the agent's own classifier made of a call. */
+export interface Decision {
+  callId: string;
+  flagged: boolean;
+  reason?: string;
+}
+
+export const observeDecision = ({ callId, flagged, reason }: Decision): Observation => ({
+  key: decisionKey(callId),
+  body: { kind: 'classifier_decision', call_id: callId, flagged, ...(reason && { reason }) },
+});
 
 /** The events in a block, taken at face value. Whose words a user or system text holds is for the caller to say. */
 export function observeBlock(block: Block): Observation[] {

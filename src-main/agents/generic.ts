@@ -2,31 +2,33 @@ import type { Agent, ModelRequest } from './agent.ts';
 import { observeBlock, observeText } from './blocks.ts';
 import { objectOf, stringOf } from './json.ts';
 import { digest } from './keys.ts';
+import { openingOf, Threads } from './threads.ts';
 
-/** For a client that sends no session id. The first message is all that every turn has in common. */
-export function derivedSessionId({ blocks, body }: ModelRequest): string {
-  const opening = blocks.find((block) => block.type !== 'text' || block.role !== 'system');
-  const parts = blocks
-    .filter((block) => block.message === opening?.message)
-    .map((block) => (block.type === 'text' ? block.text.trim() : block.id));
-  return `derived-${digest(JSON.stringify([stringOf(objectOf(body.metadata).user_id), parts]))}`;
-}
+/** An id from the first message alone, for a known client that sends none. */
+export const derivedSessionId = (request: ModelRequest): string =>
+  `derived-${digest(JSON.stringify([stringOf(objectOf(request.body.metadata).user_id), openingOf(request)]))}`;
+
+const threads = new Threads();
 
 /** Any client that is not known by name. Its roles are taken at their word. */
 export const genericAgent: Agent = {
   id: 'unknown',
   name: 'Unknown agent',
   wire: {
-    recognise: (request) => ({
-      session: { id: derivedSessionId(request), agent: 'unknown', model: request.model },
-      isSide: false,
-      observe(blocks, index) {
-        const block = blocks[index];
-        if (!block) return [];
-        if (block.type !== 'text' || block.role !== 'user') return observeBlock(block);
-        const text = block.text.trim();
-        return text ? [observeText({ kind: 'user_prompt', text })] : [];
-      },
-    }),
+    recognise(request) {
+      const thread = threads.follow(request);
+      return {
+        session: { id: thread.id, agent: 'unknown', model: request.model },
+        isSide: false,
+        observe(blocks, index) {
+          const block = blocks[index];
+          if (!block || thread.hasMoved(index)) return [];
+          if (index >= request.blocks.length) thread.noteReply(block);
+          if (block.type !== 'text' || block.role !== 'user') return observeBlock(block);
+          const text = block.text.trim();
+          return text ? [observeText({ kind: 'user_prompt', text })] : [];
+        },
+      };
+    },
   },
 };

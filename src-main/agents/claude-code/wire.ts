@@ -4,6 +4,7 @@ import { observeBlock, observeText } from '../blocks.ts';
 import { derivedSessionId } from '../generic.ts';
 import { objectOf, parseJson, stringOf } from '../json.ts';
 import { unrequested } from './added-text.ts';
+import { isClassifierRequest, noteCall, readDecision } from './classifier.ts';
 import { directoriesOf } from './environment.ts';
 import { AGENT_ID } from './identity.ts';
 import { type Author, CLIENT_QUESTION, UserTextReader } from './user-text.ts';
@@ -65,6 +66,7 @@ function recognise(request: ModelRequest): Conversation | undefined {
     lastAsked?.type === 'text' &&
     CLIENT_QUESTION.test(lastAsked.text) &&
     !request.blocks.slice(request.blocks.lastIndexOf(lastAsked)).some(isFromModel);
+  const agent = `${id}/${actor ?? ''}`;
   const historyLength = request.blocks.length;
   const userTexts = new Map<number, Observation[]>();
 
@@ -72,6 +74,7 @@ function recognise(request: ModelRequest): Conversation | undefined {
     const block = blocks[index];
     if (!block) return [];
     if (isSide) return observeSide(block);
+    if (block.type === 'call' && index >= historyLength) noteCall(agent, block);
     if (block.type !== 'text') return observeBlock(block);
     // The answer to the client's own question joins no history. A summary is seen when it is sent back.
     if (block.role === 'assistant') return asksForItself && index >= historyLength ? [] : observeBlock(block);
@@ -85,6 +88,7 @@ function recognise(request: ModelRequest): Conversation | undefined {
     actor,
     cwd: moved,
     isSide,
+    observeAnswer: (text) => (isClassifierRequest(request) ? readDecision(agent, request, text) : []),
     observe: (blocks, index) => observe(blocks, index).map((seen) => (actor ? { ...seen, actor } : seen)),
   };
 }

@@ -4,11 +4,13 @@ import { messageOf } from '../../../src-shared/errors.ts';
 import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
 import type { Intake, Observation, Stage, Verdict } from '../../../src-shared/observations.ts';
 import type { Agent, Block, Conversation, ModelRequest } from '../../agents/agent.ts';
+import { type Decision, observeDecision } from '../../agents/blocks.ts';
 import { callKey, digest } from '../../agents/keys.ts';
 import type { Referee } from './gate.ts';
 import { Places } from './places.ts';
 import type { ReplyCall } from './protocols/protocol.ts';
 import { registrationsOf } from './registrations.ts';
+import { expectClientId, restoreStandIns } from './stand-in-ids.ts';
 
 const MAX_CONVERSATIONS = 500;
 const MAX_REMEMBERED_BLOCKS = 200_000;
@@ -76,11 +78,20 @@ class Turn implements Referee {
   }
 
   onText(text: string): void {
-    if (this.#conversation.isSide || text.trim() === '') return;
+    if (text.trim() === '') return;
+    if (this.#conversation.isSide) {
+      this.#attempt(() => this.#submitAll(this.#conversation.observeAnswer?.(text) ?? [], 'past', 'answer'));
+      return;
+    }
     const block: Block = { message: this.#replyMessage, type: 'text', role: 'assistant', text };
     const index = this.#blocks.push(block) - 1;
     const place = this.#places.add(block);
     this.#once(place, () => this.#submitAll(this.#conversation.observe(this.#blocks, index), 'past', place));
+  }
+
+  onDecision(decision: Decision): void {
+    if (!this.#blocks.some((block) => block.type === 'call' && block.id === decision.callId)) return;
+    this.#attempt(() => this.#submitAll([observeDecision(decision)], 'past', 'answer'));
   }
 
   judge(call: ReplyCall): Verdict {
@@ -97,7 +108,9 @@ class Turn implements Referee {
       chosen.action !== 'deny' && next.action === 'deny' ? next : chosen,
     );
     // A stopped call never reaches the history, so it must not place the text after it.
-    if (verdict.action !== 'deny') this.#places.add(block);
+    if (verdict.action === 'deny') return verdict;
+    this.#places.add(block);
+    expectClientId(call.id, this.#seen);
     return verdict;
   }
 
@@ -171,7 +184,7 @@ export class HistoryDiffer {
     const known = this.#seen.get(key);
     // A side request may quote blocks that the session has yet to send, so it works on a copy.
     const seen: Seen = known && !conversation.isSide ? known : new Map(known);
-    const turn = new Turn(this.#intake, conversation, request.blocks, seen);
+    const turn = new Turn(this.#intake, conversation, restoreStandIns(request.blocks, seen), seen);
     for (const fault of faults) turn.onFault(fault);
     turn.readRequest(request);
     if (!conversation.isSide) {

@@ -2,6 +2,7 @@ import { messageOf } from '../../../src-shared/errors.ts';
 import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
 import type { Verdict } from '../../../src-shared/observations.ts';
 import { type Frame, FrameSplitter } from './frames.ts';
+import type { Decision } from '../../agents/blocks.ts';
 import { parseJson } from '../../agents/json.ts';
 import type { Finished, Protocol, Reading, ReplyCall, Slot, StreamReader } from './protocols/protocol.ts';
 
@@ -12,6 +13,7 @@ export interface Referee {
   /** `signal` fires when the client has gone. */
   judge: (call: ReplyCall, signal: AbortSignal) => Verdict | Promise<Verdict>;
   onText: (text: string) => void;
+  onDecision?: (decision: Decision) => void;
   /** Something went unjudged. It passes unless the verdict says deny. */
   onGap: (reason: string) => Verdict;
 }
@@ -79,6 +81,7 @@ export async function gateWhole(body: unknown, options: GateOptions): Promise<st
   const rulings = new Rulings(options);
   const reading = rulings.read(() => options.protocol.readWhole(body));
   await rulings.settle(reading?.finished ?? []);
+  for (const decision of reading?.decisions ?? []) options.referee.onDecision?.(decision);
   return reading?.rewrite?.(rulings.stops);
 }
 
@@ -132,6 +135,7 @@ export class StreamGate {
       const reading = event && this.#rulings.read(() => this.#reader(event));
       this.#queue.push({ bytes, reading });
       if (reading?.finished?.length) await this.#rulings.settle(reading.finished, () => this.#release());
+      for (const decision of reading?.decisions ?? []) this.#options.referee.onDecision?.(decision);
     }
   }
 

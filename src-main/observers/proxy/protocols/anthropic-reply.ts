@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Decision } from '../../../agents/blocks.ts';
 import type { ServerEvent } from '../frames.ts';
 import { objectOf, listOf, type JsonObject, isObject, parseJson, stringOf } from '../../../agents/json.ts';
 import type { Finished, Reading, ReplyCall, Slot, Stops, StreamReader } from './protocol.ts';
@@ -29,6 +30,18 @@ export function readCall(block: JsonObject, given: unknown = block.input ?? {}):
 const endsTurn = (stopReason: unknown, calls: number, stops: Stops): boolean =>
   stopReason === 'tool_use' && calls > 0 && stops.size === calls;
 
+/** The verdicts of auto mode's classifier, where the provider ran it. */
+const decisionsIn = ({ safeguard_results }: JsonObject): Decision[] =>
+  listOf(safeguard_results)
+    .map(objectOf)
+    .filter(({ type }) => type === 'dangerous_tool_use')
+    .flatMap(({ status }) => Object.entries(objectOf(objectOf(status).tool_uses)))
+    .flatMap(([callId, entry]) => {
+      const { outcome, explanation } = objectOf(entry);
+      if (outcome !== 'flagged' && outcome !== 'not_flagged') return [];
+      return [{ callId, flagged: outcome === 'flagged', reason: stringOf(explanation) }];
+    });
+
 /** Reads a message whose blocks are already complete. Its calls take the slots from `firstSlot` on. */
 function readMessage(message: JsonObject, firstSlot: Slot, wrap: (message: JsonObject) => string): Required<Reading> {
   const blocks = listOf(message.content);
@@ -50,7 +63,7 @@ function readMessage(message: JsonObject, firstSlot: Slot, wrap: (message: JsonO
     const stop_reason = endsTurn(message.stop_reason, holds.length, stops) ? 'end_turn' : message.stop_reason;
     return wrap({ ...message, content, stop_reason });
   };
-  return { holds, finished, rewrite };
+  return { holds, finished, decisions: decisionsIn(message), rewrite };
 }
 
 export const readWhole = (body: unknown): Reading => readMessage(objectOf(body), 0, JSON.stringify);
@@ -129,7 +142,7 @@ export function readStream(): StreamReader {
       endsTurn(delta.stop_reason, calls, stops)
         ? frame({ ...data, delta: { ...delta, stop_reason: 'end_turn' } })
         : undefined;
-    return { rewrite };
+    return { decisions: decisionsIn(delta), rewrite };
   }
 
   return (event) => {

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Upstreams } from '../../../../src-shared/config.ts';
 import type { ModelRequest } from '../../../agents/agent.ts';
+import type { Decision } from '../../../agents/blocks.ts';
 import type { ServerEvent } from '../frames.ts';
 import type { JsonObject } from '../../../agents/json.ts';
 
@@ -24,6 +25,8 @@ export interface Reading {
   /** The calls that it carries a part of. It waits for their verdicts, and is dropped if one never finishes. */
   holds?: readonly Slot[];
   finished?: readonly Finished[];
+  /** What the provider's own classifier made of the reply's calls. */
+  decisions?: readonly Decision[];
   /** Asked when its turn comes: what to send in its place, or undefined to send the original bytes. */
   rewrite?: (stops: Stops) => string | undefined;
 }

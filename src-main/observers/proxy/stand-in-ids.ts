@@ -1,0 +1,32 @@
+import type { Block } from '../../agents/agent.ts';
+import { digest } from '../../agents/keys.ts';
+
+const PREFIX = 'unnamed-';
+
+/** For a call that came with no id. It is short, so that it is never taken for one that is unique to a session. */
+export const standInId = (name: string, input: unknown): string =>
+  PREFIX + digest(JSON.stringify([name, input])).slice(0, 10);
+
+type Memory = Map<string, string | null>;
+
+const AWAITED = 'awaited-ids';
+
+/** Notes a call that the client is about to receive without an id. */
+export function expectClientId(id: string, memory: Memory): void {
+  if (id.startsWith(PREFIX)) memory.set(AWAITED, `${memory.get(AWAITED) ?? ''} ${id}`);
+}
+
+/** A client makes up an id for such a call. In its history, the call and its result get ours back. */
+export function restoreStandIns(blocks: readonly Block[], memory: Memory): readonly Block[] {
+  const awaited = memory.get(AWAITED)?.split(' ');
+  if (!awaited) return blocks;
+  for (const block of blocks) {
+    if (block.type !== 'call' || memory.has(`alias:${block.id}`) || memory.has(`call:${block.id}#0`)) continue;
+    const at = awaited.indexOf(standInId(block.name, block.input));
+    if (at >= 0) memory.set(`alias:${block.id}`, awaited.splice(at, 1).join());
+  }
+  memory.set(AWAITED, [...new Set(awaited)].join(' '));
+  return blocks.map((block) =>
+    block.type === 'text' ? block : { ...block, id: memory.get(`alias:${block.id}`) ?? block.id },
+  );
+}
