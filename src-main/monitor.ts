@@ -10,6 +10,7 @@ import { Fingerprinter } from './engine/secrets/fingerprints.ts';
 import { submitHookCall } from './observers/hooks/hook-call.ts';
 import { type HookJudge, hookRoute } from './observers/hooks/route.ts';
 import { InventoryWatcher } from './observers/inventory/watcher.ts';
+import { importSpool } from './observers/hooks/spool.ts';
 import { startProxy } from './observers/proxy/server.ts';
 import { scanTranscripts } from './observers/transcripts/scan.ts';
 import { watchTranscripts } from './observers/transcripts/watcher.ts';
@@ -144,7 +145,12 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
     onChange({ type: 'status' });
   };
   parts.adopt(await settings.watch(onReloaded), closing);
-  const judgeHook: HookJudge = (call) => submitHookCall(call, pipeline);
+  const catchUp = (): void => importSpool(options.dataDir, pipeline, () => store.batch.commit());
+  catchUp();
+  const judgeHook: HookJudge = (call) => {
+    catchUp();
+    return submitHookCall(call, pipeline);
+  };
   parts.adopt(await startControlServer(options.dataDir, api, judgeHook), closing);
   const onImport = (importing: Status['importing']): void => {
     progress.importing = importing;

@@ -1,5 +1,5 @@
 import type { ObservedBody, Observer } from './events.ts';
-import type { Action, Recommendation } from './findings.ts';
+import type { Action, Finding, Recommendation } from './findings.ts';
 
 /** What an observer knows of a session. The first value reported for each field is kept. */
 export interface SessionRef {
@@ -53,6 +53,8 @@ export interface Observation {
   cwd?: string;
   /** A name for the same thing in every session, such as a configured server. The engine is shown what it was last. */
   pin?: string;
+  /** What a hook decided by itself. It stands, because the body has been masked since. */
+  judged?: { action: Action; findings: Finding[] };
 }
 
 export interface Verdict {

@@ -1,5 +1,6 @@
 import { hooks as claudeCode } from './claude-code/hooks.ts';
 import { hooks as codex } from './codex/hooks.ts';
+import { hooks as cursor } from './cursor/hooks.ts';
 import { hooks as gemini } from './gemini/hooks.ts';
 import type { HookFormat } from './hook-format.ts';
 
@@ -8,4 +9,5 @@ export const HOOK_FORMATS: ReadonlyMap<string, HookFormat> = new Map([
   ['claude-code', claudeCode],
   ['codex', codex],
   ['gemini', gemini],
+  ['cursor', cursor],
 ]);

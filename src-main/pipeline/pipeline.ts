@@ -103,7 +103,7 @@ export class Pipeline implements Intake {
     const { key, body } = observation;
     const sighting = { observer: source.observer, stage: source.stage, sighting: observation.sighting ?? key };
     const inputPrint =
-      body.kind === 'tool_call'
+      body.kind === 'tool_call' && !observation.judged
         ? this.#options.fingerprinter.digest(JSON.stringify([body.tool, body.input]))
         : undefined;
     const arrival = { session, observation, sighting, timestamp, inputPrint };
@@ -148,8 +148,8 @@ export class Pipeline implements Intake {
     const subject = extract(raw, { rulebook: settings.rulebook, state, place, fingerprinter, pinned, toolPins });
     const toolsToPin = toolsToPinOf(subject, state.tools);
     const judgement = decide(subject, state, settings);
-    const action = this.#actionOn(judgement.recommended, body, sighting);
-    const findings = findingsOf(judgement, action);
+    const action = observation.judged?.action ?? this.#actionOn(judgement.recommended, body, sighting);
+    const findings = observation.judged?.findings ?? findingsOf(judgement, action);
     const verdict = this.#verdict(subject.id, body, findings[0], action);
     const namedParent = parentKey ? log.withKey(record.session_id, parentKey).at(-1)?.event_id : undefined;
     const parent = namedParent ?? session.causeOf(subject) ?? null;

@@ -2,7 +2,6 @@ import type { Observation, SessionRef } from '../../../src-shared/observations.t
 import {
   callResult,
   type HookFormat,
-  plainText,
   required,
   sessionEnd,
   sessionStart,
@@ -11,6 +10,8 @@ import {
 } from '../hook-format.ts';
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { actionKey, digest } from '../keys.ts';
+import { AGENT_ID, openingOf } from './identity.ts';
+import { readUserTexts } from './user-text.ts';
 
 /** The client gives no id, and the arguments are all that a call and its result have in common. */
 const callIdOf = (input: JsonObject): string =>
@@ -21,8 +22,10 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
   switch (required(input, 'hook_event_name')) {
     case 'SessionStart':
       return [sessionStart(session)];
-    case 'BeforeAgent':
-      return textsOfTurn(plainText('user_prompt', input.prompt), time);
+    case 'BeforeAgent': {
+      const block = { type: 'text', message: 0, role: 'user', text: stringOf(input.prompt) ?? '' } as const;
+      return textsOfTurn(readUserTexts([block], false).get(0) ?? [], time);
+    }
     case 'BeforeTool': {
       const body = {
         kind: 'tool_call',
@@ -46,8 +49,11 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
 
 export const hooks: HookFormat = {
   read(input) {
-    const session = { id: required(input, 'session_id'), agent: 'gemini', cwd: stringOf(input.cwd) };
-    return { session, observations: observe(input, session) };
+    const session = { id: required(input, 'session_id'), agent: AGENT_ID, cwd: stringOf(input.cwd) };
+    const observations = observe(input, session);
+    // Any prompt may be the first, and the pipeline keeps the first opening that it is told.
+    const [opening] = observations.flatMap(({ body }) => (body.kind === 'user_prompt' ? openingOf(body.text) : []));
+    return { session: { ...session, opening }, observations };
   },
   deny: (notice) => ({ decision: 'deny', reason: notice }),
 };

@@ -34,8 +34,12 @@ export function answerOf({ format, input }: HookCall, notice: string | undefined
   return answer ? JSON.stringify(answer) : '';
 }
 
-/** Submits what the hook saw, and returns the notice if its call is stopped. */
+/** Submits what the hook saw, and returns the notice if its call is stopped. What follows a stop never happens. */
 export function submitHookCall({ source, observations }: HookCall, intake: Intake): string | undefined {
-  const verdicts = observations.map((observation) => intake.submit(source, observation));
-  return verdicts.find(({ action }) => action === 'deny')?.notice;
+  for (const observation of observations) {
+    const stage = observation.body.kind === 'tool_call' ? source.stage : 'past';
+    const { action, notice } = intake.submit({ ...source, stage }, observation);
+    if (action === 'deny') return notice;
+  }
+  return undefined;
 }

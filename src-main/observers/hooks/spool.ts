@@ -1,0 +1,85 @@
+// What a hook judged while it could neither reach the monitor nor write the log. A file each, so hooks need no lock.
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { EVENT_KINDS, type ObservedBody } from '../../../src-shared/events.ts';
+import type { Action, Finding } from '../../../src-shared/findings.ts';
+import type { Intake } from '../../../src-shared/observations.ts';
+import { parseJson } from '../../agents/json.ts';
+import { OWNER_ONLY_FILE } from '../../settings/data-dir.ts';
+
+const MAX_ENTRIES = 500;
+const MAX_ENTRY_BYTES = 256 * 2 ** 10;
+const UNANSWERED = 'The monitor did not answer, so the hook judged by itself.';
+
+const optional = z.string().optional();
+const observedKind = z.looseObject({ kind: z.enum(EVENT_KINDS).exclude(['finding', 'intervention']) });
+const findingId = z.looseObject({ finding_id: z.string(), rule_id: z.string() });
+const entrySchema = z.object({
+  session: z.object({ id: z.string(), agent: z.string(), cwd: optional, model: optional, opening: optional }),
+  /** With their bodies masked. */
+  observations: z.array(
+    z.object({
+      key: z.string(),
+      sighting: optional,
+      timestamp: optional,
+      actor: optional,
+      cwd: optional,
+      judged: z.object({
+        action: z.custom<Action>((action) => typeof action === 'string'),
+        findings: z.array(z.custom<Finding>((each) => findingId.safeParse(each).success)),
+      }),
+      body: z.custom<ObservedBody>((body) => observedKind.safeParse(body).success),
+    }),
+  ),
+});
+export type SpoolEntry = z.infer<typeof entrySchema>;
+
+const folderOf = (dataDir: string): string => path.join(dataDir, 'hook-spool');
+
+function filesOf(dataDir: string): string[] {
+  const folder = folderOf(dataDir);
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  return names.sort().map((name) => path.join(folder, name));
+}
+
+export function appendToSpool(dataDir: string, entry: SpoolEntry): void {
+  if (filesOf(dataDir).length >= MAX_ENTRIES) throw new Error(`${folderOf(dataDir)} is full`);
+  mkdirSync(folderOf(dataDir), { recursive: true, mode: 0o700 });
+  const whole = JSON.stringify(entry);
+  const text = Buffer.byteLength(whole) <= MAX_ENTRY_BYTES ? whole : JSON.stringify({ ...entry, observations: [] });
+  const file = path.join(folderOf(dataDir), `${Date.now()}-${process.pid}`);
+  writeFileSync(file, text, { mode: OWNER_ONLY_FILE });
+  renameSync(file, `${file}.json`);
+}
+
+/** Undefined for a file that is damaged, or that the monitor has just taken. */
+function readEntry(file: string): SpoolEntry | undefined {
+  try {
+    return entrySchema.parse(parseJson(readFileSync(file, 'utf8')));
+  } catch {
+    return undefined;
+  }
+}
+
+function replay({ session, observations }: SpoolEntry, intake: Intake): void {
+  const source = { session, observer: 'hook', stage: 'past' } as const;
+  intake.reportGap(source, UNANSWERED);
+  for (const observation of observations) {
+    intake.submit(observation.body.kind === 'tool_call' ? { ...source, stage: 'pending' } : source, observation);
+  }
+}
+
+/** Gives a hook the session's spooled events, and leaves them for the monitor. */
+export function recallSpool(dataDir: string, sessionId: string, intake: Intake): void {
+  for (const entry of filesOf(dataDir).map(readEntry)) if (entry?.session.id === sessionId) replay(entry, intake);
+}
+
+/** Only for the holder of the data folder's lock. Nothing is removed before `commit` has run. */
+export function importSpool(dataDir: string, intake: Intake, commit: () => void): void {
+  const files = filesOf(dataDir);
+  if (files.length === 0) return;
+  for (const entry of files.map(readEntry)) if (entry) replay(entry, intake);
+  commit();
+  for (const file of files) rmSync(file, { force: true });
+}
