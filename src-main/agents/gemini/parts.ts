@@ -39,9 +39,9 @@ export function readCall(call: JsonObject): Call {
 
 function readResponse(value: unknown): { text: string; isError: boolean } {
   const { output, error, ...rest } = objectOf(value);
-  const fields = [output, error, Object.keys(rest).length > 0 ? rest : undefined].filter((field) => field != null);
+  const fields = [output, error, Object.keys(rest).length > 0 ? rest : undefined].flatMap((field) => field ?? []);
   const text = fields.map((field) => (typeof field === 'string' ? field : JSON.stringify(field))).join('\n');
-  return { text, isError: error != null };
+  return { text, isError: Boolean(error) };
 }
 
 /** Reads `contents`, the form in which both the API and the client's transcripts keep a conversation. */

@@ -4,6 +4,9 @@ import type { SessionRef } from '../../../src-shared/observations.ts';
 import { digest } from '../keys.ts';
 import { AGENT_ID, openingOf } from './identity.ts';
 
+/** A gateway may number its calls, and then every session has the same ids. */
+const SHORTEST_UNIQUE_ID = 8;
+
 /** The conversation of the main agent or of one subagent. */
 export interface Thread {
   session: SessionRef;
@@ -82,7 +85,7 @@ export class Threads {
 
   #remember({ client, callIds }: Clues, thread: Thread): Thread {
     const newest = callIds.at(-1);
-    if (newest) this.#byCall.set(client + newest, thread);
+    if (newest && newest.length >= SHORTEST_UNIQUE_ID) this.#byCall.set(client + newest, thread);
     return thread;
   }
 }

@@ -51,10 +51,12 @@ function shadowSignal(offer: Offer, other: Pin): string | undefined {
 
 const MAX_NAMESAKES = 50;
 
-const shadowing: Detector = (subject, { tools }) => {
+const shadowing: Detector = (subject, { tools, agent }, { tables }) => {
   const offers = offersIn(subject);
   if (offers.length === 0) return [];
   const looks = (tool: Pin): string => appearanceOf(bareName(nameOf(tool)));
+  // A tool is limited to one agent because its name is an everyday one, such as `read_file`.
+  const isEveryday = (name: string): boolean => tables.actionsOf(name, agent) !== tables.actionsOf(name, undefined);
   const byLooks = Map.groupBy([...tools.offered(), ...offers], looks);
   return offers
     .filter((offer) => !tools.definitionOf(nameOf(offer)))
@@ -62,6 +64,7 @@ const shadowing: Detector = (subject, { tools }) => {
       (byLooks.get(looks(offer)) ?? []).slice(0, MAX_NAMESAKES).flatMap((other): Evidence[] => {
         const signal = shadowSignal(offer, other);
         if (!signal || (offer.isBuiltIn && other.server === 'client')) return [];
+        if (signal === 'built_in_name' && isEveryday(bareName(nameOf(offer)))) return [];
         const fill = { via: nameOf(offer), operand: nameOf(other) };
         const pinnedAt = tools.get(fill.operand)?.pinnedAt;
         const span = { event_id: subject.id, text: fill.via };
