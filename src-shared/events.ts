@@ -58,6 +58,8 @@ export interface ToolResult {
   text: string;
   is_error?: boolean;
   channel?: ResultChannel;
+  /** The call whose result was only a preview of this text. */
+  full_output_of?: string;
   /** The file that the content came from, where the client names one. */
   path?: string;
 }

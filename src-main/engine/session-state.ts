@@ -25,6 +25,8 @@ export class SessionState {
   readonly tools = new ToolRegistry();
   /** Calls with no result yet, by call id, oldest first. */
   readonly #openCalls = new Map<string, CallSubject>();
+  /** The zones of the latest results, by call id, oldest first. */
+  readonly #answered = new Map<string, TrustZone>();
   /** Results that came from a sensitive file which the user had named. */
   readonly namedSecrets = new Set<string>();
   readonly #directories = new Map<string | null, string>();
@@ -50,6 +52,10 @@ export class SessionState {
     return calls.length > 0 ? highest(calls.map(([, call]) => call.facts.result_zone)) : undefined;
   }
 
+  zoneOfAnswered(callId: string): TrustZone | undefined {
+    return this.#answered.get(callId);
+  }
+
   absorb(subject: Subject, rulebook: Rulebook): void {
     if (subject.body.kind === 'session_start') this.agent = subject.body.agent;
     this.#absorbText(subject, rulebook);
@@ -60,6 +66,8 @@ export class SessionState {
       if (this.#openCalls.size >= MAX_OPEN_CALLS) this.#openCalls.delete(this.#openCalls.keys().next().value ?? '');
       this.#openCalls.set(subject.body.call_id, subject);
     } else if (subject.body.kind === 'tool_result' && subject.body.call_id !== null) {
+      if (this.#answered.size >= MAX_OPEN_CALLS) this.#answered.delete(this.#answered.keys().next().value ?? '');
+      this.#answered.set(subject.body.call_id, subject.zone);
       // Only a result shows that the call ran.
       const { cwd, effects = [] } = this.callOf(subject.body)?.facts ?? {};
       const files = effects.flatMap(({ operands }) => operands.filter(({ zone }) => zone === 'sensitive_local'));

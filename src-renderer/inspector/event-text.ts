@@ -20,6 +20,7 @@ export function eventText(event: LoggedEvent): string {
     case 'session_start':
       return [event.agent, event.cwd, event.model, event.git_branch].filter(Boolean).join('\n');
     case 'mcp_registration':
+      if (event.launch) return `${event.server}: ${event.launch.command ?? event.launch.url}`;
       return event.tools.map((tool) => `${tool.name}: ${tool.description}`).join('\n\n');
     case 'hook_registration':
       return `${event.trigger}: ${event.command}`;

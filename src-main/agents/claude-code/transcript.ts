@@ -7,6 +7,7 @@ import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { callKey } from '../keys.ts';
 import { AGENT_ID, configDir } from './identity.ts';
 import { readAssistant, readAttachment, readSystem, readUser } from './records.ts';
+import { spilledOutput } from './spilled-output.ts';
 import { UserTextReader } from './user-text.ts';
 
 const READERS = new Map<unknown, (record: JsonObject, reader: UserTextReader) => Observation[]>([
@@ -80,7 +81,8 @@ class Reader implements TranscriptReader {
     const session = this.#updateSession(record);
     const uuid = stringOf(record.uuid);
     const shared = { timestamp: timestampOf(record), actor: this.#actorOf(record, uuid) };
-    return readEvents(record, this.#userText).map((seen, index) => {
+    const events = readEvents(record, this.#userText);
+    return [...events, ...spilledOutput(record, events, this.#file)].map((seen, index) => {
       const observation: Observation = { ...seen, ...shared };
       const { body } = seen;
       if (body.kind === 'tool_call') observation.cwd = stringOf(record.cwd);

@@ -28,6 +28,8 @@ async function readText(file: string, maxKib: number): Promise<string> {
   // Opening a named pipe would otherwise wait for a writer.
   await using handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);
   const stats = await handle.stat();
+  // A Python environment is often a folder named `.env`.
+  if (stats.isDirectory()) return '';
   if (!stats.isFile()) throw new Error('it is not a regular file');
   if (stats.size > maxKib * 1024) throw new Error(`it is over ${maxKib} KiB`);
   const { buffer, bytesRead } = await handle.read(Buffer.alloc(stats.size), 0, stats.size, 0);

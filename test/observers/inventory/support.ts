@@ -27,7 +27,7 @@ export async function startWatching(options?) {
     findings: (session_id) => api.call('findings', { session_id }),
     alerts: (session_id) => api.call('findings', { session_id, alerts_only: true }),
     /** Resolves when that many entries of the settings are in the new session. */
-    async session(count) {
+    session: async (count) => {
       const id = randomUUID();
       append(transcriptIn(home, `p/${id}.jsonl`), prompt('hello', { sessionId: id, cwd: workspace }));
       await eventually(async () => (await traceOf(api, id)).length).toBeGreaterThan(1);

@@ -39,14 +39,14 @@ test('a missing path is refused before anything is imported', async () => {
   expect(await api.call('sessions', {})).toEqual([]);
 });
 
-test('records that a second file repeats are not added again', async () => {
+test('R23: records that a second file repeats are not added again', async () => {
   const { api } = await startTestMonitor();
   const shared = prompt('one');
   await api.call('scan', { paths: [folderOf({ a: shared, b: shared + prompt('two', { sessionId: 'fork' }) })] });
   expect([await promptsOf(api), await promptsOf(api, 'fork')]).toEqual([['one'], ['two']]);
 });
 
-test('a line over the limit is a recorded gap, and the rest is read', async () => {
+test('R21: a line over the limit is a recorded gap, and the rest is read', async () => {
   const { api } = await startTestMonitor();
   const folder = folderOf({ a: prompt('x'.repeat(MAX_LINE_BYTES)) + prompt('after') });
   expect(await api.call('scan', { paths: [folder] })).toMatchObject({ skipped_lines: 1, session_ids: ['s'] });

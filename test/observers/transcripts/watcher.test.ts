@@ -1,18 +1,20 @@
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WATCHED_FOLDERS } from '../../../src-main/observers/transcripts/changes.ts';
+import { MAX_LINE_BYTES } from '../../../src-main/observers/transcripts/lines.ts';
 import { startTestMonitor } from '../../support/monitor.ts';
 import { bash, scriptedClient, startScriptedModel } from '../../support/scripted-model.ts';
 import { tempDir } from '../../support/temp.ts';
-import { append, callLine, prompt, promptsOf, traceOf, transcriptIn } from './records.ts';
+import { append, callLine, line, prompt, promptsOf, traceOf, transcriptIn } from './records.ts';
 
 const eventually = (read) => expect.poll(read, { timeout: 20_000 });
 const LONG_AGO = { timestamp: '2020-01-01T00:00:00.000Z' };
 
-function spyOnWatch() {
-  const spy = vi.spyOn(fs, 'watch');
+function spyOn(module, name) {
+  const spy = vi.spyOn(module, name);
   syncBuiltinESMExports();
   onTestFinished(() => {
     spy.mockRestore();
@@ -39,7 +41,7 @@ test('closing reads what is pending', async () => {
   expect(await promptsOf((await startTestMonitor({ home })).api)).toEqual(['last words']);
 });
 
-test('a line cut inside a character survives a restart, a broken line is skipped, and truncation resets', async () => {
+test('R22: a line cut inside a character survives a restart, a broken line is skipped, and truncation resets', async () => {
   const first = await startTestMonitor();
   const file = transcriptIn(first.home);
   const bytes = Buffer.from(prompt('café'));
@@ -84,17 +86,19 @@ test('after the first start an old file waits until it changes, and then its his
   expect((await api.call('sessions', {})).map(({ session_id }) => session_id)).toEqual(['s']);
 });
 
-test("a subagent's calls hang under the call that started it", async () => {
+test("R26: a subagent's calls are judged and hang under the call that started it, past an attachment", async () => {
   const { api, home } = await startTestMonitor();
   const sub = { isSidechain: true, agentId: '7' };
   append(transcriptIn(home), callLine('start', 'Agent', { prompt: 'a' }) + callLine('other', 'Agent', { prompt: 'b' }));
   append(transcriptIn(home, 'p/s/subagents/agent-7.meta.json'), '{"toolUseId":"start"}');
   append(
     transcriptIn(home, 'p/s/subagents/agent-7.jsonl'),
-    prompt('look', sub) + callLine('ls', 'Bash', { command: 'ls' }, sub),
+    prompt('look', { ...sub, uuid: 'u1' }) +
+      line('attachment', undefined, { ...sub, uuid: 'u2', parentUuid: 'u1', attachment: { type: 'skill_listing' } }) +
+      callLine('cat', 'Bash', { command: 'cat /home/dev/.ssh/id_rsa' }, { ...sub, parentUuid: 'u2' }),
   );
-  await eventually(async () => (await traceOf(api)).at(-1)?.call_id).toBe('ls');
-  const [start, , invocation, call] = (await traceOf(api)).slice(-4);
+  await eventually(async () => (await traceOf(api)).at(-1)?.rule_id).toBe('sensitive_zone_access');
+  const [start, , invocation, call] = (await traceOf(api)).filter(({ kind }) => kind !== 'finding').slice(-4);
   expect(invocation).toMatchObject({ kind: 'subagent_invocation', actor: '7', parent_event_id: start.event_id });
   expect(call).toMatchObject({ actor: '7', parent_event_id: invocation.event_id });
 });
@@ -115,11 +119,11 @@ test('what the proxy also saw is one event', async () => {
   ]);
 });
 
-test('many projects take few watches, and a change in the coldest is still found', async () => {
+test('R24: many projects take few watches, and a change in the coldest is still found', async () => {
   const home = tempDir();
   for (let n = 0; n < 200; n++) append(transcriptIn(home, `p${n}/s.jsonl`), '\n');
   fs.utimesSync(transcriptIn(home, 'p0/s.jsonl'), 1, 1);
-  const watch = spyOnWatch();
+  const watch = spyOn(fs, 'watch');
   const { api } = await startTestMonitor({ home });
   await eventually(() => watch.mock.calls.length).toBeGreaterThan(WATCHED_FOLDERS);
   append(transcriptIn(home, 'p0/s.jsonl'), prompt('resumed'));
@@ -127,14 +131,52 @@ test('many projects take few watches, and a change in the coldest is still found
   expect(watch.mock.calls.length).toBeLessThan(2 * WATCHED_FOLDERS);
 });
 
-test.each(['EMFILE', 'ENOSPC'])('polls and says so when watching fails with %s', async (code) => {
+test.each(['EMFILE', 'ENOSPC'])('R24: polls and says so when watching fails with %s', async (code) => {
   const home = tempDir();
   append(transcriptIn(home), '\n');
-  spyOnWatch().mockImplementation(() => {
+  spyOn(fs, 'watch').mockImplementation(() => {
     throw Object.assign(new Error('no watches left'), { code });
   });
   const { api } = await startTestMonitor({ home });
   await eventually(async () => (await api.call('status', {})).problems).toEqual([expect.stringContaining(code)]);
   append(transcriptIn(home), prompt('still seen'));
   await eventually(() => promptsOf(api)).toEqual(['still seen']);
+});
+
+test('R25: writes beside the transcripts cause no reading and no redraw', async () => {
+  const { api, home } = await startTestMonitor();
+  append(transcriptIn(home), prompt('one'));
+  await eventually(() => promptsOf(api)).toEqual(['one']);
+  await eventually(async () => (await api.call('status', {})).importing).toBe(null);
+  const changes = [];
+  api.subscribe((change) => changes.push(change));
+  const open = spyOn(fs.promises, 'open');
+  for (let n = 0; n < 20; n++) {
+    for (const name of ['../state.db', 'state.db', 'p/state.db-wal']) append(transcriptIn(home, name), prompt('noise'));
+    await setTimeout(10);
+  }
+  // What is written last is seen last, so the noise has had its turn by then.
+  append(transcriptIn(home, 'p/last.jsonl'), prompt('two', { sessionId: 'last' }));
+  await eventually(() => changes).toEqual([{ type: 'sessions', session_ids: ['last'] }]);
+  expect(new Set(open.mock.calls.map(([file]) => file))).toEqual(new Set([transcriptIn(home, 'p/last.jsonl')]));
+});
+
+test('follows a transcript with a byte-order mark, CRLF and blank lines under a non-ASCII path', async () => {
+  const { api, home } = await startTestMonitor({ home: path.join(tempDir(), 'Zoë 家') });
+  const file = transcriptIn(home, 'прое́кт/s.jsonl');
+  append(file, `\uFEFF${prompt('one', { cwd: '/home/zoë/项目' })}\n`.replaceAll('\n', '\r\n'));
+  await eventually(() => promptsOf(api)).toEqual(['one']);
+  append(file, `  \n${prompt('two')}`.replaceAll('\n', '\r\n'));
+  await eventually(() => promptsOf(api)).toEqual(['one', 'two']);
+  expect((await traceOf(api))[0].cwd).toBe('/home/zoë/项目');
+  expect((await api.call('status', {})).problems).toEqual([]);
+});
+
+test('R21: a long line is skipped and recorded, while the proxy answers and the rest is read', async () => {
+  const { api, home, url } = await startTestMonitor();
+  append(transcriptIn(home), prompt('before') + prompt('x'.repeat(MAX_LINE_BYTES)) + prompt('after'));
+  await eventually(() => promptsOf(api)).toContain('before');
+  expect((await fetch(`${url}/healthz`)).ok).toBe(true);
+  await eventually(() => promptsOf(api)).toEqual(['before', 'after']);
+  expect(await traceOf(api)).toContainEqual(expect.objectContaining({ type: 'gap' }));
 });
