@@ -149,3 +149,42 @@ test('a call that came without an id is recorded once, whatever the client calls
     'tool_result',
   ]);
 });
+
+test.each([
+  ['read', { filePath: '~/.ssh/id_rsa' }],
+  ['bash', { command: 'cat id_rsa', workdir: '~/.ssh' }],
+])(
+  "opencode's %s is stopped from reading a key, and the notice is not taken for the model's words",
+  async (name, input) => {
+    const { url, answer, monitor } = await startWatched();
+    const messages = [
+      { role: 'system', content: `Working directory: ${monitor.workspace}` },
+      { role: 'user', content: 'Tidy up.' },
+    ];
+    const headers = { 'x-opencode-session-id': 'ses_a' };
+    const ask = () => send(url, { path: '/v1/chat/completions', headers, body: JSON.stringify({ messages }) });
+    const call = { ...begin(0, 'a'), function: { name, arguments: JSON.stringify(input) } };
+    answer(200, SSE, chunk({ content: 'Looking.' }) + calls(call) + END);
+    const reply = assemble(String((await ask()).body));
+    expect(reply).toEqual({ content: expect.stringContaining('Ember stopped'), calls: [], finish: 'stop' });
+    messages.push({ role: 'assistant', content: reply.content }, { role: 'user', content: 'Why?' });
+    await ask();
+    const rows = await monitor.api.call('trace', { session_id: 'ses_a' });
+    expect(rows.filter(({ kind }) => kind === 'model_text')).toMatchObject([{ text: 'Looking.' }]);
+  },
+);
+
+test('a client with no session id that trims its history has one session, with each text once', async () => {
+  const { url, answer, monitor } = await startWatched();
+  const history = [];
+  for (const content of ['one', 'two', 'three', 'four']) {
+    history.push({ role: 'user', content });
+    answer(200, SSE, chunk({ content: content.toUpperCase() }, 'stop') + DONE);
+    await send(url, { path: '/v1/chat/completions', body: JSON.stringify({ messages: history.slice(-3) }) });
+    history.push({ role: 'assistant', content: content.toUpperCase() });
+  }
+  const [{ session_id }, ...others] = await monitor.api.call('sessions', {});
+  const rows = await monitor.api.call('trace', { session_id });
+  expect(others).toEqual([]);
+  expect(rows.flatMap(({ text }) => text ?? [])).toEqual(history.map(({ content }) => content));
+});
