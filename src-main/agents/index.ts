@@ -5,4 +5,4 @@ import { genericAgent } from './generic.ts';
 import { opencode } from './opencode/index.ts';
 
 /** In the order in which they are asked. The last recognises every request. */
-export const AGENTS: readonly Agent[] = [opencode, claudeCode, gemini, genericAgent];
+export const AGENTS: readonly Agent[] = [claudeCode, opencode, gemini, genericAgent];
