@@ -5,6 +5,7 @@ import { type MonitorOptions, startMonitor } from './monitor.ts';
 
 export interface ShownMonitor {
   api: MonitorApi;
+  isHosted: boolean;
   /** Ends the demo, and the monitor too if this process hosts it. */
   close(): Promise<void>;
 }
@@ -18,5 +19,5 @@ export async function attachOrHost(options: MonitorOptions): Promise<ShownMonito
   }
   const monitor = running ? { api: running, close: async () => {} } : await startMonitor(options);
   const api = new DemoSwitch(monitor.api);
-  return { api, close: () => api.close().finally(() => monitor.close()) };
+  return { api, isHosted: !running, close: () => api.close().finally(() => monitor.close()) };
 }

@@ -13,6 +13,7 @@ import { configFileOf, ownFilesRule } from './settings/config-file.ts';
 import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
 import { LiveSettings } from './settings/live-settings.ts';
 import { loadRulebook } from './settings/rule-files.ts';
+import { strandedWarning } from './setup/proxy-dependents.ts';
 import { type Database, openForWriting, openInMemory } from './store/database.ts';
 import { borrowLock } from './store/lock.ts';
 import { copyOfSession } from './store/session-copy.ts';
@@ -163,9 +164,13 @@ export function answerAlone(agent: string, input: Uint8Array, options: LoneOptio
   if (call.observations.length === 0) return answerOf(call, undefined);
   // Before the lock, which other hooks are waiting for.
   const settings = settingsOf(options);
+  let notice: string | undefined;
   try {
-    return answerOf(call, judgeIntoLog(call, settings, options));
+    notice = judgeIntoLog(call, settings, options);
   } catch {
-    return answerOf(call, judgeIntoSpool(call, settings, options));
+    notice = judgeIntoSpool(call, settings, options);
   }
+  const isStart = call.observations.some(({ body }) => body.kind === 'session_start');
+  const systemMessage = isStart && strandedWarning({ ...options, env: {} }, agent);
+  return systemMessage ? JSON.stringify({ systemMessage }) : answerOf(call, notice);
 }

@@ -50,6 +50,8 @@ export interface HookWiring {
   /** What else the client needs before it runs these hooks. */
   enable?(at: Surroundings, hooks: PlacedHook[]): Setting[];
   notes: string[];
+  /** What the user should know before these hooks are taken out. */
+  partingNotes?(at: Surroundings, hooks: PlacedHook[]): string[];
 }
 
 export interface ProxyWiring {
@@ -68,7 +70,7 @@ export interface Wiring {
   hooks?: HookWiring;
   proxy?: ProxyWiring;
   /** Settings that switch our hooks off, or lead past the proxy at `proxyUrl` if the client is set to use it. */
-  obstacles?(at: Surroundings, workspace: string, hooks: PlacedHook[], proxyUrl: string | undefined): Obstacle[];
+  obstacles?: (at: Surroundings, workspace: string, hooks: PlacedHook[], proxyUrl: string | undefined) => Obstacle[];
 }
 
 /** Long enough for a person to decide about a held call. */

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { startMonitor } from '../monitor.ts';
+import { strandedWarning } from '../setup/proxy-dependents.ts';
 import { hostOptions, untilInterrupted } from './host.ts';
 import { type MonitorFlags, withMonitorFlags } from './options.ts';
-import { printLine } from './output.ts';
+import { printLine, printProblem } from './output.ts';
 
 export function registerDaemon(program: Command): void {
   withMonitorFlags(program.command('daemon'))
@@ -20,5 +21,7 @@ export function registerDaemon(program: Command): void {
       });
       await interrupted;
       await close();
+      const warning = strandedWarning(hostOptions());
+      if (warning) printProblem(warning);
     });
 }

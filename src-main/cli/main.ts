@@ -5,6 +5,7 @@ import { registerBench } from './bench.ts';
 import { registerCheck } from './check.ts';
 import { registerDaemon } from './daemon.ts';
 import { registerDemo } from './demo.ts';
+import { registerDoctor } from './doctor.ts';
 import { registerExplain } from './explain.ts';
 import { registerFindings } from './findings.ts';
 import { registerHook } from './hook.ts';
@@ -26,6 +27,7 @@ const COMMANDS = [
   registerDemo,
   registerInit,
   registerUninstall,
+  registerDoctor,
   registerRun,
   registerDaemon,
   registerUi,

@@ -60,7 +60,8 @@ export async function offerPlans(host: SetupHost, plans: Plan[], { yes, dryRun, 
     printProblem(`${plan.view.name} was left alone: ${error}`);
     process.exitCode = 2;
   }
-  if (needsConsent && !canAsk) throw new UserError('nothing was changed, since there is no terminal to ask on: add --yes');
+  if (needsConsent && !canAsk)
+    throw new UserError('nothing was changed, since there is no terminal to ask on: add --yes');
   if (!goesAhead && !json) printLine('Nothing was changed.');
   return changed;
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { inertLine } from '../../src-shared/inert-text.ts';
-import { reachMonitor } from './host.ts';
+import { strandedWarning } from '../setup/proxy-dependents.ts';
+import { hostOptions, reachMonitor } from './host.ts';
 import { type ListOptions, withJson } from './options.ts';
 import { printJson, printLine } from './output.ts';
 
@@ -9,6 +10,8 @@ export function registerStatus(program: Command): void {
     .description('say whether the monitor is running, and in which mode')
     .action(async ({ json }: ListOptions) => {
       const status = await (await reachMonitor()).call('status', {});
+      const stranded = status.running ? undefined : strandedWarning(hostOptions());
+      if (stranded) status.problems.push(stranded);
       if (json) return printJson(status);
       const { running, mode, paranoia, port, data_dir, importing, problems } = status;
       printLine(running ? `Ember is running on port ${port}.` : 'Ember is not running: nothing is being watched.');

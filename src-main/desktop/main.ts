@@ -9,8 +9,9 @@ import { hostOptions } from '../cli/host.ts';
 import { type MonitorFlags, withMonitorFlags } from '../cli/options.ts';
 import { printProblem } from '../cli/output.ts';
 import { prepareDataDir } from '../settings/data-dir.ts';
+import { strandedWarning } from '../setup/proxy-dependents.ts';
 import { confineChromium } from './confinement.ts';
-import { notifyOfAlerts } from './notifications.ts';
+import { notifyOfAlerts, notifyOfQuitting } from './notifications.ts';
 import { showTray } from './tray.ts';
 import { openMainWindow } from './window.ts';
 
@@ -34,6 +35,11 @@ function monitorFlags(): MonitorFlags {
 function closeBeforeExit(monitor: ShownMonitor): void {
   app.once('will-quit', (event) => {
     event.preventDefault();
+    const warning = monitor.isHosted && strandedWarning(hostOptions());
+    if (warning) {
+      printProblem(warning);
+      notifyOfQuitting(warning);
+    }
     const closed = monitor.close().catch((error: unknown) => printProblem(messageOf(error)));
     void Promise.race([closed, sleep(QUIT_DEADLINE_MS)]).then(() => app.exit());
   });

@@ -25,3 +25,7 @@ export function notifyOfAlerts(api: MonitorApi, openFinding: (findingId: string)
     if (change.type === 'alert') void notify(change.finding);
   });
 }
+
+export function notifyOfQuitting(warning: string): void {
+  new Notification({ title: 'Ember has quit', body: warning, urgency: 'critical' }).show();
+}

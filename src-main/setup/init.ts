@@ -44,6 +44,10 @@ export function planInit(host: SetupHost, { agents = [], proxy = false }: InitCh
           `or connect it for good with "ember-agent init ${id} --proxy".`,
       );
     }
-    return { writes: draft.writes(), steps: [...ledger.filter(({ agent }) => agent === id), ...draft.steps(id)], notes };
+    return {
+      writes: draft.writes(),
+      steps: [...ledger.filter(({ agent }) => agent === id), ...draft.steps(id)],
+      notes,
+    };
   });
 }

@@ -1,12 +1,4 @@
-import {
-  applyEdits,
-  createScanner,
-  findNodeAtLocation,
-  modify,
-  type ParseError,
-  parse,
-  parseTree,
-} from 'jsonc-parser';
+import { applyEdits, createScanner, findNodeAtLocation, modify, type ParseError, parse, parseTree } from 'jsonc-parser';
 import type { Keys } from '../agents/wiring.ts';
 
 export function parseJsonc(text: string): unknown {

@@ -58,8 +58,12 @@ export function planUninstall(host: SetupHost, agents: readonly string[] = []): 
   const plans = planEach(host, wirings, ({ id, hooks }, textOf, ledger) => {
     const steps = ledger.filter(({ agent }) => agent === id);
     const files = new Set(steps.map(({ file }) => file).toReversed());
-    const hooksFile = hooks?.file(surroundingsOf(host));
-    if (hooksFile && textOf(hooksFile)?.includes('ember-agent')) files.add(hooksFile);
+    const at = surroundingsOf(host, textOf);
+    const notes: string[] = [];
+    if (hooks && textOf(hooks.file(at))?.includes('ember-agent')) {
+      files.add(hooks.file(at));
+      notes.push(...(hooks.partingNotes?.(at, findOurHooks(at.read(hooks.file(at)), id)) ?? []));
+    }
     if (files.size > 0) connected.add(id);
 
     // Another agent that goes through the same gateway takes over its upstream, and the duty to remove it.
@@ -70,6 +74,7 @@ export function planUninstall(host: SetupHost, agents: readonly string[] = []): 
     const configFile = configFileOf(host.dataDir);
     const isLeft = heir !== undefined && files.delete(configFile);
     const left = isLeft ? steps.filter(({ file }) => file === configFile) : [];
+    if (isLeft) notes.push(`The upstream in ${configFile} stays, because ${heir.agent} uses it.`);
 
     const writes = [...files].map((file) => {
       const before = textOf(file);
@@ -79,7 +84,7 @@ export function planUninstall(host: SetupHost, agents: readonly string[] = []): 
     return {
       writes,
       steps: left.map((step) => ({ ...step, agent: heir?.agent ?? id })),
-      notes: isLeft ? [`The upstream in ${configFile} stays, because ${heir.agent} uses it.`] : [],
+      notes,
     };
   });
   return plans.filter(({ view }) => view.error !== undefined || connected.has(view.agent));

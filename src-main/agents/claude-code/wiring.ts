@@ -25,6 +25,7 @@ export const wiring: Wiring = {
       'PermissionDenied',
       'SubagentStart',
       'SubagentStop',
+      'Stop',
       'SessionEnd',
     ],
     entry: (command) => commandGroup(command, HOOK_TIMEOUT_SECONDS),

@@ -44,6 +44,7 @@ export const wiring: Wiring = {
       'PostToolUse',
       'SubagentStart',
       'SubagentStop',
+      'Stop',
       'SessionEnd',
     ],
     entry: (command, event) => commandGroup(command, timeoutOf(event)),
@@ -56,6 +57,10 @@ export const wiring: Wiring = {
     notes: [
       'Codex runs only hooks that you trust. The change to config.toml marks these hooks, and no others, as trusted.',
     ],
+    partingNotes: (at, hooks) =>
+      hooks
+        .filter(({ event, keys: [, , group] }) => at.read(hooksFile(at), 'hooks', event, Number(group) + 1))
+        .map(({ event }) => `Your later ${event} hooks move up a place, so trust them again with /hooks in Codex.`),
   },
 
   proxy: {

@@ -19,7 +19,7 @@ export const wiring: Wiring = {
       'postToolUse',
       'postToolUseFailure',
       'subagentStart',
-      'subagentStop',
+      'afterAgentResponse',
       'sessionEnd',
     ],
     entry: (command) => ({ command, timeout: HOOK_TIMEOUT_SECONDS }),

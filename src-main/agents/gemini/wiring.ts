@@ -43,7 +43,10 @@ export const wiring: Wiring = {
     const found: Obstacle[] = [];
     for (const file of new Set([path.join(workspace, '.gemini', 'settings.json'), userFile(at)])) {
       const disabled = listOf(at.read(file, 'hooksConfig', 'disabled'));
-      if (at.read(file, 'hooksConfig', 'enabled') === false || hooks.some(({ command }) => disabled.includes(command))) {
+      if (
+        at.read(file, 'hooksConfig', 'enabled') === false ||
+        hooks.some(({ command }) => disabled.includes(command))
+      ) {
         found.push({ problem: `${file} switches Ember's hooks off.`, fix: 'Remove that from its hooksConfig.' });
       }
     }

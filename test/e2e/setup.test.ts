@@ -1,0 +1,100 @@
+import { execSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import { CLAUDE, CODEX, CONFIG, userWith } from '../setup/user.ts';
+import { cliIn } from '../support/cli.ts';
+import { startScriptedModel } from '../support/scripted-model.ts';
+
+const STRANDED = 'Claude Code cannot reach a model while Ember is not running';
+const SESSION_START = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'one', cwd: '/project' });
+
+async function setUp(files) {
+  const squatter = createServer().listen(0, '127.0.0.1');
+  await once(squatter, 'listening');
+  onTestFinished(() => void squatter.close());
+  const { port } = squatter.address();
+  const user = userWith({ [CONFIG]: `mode: warn\nport: ${port}\n`, ...files });
+  const cli = cliIn(user.host.home);
+  const model = await startScriptedModel();
+  async function daemon() {
+    squatter.close();
+    return await cli.daemon(model.url, '--port', `${port}`);
+  }
+  const faults = async () => (await cli.rows('doctor')).filter(({ result }) => result === 'fault');
+  return { user, cli, model, daemon, faults };
+}
+
+test('with no terminal and no --yes, or with --dry-run, init shows the change and makes none', async () => {
+  const { user, cli } = await setUp({ [CLAUDE]: '{}' });
+  const before = user.files();
+  const shown = expect.stringContaining('hook claude-code');
+  expect(await cli.run('init')).toEqual({ code: 2, stdout: shown, stderr: expect.stringContaining('add --yes') });
+  expect(await cli.rows('init', '--dry-run', '--yes')).toMatchObject([{ changes: [{ diff: shown }], applied: false }]);
+  expect(user.files()).toEqual(before);
+});
+
+test('the hook command carries an awkward EMBER_HOME through the shell', () => {
+  const user = userWith({ [CLAUDE]: '{}' });
+  user.host.env.EMBER_HOME = user.at("it's $HOME é");
+  user.host.dataDir = user.at("it's $HOME é/agent-monitor");
+  user.init();
+  const { command } = JSON.parse(user.read(CLAUDE)).hooks.SessionStart[0].hooks[0];
+  execSync(command, { input: SESSION_START, env: { HOME: user.host.home } });
+  expect(existsSync(`${user.host.dataDir}/monitor.db`)).toBe(true);
+});
+
+test.each(['SIGTERM', 'SIGKILL'])('R20: after %s, a stranded agent is explained and can be freed', async (signal) => {
+  const { user, cli, daemon, faults } = await setUp({ [CLAUDE]: '{\n  "model": "opus"\n}\n' });
+  await cli.run('init', '--proxy', '--yes');
+  const monitor = await daemon();
+  expect((await cli.feed(SESSION_START, 'hook', 'claude-code')).stdout).toBe('');
+  user.edit(CLAUDE, '"model"', '"theme": "dark",\n  "model"');
+  await monitor.stop(signal);
+
+  await expect.poll(() => monitor.stderr().includes(STRANDED)).toBe(signal === 'SIGTERM');
+  expect(JSON.parse((await cli.feed(SESSION_START, 'hook', 'claude-code')).stdout).systemMessage).toContain(STRANDED);
+  expect((await cli.run('status')).stdout).toContain(STRANDED);
+  expect(await faults()).toMatchObject([{ subject: 'Monitor' }, { fix: expect.stringContaining('uninstall') }]);
+
+  expect((await cli.run('uninstall')).code).toBe(0);
+  expect(user.read(CLAUDE)).toBe('{\n  "theme": "dark",\n  "model": "opus"\n}\n');
+});
+
+test('doctor passes a sound set-up, without a trace in the log or upstream', async () => {
+  const { cli, model, daemon } = await setUp({ [CLAUDE]: '{}' });
+  await cli.run('init', 'claude', 'codex', 'gemini', 'cursor', 'opencode', '--proxy', '--yes');
+  await daemon();
+  const { code, stdout } = await cli.run('doctor');
+  expect(code, stdout).toBe(0);
+  expect(stdout.match(/the hook command answers/g)).toHaveLength(4);
+  expect(await cli.rows('sessions')).toEqual([]);
+  expect(model.requests).toEqual([]);
+});
+
+test('doctor names each fault with its fix', async () => {
+  const { user, cli, faults } = await setUp({ [CLAUDE]: '{ "disableAllHooks": true }', [CODEX]: '' });
+  await cli.run('init', '--yes');
+  user.edit(CODEX, 'sha256:', 'sha256:0');
+  user.host.node = user.at('no-node');
+  user.init({ agents: ['gemini'] });
+  user.write('.claude/settings.local.json', '{ "env": { "ANTHROPIC_BASE_URL": "https://elsewhere.example" } }');
+  user.write('.ember/agent-monitor/rules/mine.yaml', 'rules: [');
+  user.write('.ember/agent-monitor/monitor.db', 'not a database, whatever its name says');
+
+  const expected = [
+    ['Settings', 'mine.yaml'],
+    ['Database', 'monitor.db'],
+    ['Monitor', 'not running'],
+    ['Port', 'Another program'],
+    ['Claude Code', 'switches all hooks off'],
+    ['Claude Code', 'past the monitor'],
+    ['Codex', 'trusted_hash'],
+    ['Gemini CLI', 'hook command fails'],
+  ];
+  expect(await faults()).toMatchObject(
+    expected.map(([subject, words]) => ({ subject, detail: expect.stringContaining(words), fix: expect.any(String) })),
+  );
+  expect((await cli.run('doctor')).code).toBe(1);
+});
