@@ -14,6 +14,11 @@ tools:
       - does: shell
         on: [command, cmd, action.command]
         folder: [workdir, dir_path, working_directory, action.working_directory]
+  # Codex's takes a script, whose calls are judged one by one. Other agents' takes a command.
+  - names: [exec]
+    actions: [{ does: shell, on: [command, cmd, script, code], default: "", folder: [workdir, cwd] }]
+  - names: [spawn_agent, followup_task]
+    actions: [{ does: delegate, on: [agent_type, target], default: agent, content: [message] }]
   - names: [write_stdin]
     actions: [{ does: keys, on: [chars], default: "" }]
   - names: [apply_patch]
@@ -125,5 +130,14 @@ tools:
       - TodoRead
       - TodoWrite
       - ToolSearch
+      - close_agent
+      - interrupt_agent
+      - list_agent_models
+      - list_agents
+      - request_user_input
+      - request_user_input_async
+      - send_message_to_user_async
+      - tool_search
       - update_plan
+      - wait_agent
       - write_todos

@@ -2,9 +2,19 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { ToolDefinition } from '../../src-shared/events.ts';
 import type { Observation, SessionRef } from '../../src-shared/observations.ts';
 
+/** What some clients say about a text. */
+interface TextOrigin {
+  /** The client's own word for what kind of text it is. */
+  label?: string;
+  /** Stays the same when the history is rearranged. */
+  partId?: string;
+  /** For a message from one agent to another. */
+  between?: { from: string; to: string };
+}
+
 /** One piece of a conversation, with the protocol's wrapping removed. `message` numbers the message it is in. */
 export type Block = { message: number } & (
-  | { type: 'text'; role: 'user' | 'assistant' | 'system'; text: string }
+  | ({ type: 'text'; role: 'user' | 'assistant' | 'system'; text: string } & TextOrigin)
   | { type: 'call'; id: string; name: string; input: unknown; unreadable?: string }
   | { type: 'result'; id: string; text: string; isError: boolean }
 );

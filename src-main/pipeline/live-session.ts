@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { isConfigured } from '../../src-shared/events.ts';
 import type { Observation } from '../../src-shared/observations.ts';
+import { objectOf, stringOf } from '../agents/json.ts';
 import { resultKey, textKey } from '../agents/keys.ts';
 import type { Subject } from '../engine/facts.ts';
 import type { Rulebook } from '../engine/rules/rulebook.ts';
@@ -62,9 +63,8 @@ export class LiveSession {
     if (!isConfigured(body)) this.#latest.set(actor, id);
     if (body.kind !== 'tool_call') return;
     this.#callEvents.set(body.call_id, id);
-    const { input } = body;
-    if (typeof input === 'object' && input !== null && 'prompt' in input && typeof input.prompt === 'string') {
-      this.#delegations.set(textKey(input.prompt), id);
-    }
+    const { prompt, message } = objectOf(body.input);
+    const task = stringOf(prompt ?? message);
+    if (task) this.#delegations.set(textKey(task), id);
   }
 }

@@ -2,8 +2,9 @@ import { anthropic } from './anthropic.ts';
 import { chat } from './chat.ts';
 import { codeAssist, gemini } from './gemini.ts';
 import type { Protocol } from './protocol.ts';
+import { responses } from './responses.ts';
 
-const PROTOCOLS: readonly Protocol[] = [anthropic, chat, gemini, codeAssist];
+const PROTOCOLS: readonly Protocol[] = [anthropic, responses, chat, gemini, codeAssist];
 
 /** Gives the error shape of requests that no protocol reads. */
 export const DEFAULT_PROTOCOL: Protocol = anthropic;
