@@ -24,6 +24,8 @@ export interface Route {
   file: string;
   keys: string[];
   provider: Provider;
+  /** The provider that the same base URL serves under a subscription login. */
+  subscription?: Provider;
   /** What the client expects after the proxy's origin. */
   suffix: string;
   /** A variable that the client also takes the base URL from. */

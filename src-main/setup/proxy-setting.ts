@@ -42,7 +42,7 @@ export function addProxy(host: SetupHost, wiring: Wiring, at: Surroundings, draf
   ];
   const own = ledger.filter(({ agent }) => agent === wiring.id);
   for (const route of routes) {
-    const { file, keys, provider, suffix } = route;
+    const { file, keys, provider, subscription, suffix } = route;
     const wanted = destinationOf(route, at, port, own);
     const configured = stringOf(at.read(configFile, 'upstreams', provider)) ?? VENDORS[provider];
     if (wanted && !isSameUpstream(wanted, configured)) {
@@ -61,6 +61,11 @@ export function addProxy(host: SetupHost, wiring: Wiring, at: Surroundings, draf
           ? `Your gateway ${bareUpstream(wanted)} becomes the proxy's upstream, and uninstall restores it.`
           : `Requests will go to ${bareUpstream(configured)}, as ${configFile} says.`,
       );
+    }
+    if (wanted && subscription && !isSameUpstream(wanted, VENDORS[provider])) {
+      const upstream = ['upstreams', subscription];
+      if (at.read(configFile, ...upstream) === undefined)
+        draft.set({ file: configFile, keys: upstream, value: wanted });
     }
     draft.set({ file, keys, value: proxyUrlOf(port) + suffix }, provider);
   }

@@ -68,7 +68,7 @@ test('a gateway becomes the upstream, from the shell or from a custom provider',
   const provider = 'model_provider = "work"\n[model_providers.work]\nbase_url = "https://o.example/v1"\n';
   const user = userWith({ [CLAUDE]: '{}', [CODEX]: provider }, { ANTHROPIC_BASE_URL: 'https://a.example' });
   user.init({ proxy: true });
-  const upstreams = { anthropic: 'https://a.example', openai: 'https://o.example/v1' };
+  const upstreams = { anthropic: 'https://a.example', openai: 'https://o.example/v1', chatgpt: 'https://o.example/v1' };
   expect(loadConfig(user.host.dataDir).upstreams).toMatchObject(upstreams);
   expect(parseSettings(CODEX, user.read(CODEX)).model_providers.work.base_url).toBe(`${PROXY}/v1`);
 });

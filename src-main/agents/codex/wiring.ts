@@ -69,7 +69,7 @@ export const wiring: Wiring = {
       const chosen = stringOf(at.read(file, 'model_provider')) ?? 'openai';
       const keys = chosen === 'openai' ? ['openai_base_url'] : ['model_providers', chosen, 'base_url'];
       if (chosen !== 'openai' && at.read(file, ...keys) === undefined) return [];
-      return [{ file, keys, provider: 'openai', suffix: '/v1' }];
+      return [{ file, keys, provider: 'openai', subscription: 'chatgpt', suffix: '/v1' }];
     },
     costs: ['Codex gives up its WebSocket and sends the whole history with each request.'],
   },
