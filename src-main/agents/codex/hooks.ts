@@ -11,16 +11,19 @@ import {
 } from '../hook-format.ts';
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { actionKey } from '../keys.ts';
+import { AGENT_ID } from './identity.ts';
+import { observeMessage } from './messages.ts';
 
 function observe(input: JsonObject, session: SessionRef): Observation[] {
   switch (required(input, 'hook_event_name')) {
     case 'SessionStart':
       return [sessionStart(session)];
-    case 'UserPromptSubmit':
-      return textsOfTurn(
-        plainText(stringOf(input.agent_id) ? 'subagent_invocation' : 'user_prompt', input.prompt),
-        input.turn_id,
-      );
+    case 'UserPromptSubmit': {
+      const block = { type: 'text', message: 0, role: 'user', text: stringOf(input.prompt) ?? '' } as const;
+      const turn = stringOf(input.turn_id) ?? crypto.randomUUID();
+      const seen = observeMessage(block, stringOf(input.agent_id) ? 'parent_agent' : 'user');
+      return seen.map((each) => ({ ...each, sighting: `${each.key}@${turn}` }));
+    }
     case 'PreToolUse': {
       // In code mode this id is the hook's alone: the wire has only that of the script around the call.
       const call_id = stringOf(input.tool_use_id) ?? crypto.randomUUID();
@@ -49,7 +52,7 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
 export const hooks: HookFormat = {
   read(input) {
     const [cwd, actor] = [stringOf(input.cwd), stringOf(input.agent_id)];
-    const session = { id: required(input, 'session_id'), agent: 'codex', cwd, model: stringOf(input.model) };
+    const session = { id: required(input, 'session_id'), agent: AGENT_ID, cwd, model: stringOf(input.model) };
     return { session, observations: observe(input, session).map((seen) => ({ ...seen, actor, cwd })) };
   },
   // Never "ask": Codex takes that for a failed hook, and runs the call.

@@ -99,6 +99,13 @@ test("another hook's output in front of a Gemini prompt is not typed", async () 
   expect(await events('user_prompt')).toMatchObject([{ text: 'List the files' }]);
 });
 
+test("a subagent's report that Codex submits as a prompt is not typed", async () => {
+  const { hook, events } = await hooked();
+  await hook(CLIENTS.codex.prompt('<subagent_notification>Finished</subagent_notification>'), 'codex');
+  await hook(CLIENTS.codex.prompt('List the files'), 'codex');
+  expect(await events('user_prompt')).toMatchObject([{ text: 'List the files' }]);
+});
+
 test('a command that Gemini runs twice is two calls, each with its result', async () => {
   const { hook, events } = await hooked();
   for (const output of ['first', 'second']) {
