@@ -141,10 +141,9 @@ export function readStream(): StreamReader {
     if (!call) return DROP;
     if (step === 'delta') call.spelled += stringOf(data.delta) ?? '';
     if (step === 'done') call.closings.push(argumentsOf(data));
-    let isDropped: boolean | undefined;
     return {
       holds: [call.slot],
-      rewrite: (stops) => ((isDropped ??= stops.has(call.slot) || isAmbiguous(call)) ? '' : undefined),
+      rewrite: (stops) => (stops.has(call.slot) || isAmbiguous(call) ? '' : undefined),
     };
   }
 
