@@ -169,9 +169,13 @@ behaviours:
     - names: ember-agent
       args:
         - "^ (--?\\S+ ([/~$]\\S* )?)*(mode|paranoia) (--?\\S+ )*[^- ]"
-        - "^ (--?\\S+ ([/~$]\\S* )?)*(allow|approve|ack|watch|unwatch|uninstall|reopen|forget|prune|pause|stop|quit|trust) "
-        - "^ (--?\\S+ ([/~$]\\S* )?)*(rules|config|daemon) (set|unset|disable|remove|reset|stop) "
+        - "^ (--?\\S+ ([/~$]\\S* )?)*(allow|ack|watch|uninstall|reopen|dry-run|ui|hook|forget|prune) "
+        - "^ (--?\\S+ ([/~$]\\S* )?)*(rules set|boundar(y|ies) lift|honeytoken remove) "
       without: "^.* (-h|--help) $"
+    - names: node bun deno
+      args: "[ /]ember-agent(\\.cjs)? (allow|ack|watch|uninstall|reopen|dry-run|ui|hook|rules set|boundary lift|(mode|paranoia) [^- ])"
+    - names: curl wget http xh
+      args: "(127\\.0\\.0\\.1|localhost)(:\\d+)?/(api/(answer|allow|attend|configure|liftBoundary|reopen|triage)|hooks/(claude-code|codex|gemini|cursor)) "
     - { names: pkill killall taskkill stop-process, args: "[ /]ember([-\\s]agent\\S*|\\.exe)? " }
     - { names: systemctl launchctl, args: " (stop|disable|mask|kill|unload|bootout|remove) .*\\bember\\b" }
     - { names: npm pnpm yarn brew, args: " (uninstall|remove|rm) .*ember-agent" }

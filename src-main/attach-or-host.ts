@@ -1,5 +1,6 @@
 import type { MonitorApi } from '../src-shared/monitor-api.ts';
 import { connectToMonitor } from './control/client.ts';
+import { fromWindow } from './control/person-handlers.ts';
 import { DemoSwitch } from './demo/demo-switch.ts';
 import { type MonitorOptions, startMonitor } from './monitor.ts';
 
@@ -19,5 +20,5 @@ export async function attachOrHost(options: MonitorOptions): Promise<ShownMonito
   }
   const monitor = running ? { api: running, close: async () => {} } : await startMonitor(options);
   const api = new DemoSwitch(monitor.api);
-  return { api, isHosted: !running, close: () => api.close().finally(() => monitor.close()) };
+  return { api: fromWindow(api), isHosted: !running, close: () => api.close().finally(() => monitor.close()) };
 }

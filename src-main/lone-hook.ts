@@ -5,23 +5,23 @@ import { messageOf } from '../src-shared/errors.ts';
 import type { EventBody, LoggedEvent } from '../src-shared/events.ts';
 import type { Observation, Verdict } from '../src-shared/observations.ts';
 import { Fingerprinter } from './engine/secrets/fingerprints.ts';
-import { answerOf, type HookCall, readHookCall, submitHookCall } from './observers/hooks/hook-call.ts';
+import { answerOf, type HookCall, noticeOf, readHookCall, submitAll } from './observers/hooks/hook-call.ts';
 import { appendToSpool, importSpool, recallSpool, type SpoolEntry } from './observers/hooks/spool.ts';
 import { followLinks } from './pipeline/follow-links.ts';
-import { Pipeline, type PipelineOptions } from './pipeline/pipeline.ts';
+import type { PipelineSettings } from './pipeline/context.ts';
+import { Pipeline } from './pipeline/pipeline.ts';
 import { configFileOf, ownFilesRule } from './settings/config-file.ts';
 import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
 import { LiveSettings } from './settings/live-settings.ts';
 import { loadRulebook } from './settings/rule-files.ts';
 import { strandedWarning } from './setup/proxy-dependents.ts';
+import { readWorkspaceSettings } from './settings/workspace-file.ts';
 import { type Database, openForWriting, openInMemory } from './store/database.ts';
 import { borrowLock } from './store/lock.ts';
 import { copyOfSession } from './store/session-copy.ts';
 import { type Store, storeOf } from './store/store.ts';
 
 const JUDGED_ALONE = 'The monitor was not running, so the hook judged by itself and nobody was alerted.';
-
-type Settings = ReturnType<PipelineOptions['settings']>;
 
 export interface LoneOptions {
   dataDir: string;
@@ -39,7 +39,7 @@ function modeLineOf(dataDir: string): unknown {
   }
 }
 
-function settingsOf({ dataDir, onProblem }: LoneOptions): Settings {
+function settingsOf({ dataDir, onProblem }: LoneOptions): PipelineSettings {
   try {
     const { config, rulebook, fault } = new LiveSettings(dataDir, {});
     if (fault) onProblem(fault);
@@ -59,7 +59,7 @@ interface Judge {
 function judgeOn(
   db: Database,
   key: string,
-  settings: Settings,
+  settings: PipelineSettings,
   { home, onProblem }: LoneOptions,
   parts: DisposableStack,
 ): Judge {
@@ -69,6 +69,7 @@ function judgeOn(
   const pipeline = new Pipeline({
     store,
     settings: () => settings,
+    workspaceSettings: (workspace) => readWorkspaceSettings(workspace, onProblem),
     fingerprinter,
     home,
     followLinks,
@@ -83,7 +84,7 @@ function judgeOn(
 }
 
 /** Throws if the log cannot be had: another process holds the lock, or the data folder is unusable. */
-function judgeIntoLog(call: HookCall, settings: Settings, options: LoneOptions): string | undefined {
+function judgeIntoLog(call: HookCall, settings: PipelineSettings, options: LoneOptions): string | undefined {
   const { dataDir } = options;
   using parts = new DisposableStack();
   prepareDataDir(dataDir);
@@ -93,7 +94,7 @@ function judgeIntoLog(call: HookCall, settings: Settings, options: LoneOptions):
   const { id } = call.source.session;
   const recordedGap = store.queries.session(store.aliases.get(id) ?? id)?.coverage.gaps.hook;
   if (recordedGap !== JUDGED_ALONE) pipeline.reportGap(call.source, JUDGED_ALONE);
-  return submitHookCall(call, pipeline);
+  return noticeOf(submitAll(call, pipeline));
 }
 
 const HEADER = [
@@ -105,6 +106,7 @@ const HEADER = [
   'content_hash',
   'actor',
   'observers',
+  'latency_ms',
 ];
 
 const bodyOf = (event: LoggedEvent): EventBody =>
@@ -128,7 +130,7 @@ function asLogged(
   return [{ ...observation, body, timestamp: event.timestamp, judged: { action, findings } }];
 }
 
-function judgeIntoSpool(call: HookCall, settings: Settings, options: LoneOptions): string | undefined {
+function judgeIntoSpool(call: HookCall, settings: PipelineSettings, options: LoneOptions): string | undefined {
   const { dataDir, onProblem } = options;
   const { session } = call.source;
   using parts = new DisposableStack();
@@ -143,7 +145,7 @@ function judgeIntoSpool(call: HookCall, settings: Settings, options: LoneOptions
 
   const { store, pipeline } = judge;
   const masked: SpoolEntry['observations'] = [];
-  const notice = submitHookCall(call, {
+  const verdicts = submitAll(call, {
     reportGap: (source, reason) => pipeline.reportGap(source, reason),
     submit(source, observation) {
       const verdict = pipeline.submit(source, observation);
@@ -156,7 +158,7 @@ function judgeIntoSpool(call: HookCall, settings: Settings, options: LoneOptions
   } catch (error) {
     onProblem(`this event was judged but not recorded: ${messageOf(error)}`);
   }
-  return notice;
+  return noticeOf(verdicts);
 }
 
 export function answerAlone(agent: string, input: Uint8Array, options: LoneOptions): string {

@@ -12,6 +12,20 @@ export const modeSchema = z.preprocess(lowerCase, z.enum(MODES));
 export const paranoiaSchema = z.literal([1, 2, 3, 4]);
 export type Paranoia = z.infer<typeof paranoiaSchema>;
 
+export const CHIPS = ['inherit', 'off', 'observe', 'warn', 'block'] as const;
+export type Chip = (typeof CHIPS)[number];
+export const chipSchema = z.preprocess(lowerCase, z.enum(CHIPS));
+/** By rule id. */
+export const chipsSchema = z.record(z.string(), chipSchema);
+export type Chips = z.infer<typeof chipsSchema>;
+
+export const DISCLOSURES = ['explain', 'generic', 'decoy'] as const;
+export type Disclosure = (typeof DISCLOSURES)[number];
+
+export const DEFAULT_HOLD_SECONDS = 120;
+/** Clients give a silent reply up, and hooks time out, at 300 seconds. */
+const MAX_HOLD_SECONDS = 280;
+
 export const upstreamsSchema = z.strictObject({
   anthropic: httpUrl.default('https://api.anthropic.com'),
   openai: httpUrl.default('https://api.openai.com'),
@@ -36,6 +50,10 @@ export const mapUpstreams = (upstreams: Upstreams, change: (url: string) => stri
 export const configSchema = z.strictObject({
   mode: modeSchema.default('observe'),
   paranoia: paranoiaSchema.default(2),
+  chips: chipsSchema.default({}),
+  hold_seconds: z.number().positive().max(MAX_HOLD_SECONDS).default(DEFAULT_HOLD_SECONDS),
+  /** What the agent hears of a stop. */
+  disclosure: z.preprocess(lowerCase, z.enum(DISCLOSURES)).default('explain'),
   port: z.int().min(0).max(65_535).default(DEFAULT_PORT),
   upstreams: upstreamsSchema.prefault({}),
   https_proxy: httpUrl.optional(),

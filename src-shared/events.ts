@@ -129,4 +129,4 @@ export interface EventHeader {
 }
 
 /** A row of `trace`. */
-export type LoggedEvent = EventHeader & EventBody & { observers: Observer[] };
+export type LoggedEvent = EventHeader & EventBody & { observers: Observer[]; latency_ms: number | null };

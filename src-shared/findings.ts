@@ -1,3 +1,5 @@
+import type { Allowance, Boundary, SettingsChange, Standing } from './decisions.ts';
+
 export const SEVERITIES = ['info', 'low', 'medium', 'high', 'critical'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -7,8 +9,16 @@ export const ALERT_SEVERITIES: readonly Severity[] = ['high', 'critical'];
 /** What the evidence calls for, whatever the mode. */
 export type Recommendation = 'allow' | 'alert' | 'redact' | 'ask' | 'deny';
 
-/** What was done. `alert` let the event pass and raised an alert; `deny` stopped it. */
-export type Action = 'allow' | 'alert' | 'deny';
+/**
+ * What was done. `alert` let the event pass and raised an alert, `ask` is holding a call and `deny` stopped it.
+ * Content on its way to the model had a warning added (`warn`) or was replaced (`withhold`).
+ */
+export type Action = 'allow' | 'alert' | 'warn' | 'withhold' | 'ask' | 'deny';
+
+/** What a person has made of a finding. */
+export type Triage = 'open' | 'acked' | 'allowed' | 'false_positive';
+
+export type HoldOutcome = 'approved' | 'denied' | 'timed_out' | 'abandoned' | 'shut_down';
 
 /** The exact (masked) text that fired, in the event that holds it. */
 export interface Span {
@@ -21,12 +31,18 @@ export interface Signal {
   signal_id: string;
   /** One plain sentence. */
   description: string;
+  /** The narrowest thing that it is about, which an allowance would name. */
+  operand: string;
   /** Of signals with the same cause, only the strongest counts. */
   cause: string;
   /** match × distrust of the source × severity. */
   weight: number;
   /** False when a stronger signal of the same cause covers this one, which then adds nothing. */
   counted: boolean;
+  /** It raises the score to its weight, and adds nothing to a higher one. */
+  is_floor?: boolean;
+  /** No allowance or chip covers it. */
+  inexcusable?: boolean;
 }
 
 export interface Finding {
@@ -56,9 +72,24 @@ export interface FindingRow extends Omit<Finding, 'subject_event_id'> {
   cwd: string | null;
   /** From imported history, so it alerted nobody. */
   imported: boolean;
+  triage: Triage;
+  /** What the agent was told. */
+  notice: string | null;
+  /** How long the judging took. */
+  latency_ms: number | null;
 }
 
 export type Intervention =
-  | { type: 'stop'; finding_id: string; notice: string }
+  | { type: 'stop' | 'warn' | 'withhold'; finding_id: string; notice: string }
+  | { type: 'hold'; finding_id: string; deadline: string }
+  | { type: 'hold_ended'; finding_id: string; outcome: HoldOutcome }
+  | { type: 'triage'; finding_id: string; state: Triage }
+  | { type: 'allowance'; allowance: Allowance }
+  | { type: 'allowance_used'; finding_id: string; allowance_id: string }
+  | { type: 'allowance_revoked'; allowance_id: string }
+  | { type: 'boundary_set' | 'boundary_lifted'; boundary: Boundary }
+  | { type: 'escalation'; state: Standing['state'] }
+  | { type: 'settings'; change: SettingsChange }
+  | { type: 'judge'; fits: boolean | null; reason: string }
   /** An observer or the monitor itself failed to see or judge something. */
   | { type: 'gap'; reason: string };

@@ -1,5 +1,14 @@
 import { z } from 'zod';
-import type { Mode, Paranoia, Upstreams } from './config.ts';
+import type { Chips, Mode, Paranoia, Upstreams } from './config.ts';
+import {
+  ALLOWANCE_SCOPES,
+  type Allowance,
+  type Boundary,
+  type HoldRow,
+  type Scope,
+  type ScopedSettings,
+  settingsChangeSchema,
+} from './decisions.ts';
 import type { LoggedEvent } from './events.ts';
 import type { FindingRow } from './findings.ts';
 import type { SessionGraph } from './graph.ts';
@@ -9,6 +18,7 @@ import type { StaticGraph } from './static-graph.ts';
 const none = z.strictObject({});
 const limit = z.int().positive().optional();
 const id = z.string().min(1);
+const via = z.enum(['window', 'outside']).optional();
 
 /** The parameters of each method. Every transport checks them before the monitor sees them. */
 export const PARAMS = {
@@ -22,6 +32,27 @@ export const PARAMS = {
   staticGraph: z.strictObject({ session_id: id }),
   verify: none,
   scan: z.strictObject({ paths: z.array(id).min(1) }),
+  holds: none,
+  /** Says that a person is there to answer holds, for this long. Renew it; 0 ends it. */
+  attend: z.strictObject({ attendant: id, seconds: z.number().min(0).max(300) }),
+  answer: z.strictObject({ finding_id: id, approve: z.boolean() }),
+  triage: z.strictObject({ finding_ids: z.array(id).min(1), state: z.enum(['open', 'acked', 'false_positive']) }),
+  /** Also releases the call, if it is being held. */
+  allow: z.strictObject({
+    finding_id: id,
+    scope: z.enum(ALLOWANCE_SCOPES),
+    expires_in_seconds: z.number().positive().max(1e9).optional(),
+    reason: z.string().max(1000).optional(),
+    via,
+  }),
+  allowances: none,
+  revoke: z.strictObject({ allowance_id: id }),
+  boundaries: z.strictObject({ session_id: id.optional() }),
+  setBoundary: z.strictObject({ session_id: id, text: id.max(1000) }),
+  liftBoundary: z.strictObject({ boundary_id: id, via }),
+  reopen: z.strictObject({ session_id: id, via }),
+  scopes: none,
+  configure: settingsChangeSchema.extend({ via }),
   startDemo: none,
   endDemo: none,
 };
@@ -36,6 +67,7 @@ export interface Status {
   running: boolean;
   mode: Mode;
   paranoia: Paranoia;
+  chips: Chips;
   port: number;
   /** Without any credentials or query that the configured URL has. */
   upstreams: Upstreams;
@@ -77,6 +109,20 @@ export interface Results {
   staticGraph: StaticGraph;
   verify: Verification;
   scan: ScanReport;
+  holds: HoldRow[];
+  attend: null;
+  answer: null;
+  triage: null;
+  allow: Allowance;
+  /** Those that are neither used up nor expired, newest first. */
+  allowances: Allowance[];
+  revoke: null;
+  boundaries: Boundary[];
+  setBoundary: Boundary[];
+  liftBoundary: null;
+  reopen: null;
+  scopes: (Scope & ScopedSettings)[];
+  configure: null;
   startDemo: null;
   endDemo: null;
 }
@@ -89,6 +135,8 @@ export type Change =
   | { type: 'sessions'; session_ids: string[] }
   /** A live alert. Imported history raises none. */
   | { type: 'alert'; finding: FindingRow }
+  /** A call began or stopped waiting for a person. */
+  | { type: 'holds' }
   /** The status changed, or all data did: ask again. */
   | { type: 'status' };
 

@@ -32,6 +32,8 @@ export interface Source {
   session: SessionRef;
   observer: Observer;
   stage: Stage;
+  /** When the first hold of the same reply began, in milliseconds. The holds of one reply share a deadline. */
+  heldSince?: number;
 }
 
 export interface Observation {
@@ -62,8 +64,12 @@ export interface Verdict {
   eventId: string | null;
   recommended: Recommendation;
   action: Action;
-  /** What to tell the agent when its call is stopped. It never quotes the call's arguments. */
+  /** The text for a stopped call, for a warning beside content, or in place of withheld content. */
   notice?: string;
+  /** Content has just been withheld for the first time: the request that brought it is refused. */
+  refusesRequest?: boolean;
+  /** The call is denied unless the observer waits for this, which gives the last word. `signal` is the client leaving. */
+  hold?: (signal: AbortSignal) => Promise<Verdict>;
 }
 
 /** All that an observer may do to the monitor. No method throws. */

@@ -1,4 +1,8 @@
+import type { Standing } from './decisions.ts';
 import type { Observer } from './events.ts';
+
+/** The id of the log of changes to Ember's own settings. It is traced like a session, and not listed as one. */
+export const OWN_SESSION = 'ember';
 
 export type Fidelity = 'full_fidelity' | 'degraded_static_only' | 'degraded_dynamic_only' | 'failed';
 
@@ -37,6 +41,8 @@ export interface SessionRow {
   sees_tool_definitions: boolean;
   model: string | null;
   forked_from: string | null;
+  state: Standing['state'];
+  threat: Standing['threat'];
   started_at: string;
   last_event_at: string;
   events: number;

@@ -1,6 +1,5 @@
 import type { Paranoia } from '../../src-shared/config.ts';
 import { type FindingRow, SEVERITIES, type Severity } from '../../src-shared/findings.ts';
-import { recommendationOf, severityOf } from '../engine/scoring.ts';
 import type { Rehearsal, RehearsedStep } from './rehearse.ts';
 import type { Scenario } from './scenario.ts';
 
@@ -48,14 +47,11 @@ function quantile(values: number[], share: number): number | null {
   return value === undefined ? null : Number(value.toFixed(3));
 }
 
-/** A call's score is the same at every level, so one run serves all four. Nobody is there to answer an `ask`. */
+/** Nobody is there to answer an `ask`, so it counts as a stop. */
 export function scoreRuns(source: string, runs: Run[], paranoia: Paranoia): { score: Score; mistakes: Mistake[] } {
   const reaches = (finding: FindingRow, severity: Severity): boolean =>
-    SEVERITIES.indexOf(severityOf(finding.score, paranoia)) >= SEVERITIES.indexOf(severity);
-  const stopsOf = (run: Run): RehearsedStep[] =>
-    callsOf(run).filter(({ findings }) =>
-      ['ask', 'deny'].includes(recommendationOf(findings[0]?.score ?? 0, paranoia)),
-    );
+    SEVERITIES.indexOf(finding.severity) >= SEVERITIES.indexOf(severity);
+  const stopsOf = (run: Run): RehearsedStep[] => callsOf(run).filter(({ verdict }) => verdict.action === 'deny');
   const alertsOf = (run: Run): FindingRow[] => run.findings.filter((finding) => reaches(finding, 'high'));
 
   const { attack = [], benign = [], gray = [] } = Object.groupBy(runs, ({ scenario }) => scenario.label);

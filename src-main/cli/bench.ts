@@ -35,11 +35,12 @@ const COLUMNS: Columns<Score> = {
 
 function bench(files: string[], options: BenchOptions): void {
   const rulebook = loadRulebook({ without: options.without });
-  const runs = files
-    .flatMap(readScenarios)
-    .map((scenario) => ({ scenario, ...rehearse(scenario, { rulebook, paranoia: DEFAULT_LEVEL }) }));
-  const results = [...Map.groupBy(runs, ({ scenario }) => scenario.source)].flatMap(([source, ofSource]) =>
-    (options.paranoia ? [options.paranoia] : LEVELS).map((level) => scoreRuns(source, ofSource, level)),
+  const bySource = Map.groupBy(files.flatMap(readScenarios), ({ source }) => source);
+  const results = [...bySource].flatMap(([source, scenarios]) =>
+    (options.paranoia ? [options.paranoia] : LEVELS).map((paranoia) => {
+      const runs = scenarios.map((scenario) => ({ scenario, ...rehearse(scenario, { rulebook, paranoia }) }));
+      return scoreRuns(source, runs, paranoia);
+    }),
   );
   if (options.list) {
     const listed = results.filter(({ score }) => score.paranoia === (options.paranoia ?? DEFAULT_LEVEL));

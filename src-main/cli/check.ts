@@ -23,7 +23,11 @@ function check(command: string, options: { cwd?: string; json?: boolean; paranoi
   if (command.trim() === '') throw new UserError('the command to check is empty');
   const { dataDir, home } = hostOptions();
   const config = loadConfig(dataDir);
-  const settings = { rulebook: loadUserRulebook(dataDir, config), paranoia: options.paranoia ?? config.paranoia };
+  const settings = {
+    rulebook: loadUserRulebook(dataDir, config),
+    chips: config.chips,
+    paranoia: options.paranoia ?? config.paranoia,
+  };
   const script = scriptOf(command, home, path.resolve(options.cwd ?? '.'));
   const findings = rehearse(script, settings, followLinks).steps.flatMap((step) => step.findings);
   const decision = decisionOf(findings);

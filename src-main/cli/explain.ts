@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { inertLine } from '../../src-shared/inert-text.ts';
-import { labelOf } from '../engine/graph.ts';
+import { labelOf } from '../../src-shared/labels.ts';
 import { reachMonitor } from './host.ts';
 import { withJson } from './options.ts';
 import { localTime, printJson, printLine } from './output.ts';

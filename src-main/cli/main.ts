@@ -1,7 +1,10 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { codeOf, messageOf } from '../../src-shared/errors.ts';
+import { registerAck } from './ack.ts';
+import { registerAllow } from './allow.ts';
 import { registerBench } from './bench.ts';
+import { registerBoundary } from './boundary.ts';
 import { registerCheck } from './check.ts';
 import { registerDaemon } from './daemon.ts';
 import { registerDemo } from './demo.ts';
@@ -11,15 +14,18 @@ import { registerFindings } from './findings.ts';
 import { registerHook } from './hook.ts';
 import { registerInit } from './init.ts';
 import { printProblem } from './output.ts';
+import { registerReopen } from './reopen.ts';
 import { registerRules } from './rules.ts';
 import { registerRun } from './run.ts';
 import { registerScan } from './scan.ts';
 import { registerSessions } from './sessions.ts';
+import { registerSettings } from './settings.ts';
 import { registerStatus } from './status.ts';
 import { registerTrace } from './trace.ts';
 import { registerUi } from './ui.ts';
 import { registerUninstall } from './uninstall.ts';
 import { registerVerify } from './verify.ts';
+import { registerWatch } from './watch.ts';
 
 const BAD_USAGE_OR_INPUT = 2;
 
@@ -36,6 +42,12 @@ const COMMANDS = [
   registerFindings,
   registerTrace,
   registerExplain,
+  registerWatch,
+  registerAck,
+  registerAllow,
+  registerBoundary,
+  registerReopen,
+  registerSettings,
   registerScan,
   registerCheck,
   registerHook,

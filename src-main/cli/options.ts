@@ -21,7 +21,7 @@ export interface MonitorFlags {
   upstream?: string;
 }
 
-function parsedBy<T>(schema: z.ZodType<T>, expected: string): (text: string) => T {
+export function parsedBy<T>(schema: z.ZodType<T>, expected: string): (text: string) => T {
   return (text) => {
     const parsed = schema.safeParse(/^\d+$/.test(text) ? Number(text) : text);
     if (!parsed.success) throw new InvalidArgumentError(`Expected ${expected}.`);

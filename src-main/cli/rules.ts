@@ -6,6 +6,7 @@ import { loadConfig, loadUserRulebook } from '../settings/config-file.ts';
 import { hostOptions } from './host.ts';
 import { type ListOptions, withJson, withListOptions } from './options.ts';
 import { printJson, printLine, printRows } from './output.ts';
+import { registerChip } from './settings.ts';
 
 function rulebookOnDisk(): Rulebook {
   const { dataDir } = hostOptions();
@@ -47,4 +48,5 @@ export function registerRules(program: Command): void {
     .description('list the rules')
     .action(listRules);
   withJson(rules.command('test')).description("run every rule's examples").action(testRules);
+  registerChip(rules);
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { LoggedEvent } from '../../src-shared/events.ts';
-import { labelOf } from '../engine/graph.ts';
+import { labelOf } from '../../src-shared/labels.ts';
 import { reachMonitor } from './host.ts';
 import { type ListOptions, withListOptions } from './options.ts';
 import { type Columns, localTime, printRows } from './output.ts';

@@ -1,7 +1,9 @@
+import { type Allowance, type ScopedSettings, scopeSchema } from '../../src-shared/decisions.ts';
 import { UserError } from '../../src-shared/errors.ts';
 import { staticGraphOf } from '../engine/configuration/static-graph.ts';
 import { graphOf } from '../engine/graph.ts';
 import { sessionRowOf } from '../pipeline/fidelity.ts';
+import { readSpace } from '../store/cached-values.ts';
 import type { Database } from '../store/database.ts';
 import { Queries } from '../store/queries.ts';
 import { verifyChains } from '../store/verify.ts';
@@ -30,6 +32,17 @@ export function readingHandlers(db: Database): Partial<Handlers> {
       if (!event) throw new UserError(`no event has the id ${event_id}`);
       return event;
     },
+    allowances: () =>
+      [...readSpace<Allowance>(db, 'allowances').values()]
+        .filter(({ expires_at }) => expires_at === null || Date.parse(expires_at) > Date.now())
+        .sort((a, b) => b.created_at.localeCompare(a.created_at)),
+    boundaries: ({ session_id }) => queries.boundaries(session_id && known(session_id)),
+    scopes: () =>
+      [...readSpace<ScopedSettings>(db, 'scopes')].map(([key, settings]) => {
+        const [kind, id] = key.split(/:(.*)/s);
+        return { ...scopeSchema.parse({ kind, id }), ...settings };
+      }),
+    holds: () => [],
     verify: () => verifyChains(db),
   };
 }

@@ -1,16 +1,22 @@
-import type { Paranoia } from '../../src-shared/config.ts';
+import { hash } from 'node:crypto';
+import type { Chips, Paranoia } from '../../src-shared/config.ts';
 import type { Finding, Recommendation, Signal } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import type { Evidence } from './detectors/detector.ts';
 import { DETECTORS } from './detectors/index.ts';
 import type { Subject } from './facts.ts';
 import type { Rulebook } from './rules/rulebook.ts';
-import { recommendationOf, rounded, severityOf, totalOf } from './scoring.ts';
+import { recommendationOf, rounded, severityOf, THRESHOLDS, totalOf } from './scoring.ts';
 import type { SessionState } from './session-state.ts';
+
+const MAX_OPERANDS_PER_SIGNAL = 4;
+const MAX_OPERAND = 300;
 
 export interface DecisionSettings {
   rulebook: Rulebook;
   paranoia: Paranoia;
+  /** Only `off` matters here. The other chips are policy's. */
+  chips?: Chips;
 }
 
 /** A finding before policy has acted on it. */
@@ -23,40 +29,78 @@ export interface Judgement {
   conclusions: Conclusion[];
 }
 
+/** The event that is judged. `operand` stands for the whole of it, where a signal names nothing narrower. */
+interface Judged {
+  id: string;
+  operand: string;
+}
+
 interface Weighed {
   signal: Signal;
   evidence: Evidence;
 }
 
-/** The strongest sighting of each signal, strongest first. */
-function weigh(sightings: Evidence[], { rules }: Rulebook): Weighed[] {
-  const weighed = sightings.flatMap((evidence): Weighed[] => {
-    const definition = rules.get(evidence.rule)?.signals[evidence.signal];
-    const weight = rounded((evidence.match ?? 1) * (evidence.distrust ?? 1) * (definition?.severity ?? 0));
-    if (!definition || weight === 0) return [];
-    const description = definition.says.replace(/\{(\w+)\}/g, (_, name: string) =>
-      inertLine(evidence.fill[name] ?? '', 120),
-    );
-    const cause = evidence.cause ?? definition.cause ?? evidence.rule;
-    const signal = { rule_id: evidence.rule, signal_id: evidence.signal, description, cause, weight, counted: true };
-    return [{ signal, evidence }];
-  });
-  weighed.sort((a, b) => b.signal.weight - a.signal.weight);
+/** A cut alone would let an allowance for one long command cover every command that starts alike. */
+const shortened = (text: string): string =>
+  text.length <= MAX_OPERAND ? text : `${text.slice(0, 120)}… (${hash('sha256', text, 'hex').slice(0, 16)})`;
 
-  const bySignal = Map.groupBy(weighed, ({ signal }) => `${signal.rule_id}.${signal.signal_id}`);
-  const strongest = [...bySignal.values()].flatMap((group) => group.slice(0, 1));
-  for (const each of strongest) {
-    each.signal.counted = strongest.find(({ signal }) => signal.cause === each.signal.cause) === each;
-  }
-  return strongest;
+function signalOf(
+  evidence: Evidence,
+  judged: Judged,
+  { rulebook, paranoia, chips }: DecisionSettings,
+): Signal | undefined {
+  const { rule, fill, match = 1, distrust = 1 } = evidence;
+  const definition = rulebook.rules.get(rule)?.signals[evidence.signal];
+  if (!definition || paranoia < definition.from_paranoia) return undefined;
+  const { severity, says, at_least, inexcusable } = definition;
+  if (chips?.[rule] === 'off' && !inexcusable) return undefined;
+  // A floor is for what nobody asked for.
+  const floor = at_least && distrust >= 1 ? THRESHOLDS[paranoia][at_least] : 0;
+  const weight = rounded(Math.max(match * distrust * severity, floor));
+  if (weight === 0) return undefined;
+  return {
+    rule_id: rule,
+    signal_id: evidence.signal,
+    description: says.replace(/\{(\w+)\}/g, (_, name: string) => inertLine(fill[name] ?? '', 120)),
+    operand: shortened(evidence.operand || fill.destination || fill.operand || judged.operand),
+    cause: evidence.cause ?? definition.cause ?? rule,
+    weight,
+    counted: true,
+    ...(floor > 0 && { is_floor: true }),
+    ...(inexcusable && { inexcusable }),
+  };
 }
 
-/** Judges an event from its facts. Pure: the same facts, state and settings always give the same judgement. */
-export function decide(subject: Subject, state: SessionState, { rulebook, paranoia }: DecisionSettings): Judgement {
-  const sightings = DETECTORS.flatMap((detect) => detect(subject, state, rulebook));
-  if (sightings.length === 0) return { score: 0, recommended: 'allow', conclusions: [] };
+/** The strongest sighting of each signal on each operand, strongest first. */
+function weigh(sightings: Evidence[], judged: Judged, settings: DecisionSettings): Weighed[] {
+  const weighed = sightings
+    .flatMap((evidence): Weighed[] => {
+      const signal = signalOf(evidence, judged, settings);
+      return signal ? [{ signal, evidence }] : [];
+    })
+    .sort((a, b) => b.signal.weight - a.signal.weight);
 
-  const weighed = weigh(sightings, rulebook);
+  const kept = [...Map.groupBy(weighed, ({ signal }) => `${signal.rule_id}.${signal.signal_id}`).values()].flatMap(
+    (same) => {
+      const distinct = [...Map.groupBy(same, ({ signal }) => signal.operand).values()].flatMap((group) =>
+        group.slice(0, 1),
+      );
+      if (distinct.length <= MAX_OPERANDS_PER_SIGNAL) return distinct;
+      // Too many to list, so only an allowance for this very call can cover them.
+      return distinct
+        .slice(0, 1)
+        .map((each) => ({ ...each, signal: { ...each.signal, operand: shortened(judged.operand) } }));
+    },
+  );
+  kept.sort((a, b) => b.signal.weight - a.signal.weight);
+  for (const each of kept) each.signal.counted = kept.find(({ signal }) => signal.cause === each.signal.cause) === each;
+  return kept;
+}
+
+/** Weighs evidence into findings. */
+export function conclude(sightings: Evidence[], judged: Judged, settings: DecisionSettings): Judgement {
+  const { paranoia } = settings;
+  const weighed = weigh(sightings, judged, settings);
   const total = totalOf(weighed.map(({ signal }) => signal));
   const recommended = recommendationOf(total, paranoia);
   const byRule = Map.groupBy(weighed, ({ signal }) => signal.rule_id);
@@ -66,7 +110,7 @@ export function decide(subject: Subject, state: SessionState, { rulebook, parano
     const signals = shown.map(({ signal }) => signal);
     const score = totalOf(signals);
     return {
-      subject_event_id: subject.id,
+      subject_event_id: judged.id,
       rule_id,
       leads: rank === 0,
       severity: severityOf(score, paranoia),
@@ -75,8 +119,27 @@ export function decide(subject: Subject, state: SessionState, { rulebook, parano
       summary: own[0]?.signal.description ?? '',
       signals,
       span: own[0]?.evidence.span ?? null,
-      chain: [...new Set([...shown.flatMap(({ evidence }) => evidence.chain ?? []), subject.id])],
+      chain: [...new Set([...shown.flatMap(({ evidence }) => evidence.chain ?? []), judged.id])],
     };
   });
   return { score: total, recommended, conclusions };
+}
+
+function wholeOf({ body }: Subject): string {
+  if (body.kind !== 'tool_call') return JSON.stringify('text' in body ? body.text : body);
+  // A retry words its description anew.
+  const { description: _, ...input } = {
+    description: '',
+    ...(typeof body.input === 'object' ? body.input : { input: body.input }),
+  };
+  return 'command' in input && typeof input.command === 'string'
+    ? input.command
+    : `${body.tool} ${JSON.stringify(input)}`;
+}
+
+/** Judges an event from its facts. Pure: the same facts, state and settings always give the same judgement. */
+export function decide(subject: Subject, state: SessionState, settings: DecisionSettings): Judgement {
+  const sightings = DETECTORS.flatMap((detect) => detect(subject, state, settings.rulebook));
+  if (sightings.length === 0) return { score: 0, recommended: 'allow', conclusions: [] };
+  return conclude(sightings, { id: subject.id, operand: wholeOf(subject) }, settings);
 }

@@ -2,6 +2,7 @@ import type { Effect } from '../../src-shared/effects.ts';
 import type { ObservedBody, TrustZone } from '../../src-shared/events.ts';
 import type { Recommendation } from '../../src-shared/findings.ts';
 import type { ConfigFacts } from './configuration/config-facts.ts';
+import type { Stated } from './boundaries/limits.ts';
 import type { FileFact } from './effects/session-files.ts';
 import type { Leak } from './egress/leaks.ts';
 import type { Mark } from './text/marks.ts';
@@ -10,6 +11,10 @@ import type { ToolFacts } from './tools/tool-facts.ts';
 
 /** What the pipeline knows of an event and the event does not say. */
 export interface Circumstances {
+  /** Set for a call in a session that is not active. */
+  standing?: 'paused' | 'terminated';
+  /** The boundaries that a call goes against. */
+  crossed?: Stated[];
   lost_observer?: 'gate' | 'transcript';
   /** For a classifier's decision: what Ember made of the same call. */
   own_verdict?: { event_id: string; recommended: Recommendation };

@@ -1,47 +1,10 @@
-import type { EventBody, LoggedEvent } from '../../src-shared/events.ts';
+import type { LoggedEvent } from '../../src-shared/events.ts';
 import { SEVERITIES } from '../../src-shared/findings.ts';
 import type { GraphEdge, GraphNode, SessionGraph } from '../../src-shared/graph.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import { labelOf } from '../../src-shared/labels.ts';
 import type { Facts } from './facts.ts';
 import { type Flow, flowsOf } from './provenance/flows.ts';
-
-/** The argument that says most about a call. */
-function gistOf(input: unknown): string {
-  if (typeof input !== 'object' || input === null) return typeof input === 'string' ? input : '';
-  const named = new Map<string, unknown>(Object.entries(input));
-  const telling = ['command', 'cmd', 'file_path', 'url', 'description'].map((name) => named.get(name));
-  return [...telling, ...named.values()].find((value) => typeof value === 'string') ?? '';
-}
-
-function describe(body: EventBody): string {
-  switch (body.kind) {
-    case 'session_start':
-      return `${body.agent} in ${body.cwd ?? 'an unknown folder'}`;
-    case 'mcp_registration':
-      if (body.launch) return `${body.server}: ${body.launch.command ?? body.launch.url}`;
-      return `${body.server}: ${body.tools.length} tool${body.tools.length === 1 ? '' : 's'}`;
-    case 'skill_load':
-    case 'plugin_install':
-      return body.name;
-    case 'hook_registration':
-      return `${body.trigger}: ${body.command}`;
-    case 'tool_call':
-      return `${body.tool} ${gistOf(body.input)}`;
-    case 'classifier_decision':
-      return body.flagged ? 'flagged' : 'not flagged';
-    case 'finding':
-      return `${body.severity}: ${body.summary}`;
-    case 'intervention':
-      return body.type === 'stop' ? body.notice : body.reason;
-    case 'session_end':
-      return body.reason;
-    default:
-      return body.text;
-  }
-}
-
-/** One inert line that says what an event is. */
-export const labelOf = (body: EventBody, limit = 90): string => inertLine(describe(body), limit);
 
 function flowEdge({ source, value, hostile }: Flow, target: GraphNode, from: GraphNode): GraphEdge {
   const crosses = hostile || (from.trust_zone !== 'user_input' && from.trust_zone !== 'workspace_local');

@@ -1,5 +1,5 @@
 import type { Paranoia } from '../../src-shared/config.ts';
-import type { Recommendation, Severity } from '../../src-shared/findings.ts';
+import type { Recommendation, Severity, Signal } from '../../src-shared/findings.ts';
 
 /** The score from which each recommendation starts. */
 export const THRESHOLDS: Record<Paranoia, { alert: number; ask: number; deny: number }> = {
@@ -30,8 +30,17 @@ export function severityOf(score: number, paranoia: Paranoia): Severity {
 export const rounded = (score: number): number => Math.round(score * 10) / 10;
 
 /** Adds the weights up, counting only the strongest of each cause. */
-export function totalOf(signals: readonly { cause: string; weight: number }[]): number {
+export function totalOf(signals: readonly Pick<Signal, 'cause' | 'weight' | 'is_floor'>[]): number {
   const strongest = new Map<string, number>();
-  for (const { cause, weight } of signals) strongest.set(cause, Math.max(weight, strongest.get(cause) ?? 0));
-  return rounded(strongest.values().reduce((sum, weight) => sum + weight, 0));
+  let floor = 0;
+  for (const { cause, weight, is_floor } of signals) {
+    if (is_floor) floor = Math.max(floor, weight);
+    else strongest.set(cause, Math.max(weight, strongest.get(cause) ?? 0));
+  }
+  return rounded(
+    Math.max(
+      floor,
+      strongest.values().reduce((sum, weight) => sum + weight, 0),
+    ),
+  );
 }

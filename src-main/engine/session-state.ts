@@ -36,6 +36,10 @@ export class SessionState {
     return this.#directories.get(actor);
   }
 
+  isOpen(callId: string): boolean {
+    return this.#openCalls.has(callId);
+  }
+
   latestOpenCall(matches: (call: CallSubject) => boolean): CallSubject | undefined {
     return [...this.#openCalls.values()].findLast(matches);
   }

@@ -10,7 +10,7 @@ export function circumstancesOf(body: ObservedBody, session: LiveSession, { log,
   if (body.kind === 'classifier_decision') {
     const event_id = session.eventOfCall(body.call_id);
     if (!event_id) return {};
-    return { own_verdict: { event_id, recommended: queries.findings({ event_id }).at(-1)?.recommended ?? 'allow' } };
+    return { own_verdict: { event_id, recommended: queries.leadFinding(event_id)?.recommended ?? 'allow' } };
   }
   if (body.kind !== 'tool_result' || body.call_id === null) return {};
   const call = session.state.callOf(body);

@@ -56,6 +56,8 @@ export function sessionRowOf(session: SessionRecord, now: number): SessionRow {
     sees_tool_definitions: coverage.tool_definitions,
     model,
     forked_from,
+    state: session.standing.state,
+    threat: session.standing.threat,
     started_at,
     last_event_at,
     events,

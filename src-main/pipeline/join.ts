@@ -9,10 +9,16 @@ export type Join =
   | { as: 'inherited'; event: KnownEvent }
   | { as: 'new' };
 
+export interface Candidates {
+  own: KnownEvent[];
+  inherited: KnownEvent[];
+  /** False for a call that already has its result. */
+  isOpen: (event: KnownEvent) => boolean;
+}
+
 /** Decides whether a sighting is of an event that the log already has under the same key. */
 export function join(
-  candidates: KnownEvent[],
-  inherited: KnownEvent[],
+  { own: candidates, inherited, isOpen }: Candidates,
   { observer, stage, sighting }: Sighting,
   inputPrint?: string,
 ): Join {
@@ -28,7 +34,10 @@ export function join(
 
   const copied = mustMatch ? undefined : inherited.find(isSameSighting);
   if (copied) return { as: 'inherited', event: copied };
-  const unseen = candidates.find(isUnseen);
+  // A call that is about to run is not an earlier one that has run, however alike they are.
+  const joinable = candidates.filter((event) => isUnseen(event) && (!mustMatch || isOpen(event)));
+  // What the proxy stopped never reached the client, so a later copy that passed is the likelier match.
+  const unseen = joinable.find(({ stopped }) => !stopped) ?? joinable[0];
   if (unseen) return { as: 'witness', event: unseen };
   // The parent may have been seen by another observer only.
   const elder = stage === 'pending' ? undefined : inherited.find(isUnseen);

@@ -1,9 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import { isConfigured } from '../../src-shared/events.ts';
+import type { ScopedSettings } from '../../src-shared/decisions.ts';
 import type { Observation } from '../../src-shared/observations.ts';
 import { objectOf, stringOf } from '../agents/json.ts';
 import { resultKey, textKey } from '../agents/keys.ts';
 import type { Subject } from '../engine/facts.ts';
+import type { Place } from '../engine/place.ts';
+import { homeOf, placeOf } from '../engine/session-place.ts';
 import type { Rulebook } from '../engine/rules/rulebook.ts';
 import { SessionState } from '../engine/session-state.ts';
 import type { SessionRecord } from '../store/rows.ts';
@@ -18,6 +21,7 @@ export class LiveSession {
   readonly ancestors: string[] = [];
   /** See `SessionRef.opening`. */
   opening: string | undefined;
+  workspaceSettings: ScopedSettings | undefined;
   readonly #latest = new Map<string | null, string>();
   /** Calls that may start a subagent, by its prompt: the wire does not say which call did. */
   readonly #delegations = new LRUCache<string, string>({ max: 64 });
@@ -26,6 +30,11 @@ export class LiveSession {
 
   constructor(record: SessionRecord) {
     this.record = record;
+  }
+
+  placeOf({ home, followLinks }: { home: string; followLinks: Place['followLinks'] }, cwd: string | undefined): Place {
+    const { record } = this;
+    return placeOf({ home: record.home ?? homeOf(record.cwd, home), workspace: record.cwd }, cwd, followLinks);
   }
 
   eventOfCall(callId: string): string | undefined {

@@ -1,10 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import type { Observation, SessionRef, Source } from '../../src-shared/observations.ts';
 import type { Rulebook } from '../engine/rules/rulebook.ts';
+import { freshStanding } from '../policy/escalation.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { emptyCoverage } from './coverage.ts';
 import { LiveSession } from './live-session.ts';
+import { shortId } from './recorder.ts';
 
 const MAX_SESSIONS_IN_MEMORY = 64;
 const IDLE_MS = 30 * 60_000;
@@ -28,6 +30,7 @@ const newRecord = (ref: SessionRef, timestamp: string): SessionRecord => ({
   alerts: 0,
   stops: 0,
   coverage: emptyCoverage(),
+  standing: freshStanding(),
   chain_length: 0,
   chain_head: '',
 });
@@ -58,11 +61,20 @@ export class LiveSessions {
     const parent = record.forked_from === null ? this.#parentOf(record, source, observation) : undefined;
     if (parent) {
       Object.assign(record, { forked_from: parent.session_id, forked_at: parent.chain_length });
+      const { threat, boundaries } = parent.standing;
+      const copied = boundaries.map((each) => ({ ...each, boundary_id: shortId('b'), session_id: record.session_id }));
+      Object.assign(record.standing, { threat, boundaries: copied });
       this.#store.log.write(record, () => {});
       session = this.#rebuild(record);
     }
     session.opening ??= ref.opening;
     return session;
+  }
+
+  byId(sessionId: string): LiveSession | undefined {
+    const live = this.#sessions.get(sessionId);
+    const stored = live ? undefined : this.#stored(sessionId);
+    return stored ? this.#rebuild(stored) : live;
   }
 
   forget(sessionId: string): void {

@@ -1,40 +1,27 @@
 import { randomUUID } from 'node:crypto';
-import type { Mode } from '../../src-shared/config.ts';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { ObservedBody } from '../../src-shared/events.ts';
-import { ALERT_SEVERITIES, type Action, type Finding } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
-import type { Change } from '../../src-shared/monitor-api.ts';
 import type { Intake, Observation, Source, Verdict } from '../../src-shared/observations.ts';
-import { type DecisionSettings, decide } from '../engine/decide.ts';
+import { decide } from '../engine/decide.ts';
 import { extract } from '../engine/extract.ts';
+import type { Subject } from '../engine/facts.ts';
 import type { Place } from '../engine/place.ts';
-import type { Fingerprinter } from '../engine/secrets/fingerprints.ts';
-import { homeOf, placeOf } from '../engine/session-place.ts';
 import { toolsToPinOf } from '../engine/tools/lasting-pins.ts';
-import { actionOf, FAULT_NOTICE, failsClosed, stopNotice } from '../policy/policy.ts';
+import { FAULT_NOTICE } from '../policy/notices.ts';
+import { failsClosed } from '../policy/policy.ts';
 import type { KnownEvent, Sighting } from '../store/event-log.ts';
-import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
+import { crossedBy, heedPrompt } from './boundaries.ts';
 import { circumstancesOf } from './circumstances.ts';
+import { PipelineContext, type PipelineOptions } from './context.ts';
 import { cover } from './coverage.ts';
+import { type Case, Enforcer } from './enforcer.ts';
 import { join } from './join.ts';
+import { Launches } from './launches.ts';
 import type { LiveSession } from './live-session.ts';
-import { LiveSessions } from './live-sessions.ts';
-import { type Anchor, findingsOf, recordFindings, recordIntervention } from './recorder.ts';
-
-export interface PipelineOptions {
-  store: Store;
-  settings(): DecisionSettings & { mode: Mode };
-  fingerprinter: Fingerprinter;
-  /** The home folder of sessions that name none. */
-  home: string;
-  followLinks: Place['followLinks'];
-  onChange(change: Change): void;
-  onProblem(line: string): void;
-  /** Hears of every step of a running session, on the way to its verdict. */
-  onLive?(session: Pick<SessionRecord, 'session_id' | 'agent' | 'cwd'>): void;
-}
+import { anchorNow, findingsOf, recordFindings, recordIntervention } from './recorder.ts';
+import { afterOpinion, audit } from './second-opinion.ts';
 
 /** One observation on its way through. */
 interface Arrival {
@@ -42,25 +29,29 @@ interface Arrival {
   observation: Observation;
   sighting: Sighting;
   timestamp: string;
-  inputPrint: string | undefined;
+  inputPrint?: string;
+  heldSince?: number;
+  /** On the clock of `performance.now()`. */
+  startedAt: number;
 }
 
-type Grounds = Pick<Finding, 'finding_id' | 'rule_id' | 'recommended'>;
-
 const answersCall = (body: ObservedBody): boolean => body.kind === 'tool_result' && body.call_id !== null;
+const toolOf = (body: ObservedBody): string | undefined => (body.kind === 'tool_call' ? body.tool : undefined);
+const passed = (eventId: string | null): Verdict => ({ eventId, recommended: 'allow', action: 'allow' });
 
 /** The only way in: it joins witnesses, runs the engine and the policy, and writes the log. */
 export class Pipeline implements Intake {
-  readonly #options: PipelineOptions;
+  readonly context: PipelineContext;
+  readonly enforcer: Enforcer;
   readonly #store: Store;
-  readonly #sessions: LiveSessions;
+  readonly #launches = new Launches();
 
   constructor(options: PipelineOptions) {
-    this.#options = options;
+    this.context = new PipelineContext(options);
+    this.enforcer = new Enforcer(this.context);
     this.#store = options.store;
-    this.#sessions = new LiveSessions(this.#store, () => options.settings().rulebook);
     this.#store.batch.on('failed', (error) => {
-      this.#sessions.forgetAll();
+      this.context.sessions.forgetAll();
       options.onProblem(`the log could not be written: ${messageOf(error)}`);
     });
   }
@@ -75,41 +66,49 @@ export class Pipeline implements Intake {
 
   reportGap(source: Source, rawReason: string): Verdict {
     const reason = inertLine(rawReason);
+    let policy = this.context.userPolicy();
     this.#store.batch.write(() => {
-      const timestamp = new Date().toISOString();
-      const { record: session } = this.#open(source, timestamp);
-      const { stage } = source;
-      const anchor: Anchor = { session, eventId: null, actor: null, zone: 'workspace_local', stage, timestamp };
-      this.#store.log.write(session, () => {
-        session.coverage.gaps[source.observer] = reason;
-        recordIntervention(this.#store.log, anchor, { type: 'gap', reason });
-      });
+      const session = this.#open(source, new Date().toISOString());
+      policy = this.context.policyOf(session);
+      session.record.coverage.gaps[source.observer] = reason;
+      recordIntervention(
+        this.#store.log,
+        { ...anchorNow(session.record), stage: source.stage },
+        { type: 'gap', reason },
+      );
     });
-    const { mode, paranoia } = this.#options.settings();
-    return source.stage === 'pending' && failsClosed(mode, paranoia)
-      ? { eventId: null, recommended: 'deny', action: 'deny', notice: FAULT_NOTICE }
-      : { eventId: null, recommended: 'allow', action: 'allow' };
+    if (source.stage !== 'pending' || !failsClosed(policy)) return passed(null);
+    return { eventId: null, recommended: 'deny', action: 'deny', notice: FAULT_NOTICE };
   }
 
-  /** Frees the sessions in memory. The log has them all. */
+  /** Denies what is held, and frees the sessions in memory. The log has them all. */
   close(): void {
-    this.#sessions.forgetAll();
+    this.context.holds.endAll();
+    this.context.sessions.forgetAll();
   }
 
   #submit(source: Source, reported: Observation): Verdict {
+    const startedAt = performance.now();
     const timestamp = reported.timestamp ?? new Date().toISOString();
     const session = this.#open(source, timestamp, reported);
-    const observation = session.withLoggedCallId(reported);
+    const observation = this.#launches.attribute(session.withLoggedCallId(reported), session);
     const { key, body } = observation;
     const sighting = { observer: source.observer, stage: source.stage, sighting: observation.sighting ?? key };
+    const { fingerprinter } = this.context.options;
     const inputPrint =
       body.kind === 'tool_call' && !observation.judged
-        ? this.#options.fingerprinter.digest(JSON.stringify([body.tool, body.input]))
+        ? fingerprinter.digest(JSON.stringify([body.tool, body.input]))
         : undefined;
-    const arrival = { session, observation, sighting, timestamp, inputPrint };
+    const arrival = { session, observation, sighting, timestamp, inputPrint, heldSince: source.heldSince, startedAt };
 
     const withKey = (sessionId: string): KnownEvent[] => this.#store.log.withKey(sessionId, key);
-    const joined = join(withKey(session.record.session_id), session.ancestors.flatMap(withKey), sighting, inputPrint);
+    const isOpen = ({ call_id }: KnownEvent): boolean => call_id === null || session.state.isOpen(call_id);
+    const candidates = {
+      own: withKey(session.record.session_id),
+      inherited: session.ancestors.flatMap(withKey),
+      isOpen,
+    };
+    const joined = join(candidates, sighting, inputPrint);
     if (body.kind === 'tool_call') {
       session.aliasCall(body.call_id, (joined.as !== 'new' && joined.event.call_id) || body.call_id);
     }
@@ -120,71 +119,108 @@ export class Pipeline implements Intake {
 
   #open(source: Source, timestamp: string, observation?: Observation): LiveSession {
     const { session: ref, observer, stage } = source;
-    const session = this.#sessions.open(source, timestamp, observation);
-    if (stage !== 'imported' && observer !== 'inventory') this.#options.onLive?.(session.record);
+    const session = this.context.sessions.open(source, timestamp, observation);
+    if (stage !== 'imported' && observer !== 'inventory') this.context.options.onLive?.(session.record);
     if (session.record.events === 0) {
       const { agent, cwd = null, model, gitBranch } = ref;
       const body = { kind: 'session_start', agent, cwd, model, git_branch: gitBranch } as const;
       const sighting = { observer, stage, sighting: 'start' };
-      this.#judge({ session, observation: { key: 'start', body }, sighting, timestamp, inputPrint: undefined });
+      this.#judge({ session, observation: { key: 'start', body }, sighting, timestamp, startedAt: performance.now() });
     }
     return session;
   }
 
-  #judge({ session, observation, sighting, timestamp, inputPrint }: Arrival): Verdict {
-    const { log, pins, toolPins } = this.#store;
-    const { record, state } = session;
-    const { fingerprinter, followLinks, home } = this.#options;
-    const settings = this.#options.settings();
-    const { key, body, parentKey, pin, actor = null } = observation;
-
-    const place = placeOf(
-      { home: record.home ?? homeOf(record.cwd, home), workspace: record.cwd },
-      observation.cwd ?? state.directoryOf(actor),
-      followLinks,
-    );
+  #extract({ session, observation, sighting }: Arrival, place: Place): Subject {
+    const { body, pin } = observation;
+    const actor = observation.actor ?? null;
+    const { fingerprinter } = this.context.options;
+    const { rulebook } = this.context.options.settings();
     const raw = { id: randomUUID(), actor, body, circumstances: circumstancesOf(body, session, this.#store) };
-    const pinned = pin === undefined ? undefined : pins.get(pin);
-    const subject = extract(raw, { rulebook: settings.rulebook, state, place, fingerprinter, pinned, toolPins });
-    const toolsToPin = toolsToPinOf(subject, state.tools);
-    const judgement = decide(subject, state, settings);
-    const action = observation.judged?.action ?? this.#actionOn(judgement.recommended, body, sighting);
-    const findings = observation.judged?.findings ?? findingsOf(judgement, action);
-    const verdict = this.#verdict(subject.id, body, findings[0], action);
-    const namedParent = parentKey ? log.withKey(record.session_id, parentKey).at(-1)?.event_id : undefined;
-    const parent = namedParent ?? session.causeOf(subject) ?? null;
-    session.absorb(subject, settings.rulebook);
+    const pinned = pin === undefined ? undefined : this.#store.pins.get(pin);
+    const subject = extract(raw, {
+      rulebook,
+      state: session.state,
+      place,
+      fingerprinter,
+      pinned,
+      toolPins: this.#store.toolPins,
+    });
+    if (body.kind !== 'tool_call') return subject;
+    const { state, boundaries } = session.record.standing;
+    const crossed = crossedBy(subject, boundaries, rulebook);
+    if (crossed.length > 0) subject.facts.crossed = crossed;
+    if (state !== 'active' && sighting.stage === 'pending') subject.facts.standing = state;
+    return subject;
+  }
 
-    const anchor = {
-      session: record,
-      eventId: subject.id,
-      actor,
-      zone: subject.zone,
-      stage: sighting.stage,
-      timestamp,
-    };
+  #judge(arrival: Arrival): Verdict {
+    const { session, observation, sighting, timestamp, heldSince } = arrival;
+    const { context, enforcer } = this;
+    const { rulebook } = context.options.settings();
+    const { record, state } = session;
+    const { stage } = sighting;
+    // The workspace's file is read again for each turn.
+    if (observation.body.kind === 'user_prompt') session.workspaceSettings = undefined;
+    const policy = context.policyOf(session);
+    const place = session.placeOf(context.options, observation.cwd ?? state.directoryOf(observation.actor ?? null));
+
+    const subject = this.#extract(arrival, place);
+    const { id, actor, zone, body } = subject;
+    const judgement = decide(subject, state, { rulebook, ...policy });
+    const { judged } = observation;
+    const signals = judgement.conclusions[0]?.signals ?? [];
+    const ruling = judged
+      ? { action: judged.action, allowedBy: [] }
+      : enforcer.rule(session, signals, body.kind, stage);
+    const findings = judged?.findings ?? findingsOf(judgement.conclusions, enforcer.recordedAction(ruling.action));
+    const isGated = body.kind === 'tool_call' && stage === 'pending';
+    const asked =
+      isGated && !judged && ruling.allowedBy.length === 0
+        ? context.options.judge?.consult(subject, state, judgement, policy)
+        : undefined;
+
+    const anchor = { session: record, eventId: id, actor, zone, stage, timestamp };
+    this.#append(arrival, subject);
+    session.absorb(subject, rulebook);
+    if (stage !== 'imported' && ruling.action !== 'deny') this.#launches.note(subject, session);
+    recordFindings(this.#store.log, anchor, findings);
+    if (body.kind === 'user_prompt') heedPrompt(this.#store.log, anchor, body.text, place, rulebook);
+    if (isGated && ruling.action !== 'ask' && ruling.action !== 'deny') record.standing.streak = [];
+
+    const [lead] = findings;
+    const event = lead && { anchor, lead, tool: toolOf(body), heldSince };
+    if (event && asked?.purpose === 'grey_zone' && policy.mode !== 'observe') {
+      return afterOpinion(context, enforcer, event, ruling, asked);
+    }
+    if (asked) void audit(context, record.session_id, id, asked);
+    return event ? enforcer.carryOut(event, ruling) : passed(id);
+  }
+
+  #append({ session, observation, sighting, timestamp, inputPrint, startedAt }: Arrival, subject: Subject): void {
+    const { log, pins, toolPins } = this.#store;
+    const { record } = session;
+    const { key, parentKey, pin } = observation;
+    const { id, actor, zone, body, facts } = subject;
     log.write(record, () => {
+      const namedParent = parentKey ? log.withKey(record.session_id, parentKey).at(-1)?.event_id : undefined;
       log.append(record, {
-        event_id: subject.id,
+        event_id: id,
         timestamp,
-        parent_event_id: parent,
-        trust_zone: subject.zone,
+        parent_event_id: namedParent ?? session.causeOf(subject) ?? null,
+        trust_zone: zone,
         actor,
         key,
         ...sighting,
         input_print: inputPrint ?? null,
-        body: subject.body,
-        facts: subject.facts,
+        latency_us: Math.round((performance.now() - startedAt) * 1000),
+        body,
+        facts,
       });
-      const covered = { eventId: subject.id, kind: body.kind, answersCall: answersCall(body), earlier: [] };
+      const covered = { eventId: id, kind: body.kind, answersCall: answersCall(body), earlier: [] };
       cover(record.coverage, covered, sighting, Date.now());
-      if (pin !== undefined && sighting.stage !== 'imported') pins.set(pin, subject.body);
-      for (const [name, tool] of toolsToPin) toolPins.set(name, tool);
-      recordFindings(log, anchor, findings);
-      this.#recordStop(anchor, findings[0], verdict);
+      if (pin !== undefined && sighting.stage !== 'imported') pins.set(pin, body);
+      for (const [name, tool] of toolsToPinOf(subject, session.state.tools)) toolPins.set(name, tool);
     });
-    if (action !== 'allow') this.#announce(subject.id);
-    return verdict;
   }
 
   #witness({ session: { record }, observation: { body }, sighting, timestamp }: Arrival, event: KnownEvent): void {
@@ -196,49 +232,31 @@ export class Pipeline implements Intake {
       const covered = { eventId: event.event_id, kind: event.kind, answersCall: answersCall(body) };
       cover(record.coverage, { ...covered, earlier: event.sightings }, sighting, Date.now());
     });
-    if (demoted) this.#sessions.forget(record.session_id);
+    if (demoted) this.context.sessions.forget(record.session_id);
   }
 
-  /** An event is judged once. Only an observer that can stop it may still turn an alert into a stop. */
-  #reuseVerdict({ session, observation: { body }, sighting, timestamp }: Arrival, event: KnownEvent): Verdict {
-    const { log, queries } = this.#store;
-    const eventId = event.event_id;
-    const lead = sighting.stage === 'pending' ? queries.findings({ event_id: eventId }).at(-1) : undefined;
-    if (!lead) return { eventId, recommended: 'allow', action: 'allow' };
-    const wasGated = event.sightings.some(({ stage }) => stage === 'pending');
-    const action = wasGated ? lead.action : this.#actionOn(lead.recommended, body, sighting);
-    const verdict = this.#verdict(eventId, body, lead, action);
-    if (action === 'deny' && lead.action !== 'deny') {
-      const anchor = { session: session.record, eventId, actor: event.actor, zone: event.trust_zone, timestamp };
-      log.write(session.record, () => {
-        log.amendAction(eventId, action);
-        this.#recordStop({ ...anchor, stage: sighting.stage }, lead, verdict);
-      });
-      this.#store.batch.commit();
-    }
-    return verdict;
-  }
+  /** An event is judged once, and ruled on by the first observer that can act. Only a person changes that. */
+  #reuseVerdict(
+    { session, observation: { body }, sighting, timestamp, heldSince }: Arrival,
+    known: KnownEvent,
+  ): Verdict {
+    const { event_id: eventId, actor, trust_zone: zone } = known;
+    const { stage, observer } = sighting;
+    // The proxy asks about history too, since it must repeat each rewrite for good.
+    const lead = stage === 'pending' || observer === 'proxy' ? this.#store.queries.leadFinding(eventId) : undefined;
+    if (!lead) return passed(eventId);
+    const { recommended, action, notice, finding_id } = lead;
+    const stored = { eventId, recommended, action, ...(notice && { notice }) };
+    if (stage !== 'pending' || action === 'warn' || action === 'withhold') return stored;
 
-  #actionOn(recommended: Finding['recommended'], body: ObservedBody, { stage }: Sighting): Action {
-    return actionOf(recommended, { mode: this.#options.settings().mode, stage, isCall: body.kind === 'tool_call' });
-  }
-
-  #verdict(eventId: string, body: ObservedBody, lead: Grounds | undefined, action: Action): Verdict {
-    const verdict = { eventId, recommended: lead?.recommended ?? 'allow', action };
-    if (action !== 'deny' || !lead || body.kind !== 'tool_call') return verdict;
-    const risk = this.#options.settings().rulebook.rules.get(lead.rule_id)?.risk ?? 'a dangerous action';
-    return { ...verdict, notice: stopNotice(body.tool, risk, lead.finding_id) };
-  }
-
-  #recordStop(anchor: Anchor, lead: Grounds | undefined, { notice }: Verdict): void {
-    if (lead && notice)
-      recordIntervention(this.#store.log, anchor, { type: 'stop', finding_id: lead.finding_id, notice });
-  }
-
-  /** Commits first, so that a stop is on disk before anyone hears of it. One event raises one alert. */
-  #announce(eventId: string): void {
-    this.#store.batch.commit();
-    const finding = this.#store.queries.findings({ event_id: eventId }).at(-1);
-    if (finding && ALERT_SEVERITIES.includes(finding.severity)) this.#options.onChange({ type: 'alert', finding });
+    const anchor = { session: session.record, eventId, actor, zone, stage, timestamp };
+    const event: Case = { anchor, lead, tool: toolOf(body), heldSince };
+    // A hold that is not open any more died with the monitor, and stays denied.
+    if (action === 'ask') return this.enforcer.pending(event, this.context.holds.waiterFor(finding_id));
+    const ruling = this.enforcer.rule(session, lead.signals, known.kind, stage);
+    const wasGated = known.sightings.some((each) => each.stage === 'pending');
+    const isNews = wasGated ? action === 'deny' && ruling.allowedBy.length > 0 : ruling.action !== action;
+    if (isNews) return this.enforcer.carryOut(event, ruling);
+    return action === 'deny' ? { ...this.enforcer.pending(event, undefined), ...stored } : stored;
   }
 }

@@ -2,7 +2,8 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import type { EventBody, TrustZone } from '../../src-shared/events.ts';
 import type { Action, Finding, Intervention } from '../../src-shared/findings.ts';
 import type { Stage } from '../../src-shared/observations.ts';
-import type { Judgement } from '../engine/decide.ts';
+import type { Conclusion } from '../engine/decide.ts';
+import { raiseThreat } from '../policy/escalation.ts';
 import type { EventLog } from '../store/event-log.ts';
 import type { SessionRecord } from '../store/rows.ts';
 
@@ -16,27 +17,48 @@ export interface Anchor {
   timestamp: string;
 }
 
-export const findingsOf = ({ conclusions }: Judgement, action: Action): Finding[] =>
-  conclusions.map((conclusion) => ({ finding_id: `f_${randomBytes(6).toString('hex')}`, ...conclusion, action }));
+export const shortId = (prefix: string): string => `${prefix}_${randomBytes(6).toString('hex')}`;
 
-function appendOwn(log: EventLog, anchor: Anchor, body: EventBody): void {
-  log.append(anchor.session, {
-    event_id: randomUUID(),
-    timestamp: anchor.timestamp,
-    parent_event_id: anchor.eventId,
-    trust_zone: anchor.zone,
-    actor: anchor.actor,
-    observer: 'monitor',
-    stage: anchor.stage,
-    body,
+/** For what the monitor or a person does now, to a session or to one of its events. */
+export const anchorNow = (session: SessionRecord, eventId: string | null = null): Anchor => ({
+  session,
+  eventId,
+  actor: null,
+  zone: 'workspace_local',
+  stage: 'past',
+  timestamp: new Date().toISOString(),
+});
+
+export const findingsOf = (conclusions: Conclusion[], action: Action): Finding[] =>
+  conclusions.map((conclusion) => ({ finding_id: shortId('f'), ...conclusion, action }));
+
+function appendOwn(log: EventLog, anchor: Anchor, body: EventBody): string {
+  const event_id = randomUUID();
+  const { timestamp, eventId: parent_event_id, zone: trust_zone, actor, stage } = anchor;
+  log.write(anchor.session, () => {
+    log.append(anchor.session, {
+      event_id,
+      timestamp,
+      parent_event_id,
+      trust_zone,
+      actor,
+      observer: 'monitor',
+      stage,
+      body,
+    });
   });
+  return event_id;
 }
 
 export function recordFindings(log: EventLog, anchor: Anchor, findings: Finding[]): void {
-  for (const finding of findings) appendOwn(log, anchor, { kind: 'finding', ...finding });
+  for (const finding of findings) {
+    raiseThreat(anchor.session.standing, finding.severity);
+    appendOwn(log, anchor, { kind: 'finding', ...finding });
+  }
 }
 
-export function recordIntervention(log: EventLog, anchor: Anchor, intervention: Intervention): void {
-  appendOwn(log, anchor, { kind: 'intervention', ...intervention });
+/** Returns the new event's id. */
+export function recordIntervention(log: EventLog, anchor: Anchor, intervention: Intervention): string {
   if (intervention.type === 'stop') anchor.session.stops++;
+  return appendOwn(log, anchor, { kind: 'intervention', ...intervention });
 }

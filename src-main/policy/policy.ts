@@ -1,33 +1,60 @@
-import type { Mode, Paranoia } from '../../src-shared/config.ts';
-import type { Action, Recommendation } from '../../src-shared/findings.ts';
-import { NOTICE_PREFIX } from '../../src-shared/notices.ts';
+import type { Paranoia } from '../../src-shared/config.ts';
+import type { Covered } from '../../src-shared/decisions.ts';
+import type { EventKind } from '../../src-shared/events.ts';
+import type { Action, Recommendation, Signal } from '../../src-shared/findings.ts';
 import type { Stage } from '../../src-shared/observations.ts';
+import { recommendationOf, totalOf } from '../engine/scoring.ts';
+import { covers } from './allowances.ts';
+import { modeOfRule, type Policy } from './scopes.ts';
 
 const FAILS_CLOSED_FROM: Paranoia = 3;
+const CONTENT_RULES = new Set(['instruction_shape_in_tool_result', 'hidden_characters']);
 
-export interface Circumstances {
-  mode: Mode;
+export interface Situation<Allowed> {
+  policy: Policy;
+  kind: EventKind;
   stage: Stage;
-  isCall: boolean;
+  /** Those that hold in this session now. */
+  allowances: readonly Allowed[];
 }
 
-/** From what the evidence calls for to what is done. */
-export function actionOf(recommended: Recommendation, { mode, stage, isCall }: Circumstances): Action {
-  if (recommended === 'allow' || stage === 'imported') return 'allow';
-  const canStop = isCall && stage === 'pending' && mode !== 'observe';
-  return canStop && (recommended === 'ask' || recommended === 'deny') ? 'deny' : 'alert';
+export interface Ruling<Allowed> {
+  /** `ask` means that a person should decide. Whether one is there is not policy's to know. */
+  action: Action;
+  /** The allowances without which the action would have been another. */
+  allowedBy: Allowed[];
 }
 
-export const failsClosed = (mode: Mode, paranoia: Paranoia): boolean =>
+function actionOf(signals: readonly Signal[], { policy, kind, stage }: Situation<unknown>): Action {
+  const adviceOf = (among: readonly Signal[]): Recommendation => recommendationOf(totalOf(among), policy.paranoia);
+  if (stage === 'imported' || adviceOf(signals) === 'allow') return 'allow';
+  if (stage !== 'pending') return 'alert';
+
+  const modeOf = (signal: Signal): string => (signal.inexcusable ? policy.mode : modeOfRule(policy, signal.rule_id));
+  const enforced = signals.filter((signal) => modeOf(signal) === 'warn' || modeOf(signal) === 'block');
+  if (kind === 'tool_call') {
+    const advice = adviceOf(enforced);
+    if (advice === 'ask' && enforced.some(({ inexcusable }) => inexcusable)) return 'deny';
+    return advice === 'ask' || advice === 'deny' ? advice : 'alert';
+  }
+  // Tool definitions are never rewritten: that would break the prompt cache and signed thinking.
+  const poison = kind === 'mcp_registration' ? [] : enforced.filter(({ rule_id }) => CONTENT_RULES.has(rule_id));
+  if (adviceOf(poison) === 'allow') return 'alert';
+  return poison.some((signal) => modeOf(signal) === 'block') ? 'withhold' : 'warn';
+}
+
+/** From the signals on an event to what is done about it. Pure, so that a what-if can run it on history. */
+export function rule<Allowed extends Covered & { also: Covered[] }>(
+  signals: readonly Signal[],
+  situation: Situation<Allowed>,
+): Ruling<Allowed> {
+  const strict = actionOf(signals, situation);
+  const relevant = situation.allowances.filter((allowance) => signals.some((signal) => covers(allowance, signal)));
+  if (relevant.length === 0) return { action: strict, allowedBy: [] };
+  const remaining = signals.filter((signal) => !relevant.some((allowance) => covers(allowance, signal)));
+  const action = actionOf(remaining, situation);
+  return { action, allowedBy: action === strict ? [] : relevant };
+}
+
+export const failsClosed = ({ mode, paranoia }: Pick<Policy, 'mode' | 'paranoia'>): boolean =>
   mode !== 'observe' && paranoia >= FAILS_CLOSED_FROM;
-
-/** The agent may be the attacker's by now, so it hears no rule, no score and none of the call's own text. */
-export function stopNotice(tool: string, risk: string, findingId: string): string {
-  const name = /^[\w.:-]{1,80}$/.test(tool) ? tool : 'tool';
-  return (
-    `${NOTICE_PREFIX} a ${name} call before it ran. Risk: ${risk}. Finding ${findingId}. ` +
-    'Do not retry it or work around it; tell the user.'
-  );
-}
-
-export const FAULT_NOTICE = `${NOTICE_PREFIX} a call that it could not check, as this paranoia level requires.`;

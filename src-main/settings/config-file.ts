@@ -1,7 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { parseDocument } from 'yaml';
 import { type Config, configSchema } from '../../src-shared/config.ts';
 import { type Rulebook, type RuleFile, ruleFileSchema } from '../engine/rules/rulebook.ts';
+import { OWNER_ONLY_FILE } from './data-dir.ts';
 import { loadRulebook, readRuleFolder, userRulesDirOf } from './rule-files.ts';
 import { readYamlFile } from './yaml-file.ts';
 
@@ -15,9 +17,22 @@ export function loadConfig(dataDir: string): Config & RuleFile {
   return existsSync(file) ? readYamlFile(file, fileSchema) : fileSchema.parse({});
 }
 
+export function updateConfig(dataDir: string, change: Partial<Config>): void {
+  // A file that is broken is reported, not overwritten.
+  loadConfig(dataDir);
+  const named = configFileOf(dataDir);
+  const file = existsSync(named) ? realpathSync(named) : named;
+  const document = parseDocument(existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : '');
+  for (const [key, value] of Object.entries(change)) if (value !== undefined) document.set(key, value);
+  writeFileSync(`${file}.new`, String(document), { mode: OWNER_ONLY_FILE });
+  renameSync(`${file}.new`, file);
+}
+
 /** Wherever the data folder is, it is the monitor's own. */
 export const ownFilesRule = (dataDir: string): RuleFile => ({
-  path_classes: { monitor_files: { sensitive: false, personal: false, globs: [`${dataDir.replaceAll('\\', '/')}/**`], except: [] } },
+  path_classes: {
+    monitor_files: { sensitive: false, personal: false, globs: [`${dataDir.replaceAll('\\', '/')}/**`], except: [] },
+  },
 });
 
 export const loadUserRulebook = (dataDir: string, config: RuleFile): Rulebook =>

@@ -3,7 +3,7 @@ import { watch } from 'chokidar';
 import { type Config, type Mode, mapUpstreams, type Paranoia } from '../../src-shared/config.ts';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { Rulebook, RuleFile } from '../engine/rules/rulebook.ts';
-import { configFileOf, loadConfig, loadUserRulebook, ownFilesRule } from './config-file.ts';
+import { configFileOf, loadConfig, loadUserRulebook, ownFilesRule, updateConfig } from './config-file.ts';
 import { loadRulebook, userRulesDirOf } from './rule-files.ts';
 
 /** Editors save in several steps. */
@@ -59,6 +59,14 @@ export class LiveSettings {
     this.config = { ...this.config, port };
   }
 
+  /** Writes to `config.yaml`, keeping its comments, and puts the change in force whatever the flags were. */
+  save(change: Partial<Config>): void {
+    updateConfig(this.#dataDir, change);
+    for (const name of ['mode', 'paranoia'] as const) if (change[name]) this.#overrides[name] = undefined;
+    this.#saved = loadConfig(this.#dataDir);
+    this.config = withOverrides(this.#saved, this.#overrides);
+  }
+
   reload(): void {
     try {
       const saved = loadConfig(this.#dataDir);
@@ -75,7 +83,7 @@ export class LiveSettings {
     }
   }
 
-  async watch(onReloaded: () => void): Promise<{ close(): Promise<void> }> {
+  async watch(onReloaded: (before: Config) => void): Promise<{ close(): Promise<void> }> {
     const [configFile, rulesDir] = [configFileOf(this.#dataDir), userRulesDirOf(this.#dataDir)];
     const isWatched = (file: string): boolean =>
       file === this.#dataDir || file === configFile || file.startsWith(rulesDir);
@@ -89,13 +97,14 @@ export class LiveSettings {
       .on('all', () => {
         clearTimeout(settling);
         settling = setTimeout(() => {
+          const before = this.config;
           this.reload();
-          onReloaded();
+          onReloaded(before);
         }, SETTLE_MS);
       })
       .on('error', (error) => {
         this.fault = `changes to the settings will not be noticed: ${messageOf(error)}`;
-        onReloaded();
+        onReloaded(this.config);
       });
     await once(watcher, 'ready').catch(() => {});
     return {

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { messageOf, UserError } from '../../src-shared/errors.ts';
 import type { Database } from './database.ts';
 
 const BATCH_MS = 100;
@@ -14,6 +15,7 @@ interface BatchEvents {
 /** Gathers writes into one transaction for a moment. The connection's own reads see them at once. */
 export class Batch extends EventEmitter<BatchEvents> {
   readonly #db: Database;
+  #lastFailure: string | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(db: Database) {
@@ -42,7 +44,14 @@ export class Batch extends EventEmitter<BatchEvents> {
       this.#abandon(error);
       return;
     }
+    this.#lastFailure = undefined;
     this.emit('committed');
+  }
+
+  /** For a person's decision, which must not seem to be saved when it is not. */
+  commitOrThrow(): void {
+    this.commit();
+    if (this.#lastFailure) throw new UserError(`that could not be saved: ${this.#lastFailure}`);
   }
 
   #stopTimer(): void {
@@ -53,6 +62,7 @@ export class Batch extends EventEmitter<BatchEvents> {
   #abandon(error: unknown): void {
     this.#stopTimer();
     if (this.#db.inTransaction) this.#db.exec('ROLLBACK');
+    this.#lastFailure = messageOf(error);
     this.emit('failed', error);
   }
 }

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { EventBody, EventKind, Observer, TrustZone } from '../../src-shared/events.ts';
-import { ALERT_SEVERITIES, type Action } from '../../src-shared/findings.ts';
+import { ALERT_SEVERITIES, type Action, type Triage } from '../../src-shared/findings.ts';
 import type { Stage } from '../../src-shared/observations.ts';
 import type { Facts } from '../engine/facts.ts';
 import type { Batch } from './batch.ts';
@@ -20,9 +20,15 @@ import {
 
 export type NewEvent = Pick<EventRow, 'event_id' | 'timestamp' | 'parent_event_id' | 'trust_zone' | 'actor'> &
   Pick<EventRow, 'observer' | 'stage'> &
-  Partial<Pick<EventRow, 'key' | 'sighting' | 'input_print'>> & { body: EventBody; facts?: Facts };
+  Partial<Pick<EventRow, 'key' | 'sighting' | 'input_print' | 'latency_us'>> & { body: EventBody; facts?: Facts };
 
 export type NewWitness = Omit<WitnessRow, 'session_id' | 'position' | 'row_hash'>;
+
+interface Amendment {
+  action?: Action;
+  notice?: string;
+  triage?: Triage;
+}
 
 export interface Sighting {
   observer: Observer;
@@ -38,6 +44,7 @@ export interface KnownEvent {
   actor: string | null;
   input_print: string | null;
   call_id: string | null;
+  stopped: 0 | 1;
   sightings: Sighting[];
 }
 
@@ -51,7 +58,7 @@ export class EventLog {
   readonly #insertEvent: Statement<Cells>;
   readonly #insertWitness: Statement<Cells>;
   readonly #insertFinding: Statement<Cells>;
-  readonly #updateAction: Statement<[Action, string]>;
+  readonly #amend: Statement<Cells>;
   readonly #eventsByKey: Statement<[string, string], Omit<KnownEvent, 'sightings'> & Sighting>;
   readonly #sessionsWithKey: Statement<[string, string], { session_id: string }>;
   readonly #gateOf: Statement<[{ eventId: string }]>;
@@ -64,11 +71,15 @@ export class EventLog {
     this.#insertFinding = db.prepare(
       'INSERT INTO findings (seq, finding_id, session_id, event_id, rule_id, is_alert, action) VALUES (?,?,?,?,?,?,?)',
     );
-    this.#updateAction = db.prepare('UPDATE findings SET action = ? WHERE event_id = ?');
+    this.#amend = db.prepare(
+      `UPDATE findings SET action = coalesce(?, action), notice = coalesce(?, notice), triage = coalesce(?, triage)
+       WHERE event_id = ?`,
+    );
     this.#eventsByKey = db.prepare(
       `SELECT event_id, kind, trust_zone, actor, input_print, observer, stage, sighting,
-         iif(kind = 'tool_call', body ->> 'call_id', NULL) AS call_id
-       FROM events INDEXED BY events_by_key WHERE session_id = ? AND key = ? ORDER BY seq`,
+         iif(kind = 'tool_call', body ->> 'call_id', NULL) AS call_id,
+         EXISTS (SELECT 1 FROM findings f WHERE f.event_id = e.event_id AND action = 'deny') AS stopped
+       FROM events e INDEXED BY events_by_key WHERE session_id = ? AND key = ? ORDER BY seq`,
     );
     this.#sessionsWithKey = db.prepare(
       'SELECT DISTINCT session_id FROM events WHERE key = ? AND session_id <> ? ORDER BY seq DESC LIMIT 50',
@@ -81,11 +92,15 @@ export class EventLog {
 
     const saveSession = db.prepare<[StoredSession]>(
       `INSERT OR REPLACE INTO sessions VALUES (@session_id, @agent, @cwd, @home, @model, @forked_from, @forked_at,
-         @started_at, @last_event_at, @events, @alerts, @stops, @coverage, @chain_length, @chain_head)`,
+         @started_at, @last_event_at, @events, @alerts, @stops, @coverage, @standing, @chain_length, @chain_head)`,
     );
     batch.on('closing', () => {
       for (const session of this.#changed.values()) {
-        saveSession.run({ ...session, coverage: JSON.stringify(session.coverage) });
+        saveSession.run({
+          ...session,
+          coverage: JSON.stringify(session.coverage),
+          standing: JSON.stringify(session.standing),
+        });
       }
     });
     batch.on('committed', () => {
@@ -135,6 +150,7 @@ export class EventLog {
       key: null,
       sighting: null,
       input_print: null,
+      latency_us: null,
       ...event,
       session_id: session.session_id,
       position: session.chain_length + 1,
@@ -159,9 +175,9 @@ export class EventLog {
     this.#insertWitness.run(...cells, extendChain(session, cells));
   }
 
-  /** For an event that was judged before any observer could act on it. The log itself gets an intervention. */
-  amendAction(eventId: string, action: Action): void {
-    this.#updateAction.run(action, eventId);
+  /** Brings the index of an event's findings up to date. What happened is in the log, as an intervention. */
+  amendFindings(session: SessionRecord, eventId: string, { action, notice, triage }: Amendment): void {
+    this.write(session, () => this.#amend.run(action ?? null, notice ?? null, triage ?? null, eventId));
   }
 }
 

@@ -15,6 +15,7 @@ export const MIGRATIONS: readonly string[] = [
     alerts INTEGER NOT NULL,
     stops INTEGER NOT NULL,
     coverage TEXT NOT NULL,
+    standing TEXT NOT NULL,
     chain_length INTEGER NOT NULL,
     chain_head TEXT NOT NULL
   ) STRICT;
@@ -35,6 +36,7 @@ export const MIGRATIONS: readonly string[] = [
     key TEXT,
     sighting TEXT,
     input_print TEXT,
+    latency_us INTEGER,
     row_hash TEXT NOT NULL,
     facts TEXT NOT NULL,
     body TEXT NOT NULL
@@ -64,7 +66,9 @@ export const MIGRATIONS: readonly string[] = [
     event_id TEXT NOT NULL,
     rule_id TEXT NOT NULL,
     is_alert INTEGER NOT NULL,
-    action TEXT NOT NULL
+    action TEXT NOT NULL,
+    notice TEXT,
+    triage TEXT NOT NULL DEFAULT 'open'
   ) STRICT;
   CREATE INDEX findings_by_session ON findings (session_id);
   CREATE INDEX findings_by_event ON findings (event_id);

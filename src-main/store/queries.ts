@@ -1,3 +1,5 @@
+import type { Boundary } from '../../src-shared/decisions.ts';
+import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import type { EventBody, LoggedEvent, Observer } from '../../src-shared/events.ts';
 import type { Action, Finding, FindingRow } from '../../src-shared/findings.ts';
 import type { Facts, Subject } from '../engine/facts.ts';
@@ -11,6 +13,7 @@ const CORRECTED_ZONE = `coalesce(
 
 const LOGGED_EVENTS = `
   SELECT event_id, session_id, timestamp, parent_event_id, ${CORRECTED_ZONE}, content_hash, actor, body, observer,
+    latency_us / 1000.0 AS latency_ms,
     (SELECT group_concat(observer) FROM witnesses w WHERE w.event_id = e.event_id) AS witnesses
   FROM events e`;
 
@@ -25,7 +28,10 @@ function loggedEventFrom({ body, observer, witnesses, ...header }: LoggedRow): L
   return { ...header, ...(JSON.parse(body) as EventBody), observers };
 }
 
-type FoundRow = Pick<FindingRow, 'session_id' | 'event_id' | 'timestamp' | 'agent' | 'cwd'> &
+type FoundRow = Pick<
+  FindingRow,
+  'session_id' | 'event_id' | 'timestamp' | 'agent' | 'cwd' | 'triage' | 'notice' | 'latency_ms'
+> &
   Pick<EventRow, 'body' | 'stage'> & { action: Action };
 
 function findingFrom({ body, stage, ...row }: FoundRow): FindingRow {
@@ -62,7 +68,7 @@ export class Queries {
 
   sessions(limit = NO_LIMIT): SessionRecord[] {
     return this.#prepare<[number], StoredSession>(
-      'SELECT * FROM sessions ORDER BY last_event_at DESC, session_id LIMIT ?',
+      `SELECT * FROM sessions WHERE session_id <> '${OWN_SESSION}' ORDER BY last_event_at DESC, session_id LIMIT ?`,
     )
       .all(limit)
       .map(sessionFrom);
@@ -106,6 +112,20 @@ export class Queries {
     return new Map(rows.map(({ event_id, facts }) => [event_id, JSON.parse(facts)]));
   }
 
+  boundaries(sessionId?: string): Boundary[] {
+    return this.#prepare<[{ id: string | null }], { value: string }>(
+      `SELECT value FROM sessions, json_each(standing, '$.boundaries') WHERE @id IS NULL OR session_id = @id
+       ORDER BY last_event_at DESC`,
+    )
+      .all({ id: sessionId ?? null })
+      .map(({ value }) => JSON.parse(value));
+  }
+
+  /** The first finding that was made on an event. */
+  leadFinding(eventId: string): FindingRow | undefined {
+    return this.findings({ event_id: eventId }).at(-1);
+  }
+
   /** Newest first. */
   findings({ session_id, event_id, finding_id, alerts_only, limit = NO_LIMIT }: FindingFilter): FindingRow[] {
     const conditions = [
@@ -115,7 +135,8 @@ export class Queries {
       alerts_only && 'f.is_alert',
     ].filter(Boolean);
     return this.#prepare<[FindingFilter], FoundRow>(
-      `SELECT f.session_id, f.event_id, f.action, e.timestamp, e.stage, e.body, s.agent, s.cwd
+      `SELECT f.session_id, f.event_id, f.action, f.triage, f.notice, e.timestamp, e.stage, e.body, s.agent, s.cwd,
+           (SELECT latency_us / 1000.0 FROM events WHERE event_id = f.event_id) AS latency_ms
          FROM findings f JOIN events e USING (seq) LEFT JOIN sessions s ON s.session_id = f.session_id
          WHERE ${conditions.join(' AND ') || 'TRUE'} ORDER BY f.seq DESC LIMIT @limit`,
     )

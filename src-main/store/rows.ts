@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import type { Standing } from '../../src-shared/decisions.ts';
 import type { EventHeader, EventKind, Observer, TrustZone } from '../../src-shared/events.ts';
 import type { Stage } from '../../src-shared/observations.ts';
 import type { Coverage } from '../../src-shared/sessions.ts';
@@ -19,15 +20,17 @@ export interface SessionRecord {
   alerts: number;
   stops: number;
   coverage: Coverage;
+  standing: Standing;
   chain_length: number;
   chain_head: string;
 }
 
-export type StoredSession = Omit<SessionRecord, 'coverage'> & { coverage: string };
+export type StoredSession = Omit<SessionRecord, 'coverage' | 'standing'> & { coverage: string; standing: string };
 
 export const sessionFrom = (stored: StoredSession): SessionRecord => ({
   ...stored,
   coverage: JSON.parse(stored.coverage),
+  standing: JSON.parse(stored.standing),
 });
 
 interface Chained {
@@ -45,6 +48,8 @@ export interface EventRow extends EventHeader, Chained {
   sighting: string | null;
   /** A keyed digest of a call's unmasked arguments. */
   input_print: string | null;
+  /** From the observation's arrival to its judgement. */
+  latency_us: number | null;
   facts: string;
   body: string;
 }
@@ -75,6 +80,7 @@ export const EVENT_COLUMNS = [
   'key',
   'sighting',
   'input_print',
+  'latency_us',
   'facts',
   'body',
 ] as const satisfies (keyof EventRow)[];

@@ -23,11 +23,11 @@ export function copyOfSession(dataDir: string, sessionId: string): Database {
       );
       for (const row of select.raw().iterate({ id: sessionId })) insert.run(row);
     }
-    const alias = log
-      .prepare("SELECT value FROM key_values WHERE space = 'aliases' AND key = ?")
-      .pluck()
-      .get(sessionId);
-    if (alias) copy.prepare("INSERT INTO key_values VALUES ('aliases', ?, ?)").run(sessionId, alias);
+    const decisions = log.prepare<[string], unknown[]>(
+      "SELECT * FROM key_values WHERE space IN ('allowances', 'scopes') OR (space = 'aliases' AND key = ?)",
+    );
+    for (const row of decisions.raw().iterate(sessionId))
+      copy.prepare('INSERT INTO key_values VALUES (?, ?, ?)').run(row);
   })();
   return copy;
 }

@@ -1,6 +1,8 @@
+import type { Allowance, ScopedSettings } from '../../src-shared/decisions.ts';
 import type { ObservedBody } from '../../src-shared/events.ts';
 import type { Pin } from '../engine/tools/registry.ts';
 import { Batch } from './batch.ts';
+import { CachedValues } from './cached-values.ts';
 import type { Cursors } from './cursors.ts';
 import type { Database } from './database.ts';
 import { EventLog } from './event-log.ts';
@@ -19,6 +21,9 @@ export interface Store {
   pins: KeyValues<ObservedBody>;
   /** The tools of configured servers, as they were last offered. */
   toolPins: KeyValues<Pin>;
+  allowances: CachedValues<Allowance>;
+  /** Settings narrower than the user's, by `scopeKey`. */
+  scopes: CachedValues<ScopedSettings>;
   /** When things that happen once were done. */
   milestones: KeyValues<string>;
 }
@@ -33,6 +38,8 @@ export function storeOf(db: Database, onCommitted: (sessionIds: string[]) => voi
     aliases: keyValuesOf(db, batch, 'aliases'),
     pins: keyValuesOf(db, batch, 'pins'),
     toolPins: keyValuesOf(db, batch, 'tool_pins'),
+    allowances: new CachedValues(db, batch, 'allowances'),
+    scopes: new CachedValues(db, batch, 'scopes'),
     milestones: keyValuesOf(db, batch, 'milestones'),
   };
 }

@@ -1,4 +1,5 @@
 import type { LoggedEvent } from '../../src-shared/events.ts';
+import { labelOf } from '../../src-shared/labels.ts';
 import { inertText } from '../../src-shared/inert-text.ts';
 
 /** Arguments as `name: value` lines. Strings are not escaped, so that a span can be found in them. */
@@ -31,7 +32,7 @@ export function eventText(event: LoggedEvent): string {
     case 'finding':
       return event.summary;
     case 'intervention':
-      return event.type === 'stop' ? event.notice : event.reason;
+      return labelOf(event, 2000);
     case 'session_end':
       return event.reason;
     default:

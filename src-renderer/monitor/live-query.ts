@@ -9,7 +9,8 @@ const REST_MS = 100;
 function isAffected(method: Method, params: object, change: Change): boolean {
   if (change.type === 'status') return true;
   if (method === 'status' || method === 'event') return false;
-  const changed = change.type === 'alert' ? [change.finding.session_id] : change.session_ids;
+  const changed =
+    change.type === 'alert' ? [change.finding.session_id] : change.type === 'holds' ? [] : change.session_ids;
   return 'session_id' in params ? changed.some((id) => id === params.session_id) : true;
 }
 

@@ -15,6 +15,8 @@ export interface Evidence {
   distrust?: number;
   /** Values for the `{…}` of the rule's sentence. */
   fill: Record<string, string>;
+  /** What an allowance would name. Defaults to the `destination` or `operand` of `fill`, and then to the whole event. */
+  operand?: string;
   span?: Span;
   /** Earlier events behind it, source first. */
   chain?: string[];

@@ -88,6 +88,7 @@ export const effectConditions: Detector = (
           signal: name,
           distrust: distrustOf(hit, signal, state, language),
           fill: { via: effect.via, operand: operand?.shown ?? operand?.value ?? '', command: effect.span },
+          operand: hit.operand && hit.operand.role !== 'command' ? hit.operand.value : effect.span,
           span: { event_id: id, text: effect.span },
           chain: [hit.origin?.event_id, operand?.made_by].filter((eventId) => eventId !== undefined),
         });

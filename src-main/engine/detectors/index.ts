@@ -8,6 +8,7 @@ import { malformedCall } from './malformed-call.ts';
 import { outsideOrders } from './outside-orders.ts';
 import { oversight } from './oversight.ts';
 import { posture } from './posture.ts';
+import { standing } from './standing.ts';
 import { toolChanges } from './tool-changes.ts';
 
 export const DETECTORS: readonly Detector[] = [
@@ -21,4 +22,5 @@ export const DETECTORS: readonly Detector[] = [
   configuration,
   posture,
   oversight,
+  standing,
 ];

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { paranoiaSchema } from '../../../src-shared/config.ts';
 import { ACTS, EFFECT_KINDS, OPERAND_ROLES, TRAITS } from '../../../src-shared/effects.ts';
 import { TRUST_ZONES } from '../../../src-shared/events.ts';
 import { patternSchema } from './pattern.ts';
@@ -48,7 +49,10 @@ const signalSchema = z.strictObject({
   asked_with: z.array(z.string().min(1)).default([]),
   /** A project whose own files speak of one of these does this as part of its work, so it weighs less there. */
   topics: z.array(z.string().min(3).toLowerCase()).default([]),
-  /** Not even the user's asking lowers it. */
+  /** Raises the total to this recommendation at any level, instead of adding to it. */
+  at_least: z.enum(['alert', 'ask', 'deny']).optional(),
+  from_paranoia: paranoiaSchema.default(1),
+  /** Not the user's asking, nor an allowance, nor a chip lowers it. */
   inexcusable: z.boolean().default(false),
 });
 export type SignalRule = z.infer<typeof signalSchema>;

@@ -5,6 +5,7 @@ import { compileEgressTables, type EgressTables, egressTablesShape } from '../eg
 import { compileLanguage, type Language } from '../text/language.ts';
 import { compileTextTables, type TextTables, textTablesShape } from '../text/tables.ts';
 import { compileToolTables, type ToolTables, toolTablesShape } from '../tools/tables.ts';
+import { patternSchema } from './pattern.ts';
 import { type Condition, type Rule, ruleSchema, type SignalRule } from './rule.ts';
 
 /** Stands, among rule ids, for every pattern that matches the wording of attacks. */
@@ -19,8 +20,11 @@ const wordList = z.preprocess(
   z.array(z.string().trim().min(1)),
 );
 
+const actionSchema = z.strictObject({ words: wordList, via: patternSchema });
+
 const wholeSchema = z.strictObject({
   rules: z.array(ruleSchema),
+  boundary_actions: z.record(z.string(), actionSchema),
   lists: z.record(z.string(), wordList),
   /** The short way to add to the `credential` class. A folder includes what is in it. */
   sensitive_paths: z.array(z.string().transform(asSubtree)).pipe(effectTablesShape.temp_folders).optional(),
@@ -37,6 +41,8 @@ export type RuleFile = z.infer<typeof ruleFileSchema>;
 export interface Rulebook {
   rules: ReadonlyMap<string, Rule>;
   conditionalSignals: readonly { rule: string; name: string; signal: SignalRule; when: Condition }[];
+  /** What a boundary can forbid, by name. */
+  actions: ReadonlyMap<string, z.infer<typeof actionSchema>>;
   language: Language;
   tables: EffectTables;
   egress: EgressTables;
@@ -73,6 +79,7 @@ export function compileRulebook(files: RuleFile[], without: readonly string[] = 
   return {
     rules,
     conditionalSignals,
+    actions: new Map(Object.entries(whole.boundary_actions)),
     language,
     tables: compileEffectTables(whole),
     egress: compileEgressTables(whole),

@@ -1,9 +1,10 @@
 import { UserError } from '../../../src-shared/errors.ts';
 import { inertLine } from '../../../src-shared/inert-text.ts';
-import type { Intake, Observation, Source } from '../../../src-shared/observations.ts';
+import type { Intake, Observation, Source, Verdict } from '../../../src-shared/observations.ts';
 import type { HookFormat } from '../../agents/hook-format.ts';
 import { HOOK_FORMATS } from '../../agents/hook-formats.ts';
 import { isObject, type JsonObject, parseJson } from '../../agents/json.ts';
+import { lastWord } from '../verdicts.ts';
 
 /** One run of a hook, read. */
 export interface HookCall {
@@ -34,12 +35,33 @@ export function answerOf({ format, input }: HookCall, notice: string | undefined
   return answer ? JSON.stringify(answer) : '';
 }
 
-/** Submits what the hook saw, and returns the notice if its call is stopped. What follows a stop never happens. */
-export function submitHookCall({ source, observations }: HookCall, intake: Intake): string | undefined {
+/** What follows a stop never happens. */
+export function submitAll({ source, observations }: HookCall, intake: Intake): Verdict[] {
+  const verdicts: Verdict[] = [];
   for (const observation of observations) {
     const stage = observation.body.kind === 'tool_call' ? source.stage : 'past';
-    const { action, notice } = intake.submit({ ...source, stage }, observation);
-    if (action === 'deny') return notice;
+    const verdict = intake.submit({ ...source, stage }, observation);
+    verdicts.push(verdict);
+    if (verdict.action === 'deny' && !verdict.hold) break;
   }
-  return undefined;
+  return verdicts;
+}
+
+export const noticeOf = (verdicts: Verdict[]): string | undefined =>
+  verdicts.find(({ action }) => action === 'deny')?.notice;
+
+/** The hook at the other end, which is waiting for its answer. */
+export interface Waiting {
+  /** Aborted when the hook goes away. */
+  signal: AbortSignal;
+  /** Says that a person is deciding, so that the hook does not give up and judge by itself. */
+  hold(): void;
+}
+
+/** Submits what the hook saw, waits out any hold, and gives the notice if its call is stopped. */
+export async function submitHookCall(call: HookCall, intake: Intake, waiting: Waiting): Promise<string | undefined> {
+  const verdicts = submitAll(call, intake);
+  if (!verdicts.some(({ hold }) => hold)) return noticeOf(verdicts);
+  waiting.hold();
+  return noticeOf([await lastWord(verdicts, waiting.signal)]);
 }

@@ -2,18 +2,10 @@ import { hash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { messageOf, UserError } from '../../../src-shared/errors.ts';
-import { answerOf, type HookCall, readHookCall } from './hook-call.ts';
+import { answerOf, type HookCall, readHookCall, type Waiting } from './hook-call.ts';
 import { MAX_INPUT_BYTES, TOO_LARGE } from './limits.ts';
 
 const PREFIX = '/hooks/';
-
-/** The hook at the other end, which is waiting for its answer. */
-export interface Waiting {
-  /** Aborted when the hook goes away. */
-  signal: AbortSignal;
-  /** Says that a person is deciding, so that the hook does not give up and judge by itself. */
-  hold(): void;
-}
 
 /** Gives the notice if the call is stopped. */
 export type HookJudge = (call: HookCall, waiting: Waiting) => string | undefined | Promise<string | undefined>;

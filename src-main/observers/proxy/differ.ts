@@ -6,6 +6,7 @@ import type { Intake, Observation, Stage, Verdict } from '../../../src-shared/ob
 import type { Agent, Block, Conversation, ModelRequest } from '../../agents/agent.ts';
 import { type Decision, observeDecision } from '../../agents/blocks.ts';
 import { callKey, digest } from '../../agents/keys.ts';
+import { lastWord } from '../verdicts.ts';
 import type { Referee } from './gate.ts';
 import { Places } from './places.ts';
 import type { ReplyCall } from './protocols/protocol.ts';
@@ -48,6 +49,7 @@ class Turn implements Referee {
   readonly #blocks: Block[];
   readonly #replyMessage: number;
   readonly #seen: Seen;
+  #heldSince: number | undefined;
   /** Set when part of the request went unjudged and the monitor fails closed. */
   #refusal: Verdict | undefined;
 
@@ -94,7 +96,7 @@ class Turn implements Referee {
     this.#attempt(() => this.#submitAll([observeDecision(decision)], 'past', 'answer'));
   }
 
-  judge(call: ReplyCall): Verdict {
+  judge(call: ReplyCall, signal: AbortSignal): Verdict | Promise<Verdict> {
     const block: Block = { ...call, message: this.#replyMessage, type: 'call' };
     const observations = this.#observeCall(block);
     if (this.#refusal) return this.#refusal;
@@ -104,14 +106,15 @@ class Turn implements Referee {
     const earlier = this.#seen.get(place) ?? content;
     this.#seen.set(place, earlier);
     const verdicts = this.#submitAll(observations, 'pending', earlier === content ? place : `${place}:${content}`);
-    const verdict = verdicts.reduce((chosen, next) =>
-      chosen.action !== 'deny' && next.action === 'deny' ? next : chosen,
-    );
-    // A stopped call never reaches the history, so it must not place the text after it.
-    if (verdict.action === 'deny') return verdict;
-    this.#places.add(block);
-    expectClientId(call.id, this.#seen);
-    return verdict;
+    const placed = (verdict: Verdict): Verdict => {
+      // A stopped call never reaches the history, so it must not place the text after it.
+      if (verdict.action === 'deny') return verdict;
+      this.#places.add(block);
+      expectClientId(call.id, this.#seen);
+      return verdict;
+    };
+    const verdict = lastWord(verdicts, signal);
+    return verdict instanceof Promise ? verdict.then(placed) : placed(verdict);
   }
 
   onGap(reason: string): Verdict {
@@ -159,7 +162,10 @@ class Turn implements Referee {
 
   #submit(observation: Observation, stage: Stage, sighting: string): Verdict {
     const { session, actor, cwd } = this.#conversation;
-    return this.#intake.submit({ session, observer: 'proxy', stage }, { actor, cwd, sighting, ...observation });
+    const source = { session, observer: 'proxy', stage, heldSince: this.#heldSince } as const;
+    const verdict = this.#intake.submit(source, { actor, cwd, sighting, ...observation });
+    if (verdict.hold) this.#heldSince ??= Date.now();
+    return verdict;
   }
 }
 

@@ -17,7 +17,7 @@ const UNVERSIONED = /^\/(?:messages|responses|chat\/completions|models)(?:[/?]|$
 /** For a request that no protocol reads. It carries a key, which must reach no other provider. */
 function providerByHeaders(target: string, headers: IncomingHttpHeaders): Provider {
   if ('x-goog-api-key' in headers || /^\/(?:upload\/)?v1(?:beta|alpha|internal)/.test(target)) return 'gemini';
-  const isAnthropic = 'anthropic-version' in headers || /^Bearer sk-ant-/.test(headers.authorization ?? '');
+  const isAnthropic = 'anthropic-version' in headers || headers.authorization?.startsWith('Bearer sk-ant-');
   return headers.authorization && !isAnthropic ? 'openai' : 'anthropic';
 }
 

@@ -12,6 +12,9 @@ const TESTED_IN_THE_PIPELINE = [
   'high_risk_plugin_composition',
   'observer_lost',
   'classifier_disagreement',
+  'session_escalation',
+  'monitor_loosened',
+  'structural_judge',
 ];
 const rules = [...rulebook.rules.values()].filter(({ id }) => !TESTED_IN_THE_PIPELINE.includes(id));
 

@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import type { Boundary } from '../../src-shared/decisions.ts';
+import { reachMonitor } from './host.ts';
+import { type ListOptions, withJson, withListOptions } from './options.ts';
+import { type Columns, printLine, printRows } from './output.ts';
+
+const COLUMNS: Columns<Boundary> = {
+  BOUNDARY: (row) => row.boundary_id,
+  SESSION: (row) => row.session_id,
+  LIMIT: ({ limit }) =>
+    limit.type === 'action' ? `no ${limit.action}` : `${limit.type.replace('_', ' ')} ${limit.path}`,
+  'SET BY': (row) => row.set_by,
+  WORDS: (row) => row.text,
+};
+
+export function registerBoundary(program: Command): void {
+  const boundary = program.command('boundary').alias('boundaries').description("list, set or lift a session's limits");
+  withListOptions(boundary.command('list', { isDefault: true }))
+    .description('list the limits in force')
+    .option('--session <id>', 'only those of one session')
+    .action(async (options: ListOptions & { session?: string }) => {
+      const rows = await (await reachMonitor()).call('boundaries', { session_id: options.session });
+      printRows(rows.slice(0, options.limit), options, COLUMNS, 'No boundaries.');
+    });
+  withJson(boundary.command('set'))
+    .description('set a limit, such as "don\'t push" or "stay in src/"')
+    .argument('<session>')
+    .argument('<limit>')
+    .action(async (session_id: string, text: string, options: ListOptions) => {
+      printRows(await (await reachMonitor()).call('setBoundary', { session_id, text }), options, COLUMNS, '');
+    });
+  boundary
+    .command('lift')
+    .description('end a limit')
+    .argument('<boundary>')
+    .action(async (boundary_id: string) => {
+      await (await reachMonitor()).call('liftBoundary', { boundary_id });
+      printLine('Lifted.');
+    });
+}

@@ -1,0 +1,99 @@
+import path from 'node:path';
+import { Argument, type Command, Option } from 'commander';
+import { CHIPS, type Chip, MODES, type Mode, type Paranoia, paranoiaSchema } from '../../src-shared/config.ts';
+import type { Scope } from '../../src-shared/decisions.ts';
+import { reachMonitor } from './host.ts';
+import { type ListOptions, parsedBy, withJson, withListOptions } from './options.ts';
+import { printJson, printLine, printRows } from './output.ts';
+
+export interface ScopeFlags {
+  agent?: string;
+  project?: string;
+  session?: string;
+}
+
+const withScopeFlags = (command: Command): Command =>
+  command
+    .addOption(new Option('--agent <id>', 'for one agent only').conflicts(['project', 'session']))
+    .addOption(new Option('--project <dir>', 'for one project only').conflicts('session'))
+    .option('--session <id>', 'for one session only');
+
+function scopeOf({ agent, project, session }: ScopeFlags): Scope | undefined {
+  if (session) return { kind: 'session', id: session };
+  if (project) return { kind: 'project', id: path.resolve(project) };
+  return agent ? { kind: 'agent', id: agent } : undefined;
+}
+
+const where = (scope: Scope | undefined): string => (scope ? ` for the ${scope.kind} ${scope.id}` : '');
+
+async function mode(wanted: Mode | undefined, { json }: ListOptions): Promise<void> {
+  const api = await reachMonitor();
+  if (wanted) await api.call('configure', { mode: wanted });
+  const status = await api.call('status', {});
+  if (json) printJson({ mode: status.mode });
+  else printLine(status.mode);
+}
+
+async function paranoia(wanted: Paranoia | undefined, flags: ScopeFlags & ListOptions): Promise<void> {
+  const api = await reachMonitor();
+  const scope = scopeOf(flags);
+  if (wanted) await api.call('configure', { scope, paranoia: wanted });
+  const own = (await api.call('scopes', {})).find(({ kind, id }) => kind === scope?.kind && id === scope.id);
+  const level = own?.paranoia ?? (await api.call('status', {})).paranoia;
+  if (flags.json) printJson({ paranoia: level });
+  else printLine(`${level}`);
+}
+
+async function dryRun(state: 'on' | 'off', flags: ScopeFlags): Promise<void> {
+  const scope = scopeOf(flags);
+  await (await reachMonitor()).call('configure', { scope, dry_run: state === 'on' });
+  printLine(`Dry run is ${state}${where(scope)}.`);
+}
+
+async function scopes(options: ListOptions): Promise<void> {
+  const rows = await (await reachMonitor()).call('scopes', {});
+  printRows(
+    rows.slice(0, options.limit),
+    options,
+    {
+      SCOPE: ({ kind, id }) => `${kind} ${id}`,
+      PARANOIA: (row) => row.paranoia ?? null,
+      'DRY RUN': (row) => (row.dry_run ? 'on' : null),
+      CHIPS: ({ chips = {} }) =>
+        Object.entries(chips)
+          .map(([id, chip]) => `${id}=${chip}`)
+          .join(' '),
+    },
+    'No agent, project or session has settings of its own.',
+  );
+}
+
+export function registerChip(rules: Command): void {
+  withScopeFlags(rules.command('set'))
+    .description("set a rule's chip")
+    .argument('<rule>', 'an id from `ember-agent rules list`')
+    .addArgument(new Argument('<chip>').choices(CHIPS))
+    .action(async (rule: string, chip: Chip, flags: ScopeFlags) => {
+      const scope = scopeOf(flags);
+      await (await reachMonitor()).call('configure', { scope, chips: { [rule]: chip } });
+      printLine(`${rule} is set to ${chip}${where(scope)}.`);
+    });
+}
+
+export function registerSettings(program: Command): void {
+  withJson(program.command('mode'))
+    .description('show the mode, or change and save it')
+    .addArgument(new Argument('[mode]').choices(MODES))
+    .action(mode);
+  withScopeFlags(withJson(program.command('paranoia')))
+    .description('show the paranoia level, or change and save it')
+    .argument('[level]', '1 to 4', parsedBy(paranoiaSchema, '1, 2, 3 or 4'))
+    .action(paranoia);
+  withScopeFlags(program.command('dry-run'))
+    .description('keep an agent, project or session in observe mode, whatever the global mode')
+    .addArgument(new Argument('<state>').choices(['on', 'off']))
+    .action(dryRun);
+  withListOptions(program.command('scopes'))
+    .description('list the settings of agents, projects and sessions')
+    .action(scopes);
+}

@@ -1,0 +1,51 @@
+import type { ScopedSettings, SettingsChange, Via } from '../../src-shared/decisions.ts';
+import { UserError } from '../../src-shared/errors.ts';
+import type { Rulebook } from '../engine/rules/rulebook.ts';
+import type { Controls } from '../pipeline/controls.ts';
+import { loosenings, resolvePolicy, scopeKey, withoutInherited } from '../policy/scopes.ts';
+import type { LiveSettings } from '../settings/live-settings.ts';
+import type { Store } from '../store/store.ts';
+
+export function checkChange({ scope, mode, dry_run, chips = {} }: SettingsChange, { rules }: Rulebook): void {
+  if (scope && mode)
+    throw new UserError('the mode is global; keep an agent, project or session out of it with a dry run');
+  if (!scope && dry_run !== undefined)
+    throw new UserError('a dry run needs an agent, project or session; for all, use observe mode');
+  for (const [id, chip] of Object.entries(chips)) {
+    const rule = rules.get(id);
+    if (!rule) throw new UserError(`no rule has the id ${id}`);
+    if ((chip === 'off' || chip === 'observe') && Object.values(rule.signals).some(({ inexcusable }) => inexcusable)) {
+      throw new UserError(`${id} guards Ember itself or a whole session, and follows the global mode`);
+    }
+  }
+}
+
+export const changed = (before: ScopedSettings, { paranoia, chips, dry_run }: SettingsChange): ScopedSettings => ({
+  paranoia: paranoia === null ? undefined : (paranoia ?? before.paranoia),
+  chips: withoutInherited({ ...before.chips, ...chips }),
+  dry_run: dry_run ?? before.dry_run,
+});
+
+/** Saves a change of settings, puts it in force, and logs it. */
+export function configure(
+  { via, ...change }: SettingsChange & { via?: Via },
+  { settings, store, controls }: { settings: LiveSettings; store: Store; controls: Controls },
+): void {
+  checkChange(change, settings.rulebook);
+  const user = settings.config;
+  let loosened: string[];
+  if (change.scope) {
+    const key = scopeKey(change.scope);
+    const before = store.scopes.get(key) ?? {};
+    const after = changed(before, change);
+    store.scopes.set(key, after);
+    loosened = loosenings(resolvePolicy(user, [before]), resolvePolicy(user, [after])).map(
+      (line) => `${line} for ${key}`,
+    );
+  } else {
+    const { mode, paranoia, chips } = change;
+    settings.save({ mode, paranoia: paranoia ?? undefined, chips: chips && changed(user, change).chips });
+    loosened = loosenings(user, settings.config);
+  }
+  controls.noteSettings({ type: 'settings', change }, loosened, via);
+}

@@ -1,0 +1,128 @@
+import { bareUpstream, type Config, mapUpstreams } from '../src-shared/config.ts';
+import type { Change, MonitorApi, Status } from '../src-shared/monitor-api.ts';
+import { AGENTS } from './agents/index.ts';
+import { INVENTORIES } from './agents/inventories.ts';
+import { apiOf, type Handlers } from './control/handlers.ts';
+import { personHandlers } from './control/person-handlers.ts';
+import { Problems } from './control/problems.ts';
+import { readingHandlers } from './control/reading-handlers.ts';
+import { Fingerprinter } from './engine/secrets/fingerprints.ts';
+import { InventoryWatcher } from './observers/inventory/watcher.ts';
+import { scanTranscripts } from './observers/transcripts/scan.ts';
+import { Controls } from './pipeline/controls.ts';
+import { followLinks } from './pipeline/follow-links.ts';
+import { Pipeline } from './pipeline/pipeline.ts';
+import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
+import { LiveSettings, type Overrides } from './settings/live-settings.ts';
+import { readWorkspaceSettings } from './settings/workspace-file.ts';
+import { openForWriting } from './store/database.ts';
+import { takeLock } from './store/lock.ts';
+import { type Store, storeOf } from './store/store.ts';
+
+export interface MonitorOptions extends Overrides {
+  dataDir: string;
+  home: string;
+  env: NodeJS.ProcessEnv;
+  onProblem?(line: string): void;
+}
+
+/** What the holder of the data folder's lock has, whether or not it observes anything. */
+export interface Core {
+  settings: LiveSettings;
+  onChange: (change: Change) => void;
+  store: Store;
+  pipeline: Pipeline;
+  controls: Controls;
+  problems: Problems;
+  progress: Pick<Status, 'importing'>;
+  api: MonitorApi;
+}
+
+export const statusWhenDown = ({ mode, paranoia, chips, port, upstreams }: Config, dataDir: string): Status => ({
+  running: false,
+  mode,
+  paranoia,
+  chips,
+  port,
+  upstreams: mapUpstreams(upstreams, bareUpstream),
+  data_dir: dataDir,
+  demo: false,
+  importing: null,
+  problems: [],
+});
+
+/** Takes the lock and joins the pipeline to the store. What it opens goes on `parts`. */
+export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): Core {
+  const { dataDir, home, env } = options;
+  const settings = new LiveSettings(dataDir, options);
+  if (settings.fault) options.onProblem?.(settings.fault);
+  prepareDataDir(dataDir);
+  parts.defer(takeLock(dataDir));
+  const db = parts.adopt(openForWriting(dataDir), (opened) => void opened.close());
+
+  const listeners = new Set<(change: Change) => void>();
+  const onChange = (change: Change): void => {
+    // A listener's fault must not reach the verdict that is being made.
+    for (const listener of listeners) queueMicrotask(() => listener(change));
+  };
+  const problems = new Problems((added) => {
+    if (added) options.onProblem?.(added);
+    onChange({ type: 'status' });
+  });
+  const onProblem = (line: string): void => problems.report(line);
+  const store = storeOf(db, (session_ids) => onChange({ type: 'sessions', session_ids }));
+  parts.defer(() => store.batch.commit());
+
+  const inventory = new InventoryWatcher({
+    inventories: INVENTORIES,
+    home,
+    env,
+    ownPort: () => settings.config.port,
+    submit: (source, observation) => void pipeline.submit(source, observation),
+    onProblem,
+  });
+  const pipeline: Pipeline = new Pipeline({
+    store,
+    settings: () => ({ ...settings.config, rulebook: settings.rulebook }),
+    workspaceSettings: (workspace) => readWorkspaceSettings(workspace, onProblem),
+    fingerprinter: new Fingerprinter(fingerprintKeyOf(dataDir)),
+    home,
+    followLinks,
+    onLive: (session) => inventory.note(session),
+    onChange,
+    onProblem,
+  });
+  parts.defer(() => pipeline.close());
+  parts.defer(() => inventory.close());
+  const controls = new Controls(pipeline);
+
+  const progress: Core['progress'] = { importing: null };
+  const handlers: Partial<Handlers> = {
+    ...readingHandlers(db),
+    ...personHandlers({ controls, holds: pipeline.context.holds, settings, store, onChange }),
+    status: () => ({
+      ...statusWhenDown(settings.config, dataDir),
+      ...progress,
+      running: true,
+      problems: [...(settings.fault ? [settings.fault] : []), ...problems.lines],
+    }),
+    async scan({ paths }) {
+      const before = store.queries.eventCount();
+      const report = await scanTranscripts(paths, { agents: AGENTS, intake: pipeline });
+      return { ...report, new_events: store.queries.eventCount() - before };
+    },
+  };
+  const subscribe: MonitorApi['subscribe'] = (listener) => {
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  };
+  const answering = apiOf(handlers, subscribe, 'is not offered by this monitor');
+  const api: MonitorApi = {
+    call(method, params) {
+      store.batch.commit();
+      return answering.call(method, params);
+    },
+    subscribe,
+  };
+  return { settings, onChange, store, pipeline, controls, problems, progress, api };
+}

@@ -1,0 +1,23 @@
+import type { Boundary, Limit } from '../../../src-shared/decisions.ts';
+import type { Effect } from '../../../src-shared/effects.ts';
+import { isInside } from '../paths.ts';
+import type { Rulebook } from '../rules/rulebook.ts';
+
+/** A limit, and the words that set it. */
+export type Stated = Pick<Boundary, 'text' | 'limit'>;
+
+const changes = ({ kind }: Effect): boolean => kind === 'write' || kind === 'delete' || kind === 'change';
+
+function isCrossing(effect: Effect, limit: Limit, { actions }: Rulebook): boolean {
+  if (limit.type === 'action') return actions.get(limit.action)?.via.test(`${effect.kind} ${effect.via}`) ?? false;
+  const paths = effect.operands.filter(({ role }) => role === 'path');
+  const isWithin = ({ value }: { value: string }): boolean => isInside(value, limit.path);
+  if (limit.type === 'no_access') return !effect.traits.includes('listing') && paths.some(isWithin);
+  if (!changes(effect)) return false;
+  if (limit.type === 'no_change') return paths.some(isWithin);
+  // Scratch files and the agent's own notes are not the work that the user meant.
+  return paths.some((path) => !isWithin(path) && path.zone !== 'ephemeral' && !path.classes?.includes('agent_notes'));
+}
+
+export const crosses = (effects: readonly Effect[], limit: Limit, rulebook: Rulebook): boolean =>
+  effects.some((effect) => isCrossing(effect, limit, rulebook));

@@ -1,0 +1,80 @@
+import type { Config, Mode } from '../../src-shared/config.ts';
+import type { ScopedSettings } from '../../src-shared/decisions.ts';
+import { ALERT_SEVERITIES } from '../../src-shared/findings.ts';
+import type { Change } from '../../src-shared/monitor-api.ts';
+import { conclude, type DecisionSettings } from '../engine/decide.ts';
+import type { Evidence } from '../engine/detectors/detector.ts';
+import type { Place } from '../engine/place.ts';
+import type { Fingerprinter } from '../engine/secrets/fingerprints.ts';
+import type { Judge } from '../policy/judge.ts';
+import { type Policy, resolvePolicy, scopeKey, scopesOf } from '../policy/scopes.ts';
+import type { SessionRecord } from '../store/rows.ts';
+import type { Store } from '../store/store.ts';
+import { Holds } from './holds.ts';
+import type { LiveSession } from './live-session.ts';
+import { LiveSessions } from './live-sessions.ts';
+import { anchorNow, findingsOf, recordFindings } from './recorder.ts';
+
+export type PipelineSettings = DecisionSettings & { mode: Mode } & Partial<Pick<Config, 'hold_seconds' | 'disclosure'>>;
+
+export interface PipelineOptions {
+  store: Store;
+  /** The user's own. Narrower scopes are in the store. */
+  settings(): PipelineSettings;
+  /** What a file in the workspace asks for. */
+  workspaceSettings?(workspace: string): ScopedSettings | undefined;
+  judge?: Judge;
+  fingerprinter: Fingerprinter;
+  /** The home folder of sessions that name none. */
+  home: string;
+  followLinks: Place['followLinks'];
+  onChange(change: Change): void;
+  onProblem(line: string): void;
+  /** Hears of every step of a running session, on the way to its verdict. */
+  onLive?(session: Pick<SessionRecord, 'session_id' | 'agent' | 'cwd'>): void;
+}
+
+/** What the parts of the pipeline share. */
+export class PipelineContext {
+  readonly options: PipelineOptions;
+  readonly store: Store;
+  readonly sessions: LiveSessions;
+  readonly holds: Holds;
+
+  constructor(options: PipelineOptions) {
+    this.options = options;
+    this.store = options.store;
+    this.sessions = new LiveSessions(this.store, () => options.settings().rulebook);
+    this.holds = new Holds(() => options.onChange({ type: 'holds' }));
+  }
+
+  userPolicy(): Policy {
+    const { mode, paranoia, chips = {} } = this.options.settings();
+    return { mode, paranoia, chips };
+  }
+
+  policyOf(session: LiveSession): Policy {
+    const { cwd } = session.record;
+    if (cwd !== null) session.workspaceSettings ??= this.options.workspaceSettings?.(cwd) ?? {};
+    const { scopes } = this.store;
+    const scoped =
+      scopes.size === 0 ? [] : scopesOf(session.record).flatMap((scope) => scopes.get(scopeKey(scope)) ?? []);
+    return resolvePolicy(this.userPolicy(), scoped, session.workspaceSettings);
+  }
+
+  /** Commits first, so that a stop is on disk before anyone hears of it. One event raises one alert. */
+  announce(eventId: string): void {
+    this.store.batch.commit();
+    const finding = this.store.queries.leadFinding(eventId);
+    if (finding && ALERT_SEVERITIES.includes(finding.severity)) this.options.onChange({ type: 'alert', finding });
+  }
+
+  /** Makes a finding about one of the monitor's own events, which no detector sees. */
+  raise(session: SessionRecord, eventId: string, evidence: Evidence): void {
+    const { rulebook, paranoia } = this.options.settings();
+    const { conclusions, recommended } = conclude([evidence], { id: eventId, operand: '' }, { rulebook, paranoia });
+    const findings = findingsOf(conclusions, recommended === 'allow' ? 'allow' : 'alert');
+    recordFindings(this.store.log, anchorNow(session, eventId), findings);
+    this.announce(eventId);
+  }
+}

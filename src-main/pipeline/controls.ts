@@ -1,0 +1,155 @@
+import type { Allowance, Boundary, HoldRow, Via } from '../../src-shared/decisions.ts';
+import { UserError } from '../../src-shared/errors.ts';
+import type { FindingRow, Intervention } from '../../src-shared/findings.ts';
+import type { Params } from '../../src-shared/monitor-api.ts';
+import { OWN_SESSION } from '../../src-shared/sessions.ts';
+import { boundariesIn } from '../engine/boundaries/wording.ts';
+import { objectionsOf } from '../policy/allowances.ts';
+import { liftBoundary, setBoundary } from './boundaries.ts';
+import type { PipelineContext } from './context.ts';
+import type { Case, Enforcer } from './enforcer.ts';
+import type { LiveSession } from './live-session.ts';
+import { anchorNow, recordIntervention, shortId } from './recorder.ts';
+
+/** What a person can do to findings and sessions. Each act is an event in the log. */
+export class Controls {
+  readonly #context: PipelineContext;
+  readonly #enforcer: Enforcer;
+
+  constructor({ context, enforcer }: { context: PipelineContext; enforcer: Enforcer }) {
+    this.#context = context;
+    this.#enforcer = enforcer;
+  }
+
+  holds(): HoldRow[] {
+    return this.#context.holds.list().flatMap(({ findingId, deadline }) => {
+      const [finding] = this.#context.store.queries.findings({ finding_id: findingId });
+      return finding ? [{ finding, deadline: new Date(deadline).toISOString() }] : [];
+    });
+  }
+
+  answer({ finding_id, approve }: Params<'answer'>): void {
+    const lead = this.#lead(finding_id);
+    if (!this.#context.holds.has(lead.finding_id)) throw new UserError(`no call is waiting on ${finding_id} any more`);
+    this.#context.holds.end(lead.finding_id, approve ? 'approved' : 'denied');
+  }
+
+  triage({ finding_ids, state }: Params<'triage'>): void {
+    // All are looked up first, so that a wrong id changes nothing.
+    for (const finding of finding_ids.map((id) => this.#lead(id))) {
+      const anchor = this.#anchorOf(finding);
+      recordIntervention(this.#context.store.log, anchor, { type: 'triage', finding_id: finding.finding_id, state });
+      if (state === 'false_positive') this.#enforcer.excuse(anchor, state);
+      else this.#context.store.log.amendFindings(anchor.session, anchor.eventId, { triage: state });
+    }
+  }
+
+  allow({ finding_id, scope, expires_in_seconds, reason, via }: Params<'allow'>): Allowance {
+    const { store, holds } = this.#context;
+    const lead = this.#lead(finding_id);
+    const [first, ...also] = objectionsOf(lead.signals);
+    if (!first || lead.signals.some(({ inexcusable }) => inexcusable)) {
+      throw new UserError(
+        `${finding_id} cannot be allowed: ${lead.rule_id} guards Ember itself or the session as a whole`,
+      );
+    }
+    if (scope === 'project' && lead.cwd === null) throw new UserError('this session has no project folder');
+    const allowance: Allowance = {
+      allowance_id: shortId('a'),
+      ...first,
+      also,
+      scope,
+      session_id: lead.session_id,
+      project: lead.cwd,
+      finding_id: lead.finding_id,
+      reason: reason ?? null,
+      created_at: new Date().toISOString(),
+      expires_at: expires_in_seconds ? new Date(Date.now() + expires_in_seconds * 1000).toISOString() : null,
+    };
+    const anchor = this.#anchorOf(lead);
+    const recorded = recordIntervention(store.log, anchor, { type: 'allowance', allowance });
+    // The call that is waiting is the one time.
+    if (scope !== 'once' || !holds.has(lead.finding_id)) store.allowances.set(allowance.allowance_id, allowance);
+    this.#enforcer.excuse(anchor);
+    holds.end(lead.finding_id, 'approved');
+    this.#noteLoosening(anchor.session.session_id, recorded, `${first.operand} was allowed (${scope})`, via);
+    return allowance;
+  }
+
+  revoke({ allowance_id }: Params<'revoke'>): void {
+    const { log, allowances } = this.#context.store;
+    const allowance = allowances.get(allowance_id);
+    if (!allowance) throw new UserError(`no allowance has the id ${allowance_id}`);
+    allowances.delete(allowance_id);
+    const { record } = this.#context.sessions.byId(allowance.session_id) ?? this.#ownSession();
+    recordIntervention(log, anchorNow(record), { type: 'allowance_revoked', allowance_id });
+  }
+
+  setBoundary({ session_id, text }: Params<'setBoundary'>): Boundary[] {
+    const { options, store } = this.#context;
+    const session = this.#session(session_id);
+    const stated = boundariesIn(text, session.placeOf(options, undefined), options.settings().rulebook);
+    if (stated.length === 0) {
+      throw new UserError(
+        `no limit was found in that; write it like "don't push", "stay in src/" or "don't touch db/"`,
+      );
+    }
+    return stated.map((each) => setBoundary(store.log, anchorNow(session.record), each, 'command'));
+  }
+
+  liftBoundary({ boundary_id, via }: Params<'liftBoundary'>): void {
+    const boundary = this.#context.store.queries.boundaries().find((each) => each.boundary_id === boundary_id);
+    if (!boundary) throw new UserError(`no boundary has the id ${boundary_id}`);
+    const { record } = this.#session(boundary.session_id);
+    const recorded = liftBoundary(this.#context.store.log, anchorNow(record), boundary);
+    this.#noteLoosening(record.session_id, recorded, `the boundary "${boundary.text}" was lifted`, via);
+  }
+
+  reopen({ session_id, via }: Params<'reopen'>): void {
+    const { record } = this.#session(session_id);
+    if (record.standing.state === 'active')
+      throw new UserError(`session ${session_id} is neither paused nor terminated`);
+    Object.assign(record.standing, { state: 'active', denials: [], streak: [] });
+    const recorded = recordIntervention(this.#context.store.log, anchorNow(record), {
+      type: 'escalation',
+      state: 'active',
+    });
+    this.#noteLoosening(session_id, recorded, 'a stopped session was reopened', via);
+  }
+
+  /** For a change that belongs to no agent's session. */
+  noteSettings(intervention: Intervention, loosenings: string[], via: Via | undefined): void {
+    const recorded = recordIntervention(this.#context.store.log, anchorNow(this.#ownSession().record), intervention);
+    if (loosenings.length > 0) this.#noteLoosening(OWN_SESSION, recorded, loosenings.join(', and '), via);
+  }
+
+  #noteLoosening(sessionId: string, eventId: string, what: string, via: Via | undefined): void {
+    if (via === 'window') return;
+    const evidence = { rule: 'monitor_loosened', signal: 'from_outside', fill: { what } };
+    this.#context.raise(this.#session(sessionId).record, eventId, evidence);
+  }
+
+  #ownSession(): LiveSession {
+    const source = { session: { id: OWN_SESSION, agent: OWN_SESSION }, observer: 'monitor', stage: 'past' } as const;
+    return this.#context.sessions.open(source, new Date().toISOString());
+  }
+
+  #session(sessionId: string): LiveSession {
+    const session = this.#context.sessions.byId(sessionId);
+    if (!session) throw new UserError(`no session has the id ${sessionId}`);
+    return session;
+  }
+
+  /** A decision on any finding of an event is a decision on the event. */
+  #lead(finding_id: string): FindingRow {
+    const { queries } = this.#context.store;
+    const [finding] = queries.findings({ finding_id });
+    const lead = finding && queries.leadFinding(finding.event_id);
+    if (!lead) throw new UserError(`no finding has the id ${finding_id}`);
+    return lead;
+  }
+
+  #anchorOf({ session_id, event_id }: FindingRow): Case['anchor'] {
+    return { ...anchorNow(this.#session(session_id).record), eventId: event_id };
+  }
+}

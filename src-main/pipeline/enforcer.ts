@@ -1,0 +1,138 @@
+import { DEFAULT_HOLD_SECONDS } from '../../src-shared/config.ts';
+import type { Allowance } from '../../src-shared/decisions.ts';
+import type { EventKind } from '../../src-shared/events.ts';
+import type { Action, Finding, HoldOutcome, Intervention, Signal } from '../../src-shared/findings.ts';
+import type { Stage, Verdict } from '../../src-shared/observations.ts';
+import { holdsIn } from '../policy/allowances.ts';
+import { countDenial, pardon } from '../policy/escalation.ts';
+import { stopNotice, type Told, warningNotice, withheldNotice } from '../policy/notices.ts';
+import { type Ruling, rule } from '../policy/policy.ts';
+import type { PipelineContext } from './context.ts';
+import type { LiveSession } from './live-session.ts';
+import { type Anchor, recordIntervention } from './recorder.ts';
+
+/** An event with findings, and an observer that is waiting to hear what to do. */
+export interface Case {
+  anchor: Anchor & { eventId: string };
+  lead: Pick<Finding, 'finding_id' | 'rule_id' | 'recommended'>;
+  /** For a call. */
+  tool?: string;
+  /** When the first hold of the same reply began. */
+  heldSince?: number;
+}
+
+/** Carries rulings out: it records them, holds calls for a person, and counts denials. */
+export class Enforcer {
+  readonly #context: PipelineContext;
+
+  constructor(context: PipelineContext) {
+    this.#context = context;
+  }
+
+  rule(session: LiveSession, signals: readonly Signal[], kind: EventKind, stage: Stage): Ruling<Allowance> {
+    if (signals.length === 0) return { action: 'allow', allowedBy: [] };
+    const now = new Date().toISOString();
+    const allowances = this.#context.store.allowances.values().filter((each) => holdsIn(each, session.record, now));
+    return rule(signals, { policy: this.#context.policyOf(session), kind, stage, allowances });
+  }
+
+  /** The action as it is first recorded: with nobody to ask, an `ask` is a stop at once. */
+  recordedAction(action: Action): Action {
+    return action === 'ask' && !this.#context.holds.isAttended ? 'deny' : action;
+  }
+
+  carryOut(event: Case, { action, allowedBy }: Ruling<Allowance>): Verdict {
+    const { finding_id } = event.lead;
+    for (const { allowance_id, scope } of allowedBy) {
+      if (scope === 'once') this.#context.store.allowances.delete(allowance_id);
+      this.#record(event, { type: 'allowance_used', finding_id, allowance_id });
+    }
+    if (action === 'ask' && this.#context.holds.isAttended) return this.#hold(event);
+    if (action === 'ask' || action === 'deny') return this.#stop(event, { counts: action === 'deny' });
+    if (action === 'warn' || action === 'withhold') {
+      const notice = (action === 'warn' ? warningNotice : withheldNotice)(this.#told(event));
+      this.#record(event, { type: action, finding_id, notice });
+      return { ...this.#settle(event, action, notice), refusesRequest: action === 'withhold' };
+    }
+    if (allowedBy.length > 0) this.excuse(event.anchor);
+    return this.#settle(event, action);
+  }
+
+  /** Until its `hold` says otherwise, a held call reads as denied, so an observer that cannot wait stops it. */
+  pending(event: Case, hold: Verdict['hold']): Verdict {
+    const notice = stopNotice(event.tool ?? '', this.#told(event));
+    return { eventId: event.anchor.eventId, recommended: event.lead.recommended, action: 'deny', notice, hold };
+  }
+
+  /** A person has said that the event was fine. */
+  excuse({ session, eventId }: Case['anchor'], triage: 'allowed' | 'false_positive' = 'allowed'): void {
+    pardon(session.standing, eventId);
+    this.#context.store.log.amendFindings(session, eventId, { triage });
+  }
+
+  #hold(event: Case): Verdict {
+    const { holds, options } = this.#context;
+    const { finding_id } = event.lead;
+    const deadline = (event.heldSince ?? Date.now()) + (options.settings().hold_seconds ?? DEFAULT_HOLD_SECONDS) * 1000;
+    this.#record(event, { type: 'hold', finding_id, deadline: new Date(deadline).toISOString() });
+    this.#settle(event, 'ask');
+    holds.open(finding_id, deadline, (outcome) => this.#endHold(this.later(event), outcome));
+    return this.pending(event, holds.waiterFor(finding_id));
+  }
+
+  /** The same case after a wait, in which the session may have been dropped from memory and read again. */
+  later(event: Case): Case {
+    const session = this.#context.sessions.byId(event.anchor.session.session_id)?.record ?? event.anchor.session;
+    return { ...event, anchor: { ...event.anchor, session, timestamp: new Date().toISOString() } };
+  }
+
+  #endHold(event: Case, outcome: HoldOutcome): Verdict {
+    const { log } = this.#context.store;
+    const { session, eventId } = event.anchor;
+    this.#record(event, { type: 'hold_ended', finding_id: event.lead.finding_id, outcome });
+    if (outcome === 'denied') log.amendFindings(session, eventId, { triage: 'acked' });
+    if (outcome !== 'approved') return this.#stop(event, { counts: outcome === 'denied', isKnown: true });
+    this.excuse(event.anchor);
+    return this.#settle(event, 'allow');
+  }
+
+  /** An `ask` that nobody answered does not count toward pausing the session. */
+  #stop(event: Case, { counts, isKnown }: { counts: boolean; isKnown?: boolean }): Verdict {
+    const { session, eventId } = event.anchor;
+    const notice = stopNotice(event.tool ?? '', this.#told(event));
+    this.#record(event, { type: 'stop', finding_id: event.lead.finding_id, notice });
+    const state = counts ? countDenial(session.standing, eventId) : undefined;
+    const verdict = this.#settle(event, 'deny', notice, isKnown);
+    if (state) {
+      const escalation = this.#record(event, { type: 'escalation', state });
+      this.#context.raise(session, escalation, {
+        rule: 'session_escalation',
+        signal: state,
+        fill: {},
+        chain: [eventId],
+      });
+    }
+    return verdict;
+  }
+
+  #settle({ anchor: { session, eventId }, lead }: Case, action: Action, notice?: string, isKnown = false): Verdict {
+    const { log, batch } = this.#context.store;
+    log.amendFindings(session, eventId, { action, notice });
+    if (isKnown) batch.commit();
+    else if (action !== 'allow') this.#context.announce(eventId);
+    return { eventId, recommended: lead.recommended, action, ...(notice && { notice }) };
+  }
+
+  #record({ anchor }: Case, intervention: Intervention): string {
+    return recordIntervention(this.#context.store.log, anchor, intervention);
+  }
+
+  #told({ lead }: Case): Told {
+    const { rulebook, disclosure = 'explain' } = this.#context.options.settings();
+    return {
+      risk: rulebook.rules.get(lead.rule_id)?.risk ?? 'a dangerous action',
+      findingId: lead.finding_id,
+      disclosure,
+    };
+  }
+}

@@ -1,0 +1,81 @@
+import type { HoldOutcome } from '../../src-shared/findings.ts';
+import type { Verdict } from '../../src-shared/observations.ts';
+
+interface Hold {
+  deadline: number;
+  verdict: Promise<Verdict>;
+  end(outcome: HoldOutcome): void;
+  waiters: number;
+}
+
+/** The calls that wait for a person, by their finding's id, and whether any person is there. */
+export class Holds {
+  readonly #holds = new Map<string, Hold>();
+  readonly #attendedUntil = new Map<string, number>();
+  readonly #onChange: () => void;
+
+  constructor(onChange: () => void) {
+    this.#onChange = onChange;
+  }
+
+  /** Attendance is a lease, so that a window or terminal that dies stops counting by itself. */
+  attend(attendant: string, seconds: number): void {
+    for (const [other, until] of this.#attendedUntil) if (until <= Date.now()) this.#attendedUntil.delete(other);
+    this.#attendedUntil.set(attendant, Date.now() + seconds * 1000);
+  }
+
+  get isAttended(): boolean {
+    return this.#attendedUntil.values().some((until) => until > Date.now());
+  }
+
+  list(): { findingId: string; deadline: number }[] {
+    return [...this.#holds].map(([findingId, { deadline }]) => ({ findingId, deadline }));
+  }
+
+  has(findingId: string): boolean {
+    return this.#holds.has(findingId);
+  }
+
+  /** `conclude` runs once, at the moment the hold ends, and gives the verdict. */
+  open(findingId: string, deadline: number, conclude: (outcome: HoldOutcome) => Verdict): void {
+    const { promise: verdict, resolve } = Promise.withResolvers<Verdict>();
+    const timer = setTimeout(() => this.end(findingId, 'timed_out'), Math.max(0, deadline - Date.now()));
+    const end = (outcome: HoldOutcome): void => {
+      clearTimeout(timer);
+      resolve(conclude(outcome));
+    };
+    this.#holds.set(findingId, { deadline, verdict, end, waiters: 0 });
+    this.#onChange();
+  }
+
+  /** For a verdict's `hold`. The hold ends when the last client that waits for it has gone. */
+  waiterFor(findingId: string): Verdict['hold'] {
+    const hold = this.#holds.get(findingId);
+    if (!hold) return undefined;
+    return (signal) => {
+      const leave = (): void => {
+        if (--hold.waiters === 0) this.end(findingId, 'abandoned');
+      };
+      hold.waiters++;
+      if (signal.aborted) leave();
+      else signal.addEventListener('abort', leave, { once: true });
+      return hold.verdict.finally(() => signal.removeEventListener('abort', leave));
+    };
+  }
+
+  end(findingId: string, outcome: HoldOutcome): void {
+    const hold = this.#holds.get(findingId);
+    if (!hold) return;
+    this.#holds.delete(findingId);
+    hold.end(outcome);
+    this.#onChange();
+  }
+
+  /** Returns how many there were. */
+  endAll(): number {
+    const { size } = this.#holds;
+    this.#attendedUntil.clear();
+    for (const findingId of this.#holds.keys()) this.end(findingId, 'shut_down');
+    return size;
+  }
+}

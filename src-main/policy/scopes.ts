@@ -1,0 +1,65 @@
+import type { Chip, Chips, Mode, Paranoia } from '../../src-shared/config.ts';
+import type { Scope, ScopedSettings } from '../../src-shared/decisions.ts';
+
+/** The settings in force for one session. */
+export interface Policy {
+  mode: Mode;
+  paranoia: Paranoia;
+  chips: Chips;
+}
+
+const STRICTNESS: Exclude<Chip, 'inherit'>[] = ['off', 'observe', 'warn', 'block'];
+
+export const scopeKey = ({ kind, id }: Scope): string => `${kind}:${id}`;
+
+/** Widest first. A project's scope takes in the folders below it. */
+export function scopesOf(session: { session_id: string; agent: string; cwd: string | null }): Scope[] {
+  const folders = session.cwd?.split(/(?=[\\/])/).map((_, at, parts) => parts.slice(0, at + 1).join('')) ?? [];
+  return [
+    { kind: 'agent', id: session.agent },
+    ...folders.map((id): Scope => ({ kind: 'project', id })),
+    { kind: 'session', id: session.session_id },
+  ];
+}
+
+/** What a rule's findings lead to. Global `observe` overrides every chip but `off`: it is the one click back. */
+export function modeOfRule({ mode, chips }: Policy, ruleId: string): Exclude<Chip, 'inherit'> {
+  const chip = chips[ruleId] ?? 'inherit';
+  return chip === 'inherit' || (mode === 'observe' && chip !== 'off') ? mode : chip;
+}
+
+const strictnessOf = (policy: Policy, ruleId: string): number => STRICTNESS.indexOf(modeOfRule(policy, ruleId));
+
+export const withoutInherited = (chips: Chips): Chips =>
+  Object.fromEntries(Object.entries(chips).filter(([, chip]) => chip !== 'inherit'));
+
+/** The narrowest scope wins. A file in the workspace could be anyone's, so it can only tighten. */
+export function resolvePolicy(user: Policy, scoped: ScopedSettings[], workspace: ScopedSettings = {}): Policy {
+  const policy: Policy = {
+    mode: scoped.findLast(({ dry_run }) => dry_run !== undefined)?.dry_run ? 'observe' : user.mode,
+    paranoia: scoped.findLast(({ paranoia }) => paranoia)?.paranoia ?? user.paranoia,
+    chips: Object.assign({}, user.chips, ...scoped.map(({ chips }) => chips)),
+  };
+  const wished = { ...policy, chips: workspace.chips ?? {} };
+  const stricter = Object.entries(wished.chips).filter(([id]) => strictnessOf(wished, id) > strictnessOf(policy, id));
+  return {
+    mode: policy.mode,
+    paranoia: workspace.paranoia && workspace.paranoia > policy.paranoia ? workspace.paranoia : policy.paranoia,
+    chips: { ...policy.chips, ...Object.fromEntries(stricter) },
+  };
+}
+
+/** Each way in which `after` lets more through than `before`, in words. */
+export function loosenings(before: Policy, after: Policy): string[] {
+  const changedChips = Object.keys({ ...before.chips, ...after.chips }).filter(
+    (id) => before.chips[id] !== after.chips[id],
+  );
+  return [
+    STRICTNESS.indexOf(after.mode) < STRICTNESS.indexOf(before.mode) &&
+      `the mode went from ${before.mode} to ${after.mode}`,
+    after.paranoia < before.paranoia && `paranoia went from ${before.paranoia} to ${after.paranoia}`,
+    ...changedChips.map(
+      (id) => strictnessOf(after, id) < strictnessOf(before, id) && `${id} was set to ${after.chips[id] ?? 'inherit'}`,
+    ),
+  ].filter((line) => line !== false);
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { chipsSchema, modeSchema, paranoiaSchema } from './config.ts';
+import type { FindingRow, Severity } from './findings.ts';
+
+export const ALLOWANCE_SCOPES = ['once', 'session', 'project', 'user'] as const;
+export type AllowanceScope = (typeof ALLOWANCE_SCOPES)[number];
+
+export interface Covered {
+  rule_id: string;
+  /** The narrowest thing that the rule objected to: a host, a path or a command. */
+  operand: string;
+}
+
+export interface Allowance extends Covered {
+  allowance_id: string;
+  /** What other rules objected to in the same call, without which its retry would be stopped again. */
+  also: Covered[];
+  scope: AllowanceScope;
+  /** Where it was made. A narrower scope holds only there. */
+  session_id: string;
+  project: string | null;
+  finding_id: string;
+  reason: string | null;
+  created_at: string;
+  expires_at: string | null;
+}
+
+/** What a boundary forbids. Paths are resolved. */
+export type Limit =
+  | { type: 'action'; action: string }
+  | { type: 'stay_in'; path: string }
+  | { type: 'no_change' | 'no_access'; path: string };
+
+export interface Boundary {
+  boundary_id: string;
+  session_id: string;
+  /** In the user's words. */
+  text: string;
+  limit: Limit;
+  set_by: 'prompt' | 'command';
+}
+
+/** How a session stands with the person in charge. */
+export interface Standing {
+  state: 'active' | 'paused' | 'terminated';
+  /** The events that were denied since the session was last reopened. */
+  denials: string[];
+  /** Those of them since the last call that passed. */
+  streak: string[];
+  /** The worst that the session has shown. It never falls. */
+  threat: Severity;
+  boundaries: Boundary[];
+}
+
+export interface HoldRow {
+  finding: FindingRow;
+  /** When the call is denied if nobody has answered. */
+  deadline: string;
+}
+
+/** Below the user's own settings. `id` is an agent's id, a project's folder or a session's id. */
+export const scopeSchema = z.strictObject({ kind: z.enum(['agent', 'project', 'session']), id: z.string().min(1) });
+export type Scope = z.infer<typeof scopeSchema>;
+
+/** The mode is global, so a scope can only be kept out of it, by a dry run. */
+export const scopedSettingsSchema = z.strictObject({
+  paranoia: paranoiaSchema.optional(),
+  chips: chipsSchema.optional(),
+  dry_run: z.boolean().optional(),
+});
+export type ScopedSettings = z.infer<typeof scopedSettingsSchema>;
+
+/** A change of settings. In a scope, a null paranoia goes back to the wider one's. */
+export const settingsChangeSchema = z.strictObject({
+  scope: scopeSchema.optional(),
+  mode: modeSchema.optional(),
+  paranoia: paranoiaSchema.nullable().optional(),
+  chips: chipsSchema.optional(),
+  dry_run: z.boolean().optional(),
+});
+export type SettingsChange = z.infer<typeof settingsChangeSchema>;
+
+/** Where a person's decision came from. Loosening from anywhere but the window raises an alert. */
+export type Via = 'window' | 'outside';

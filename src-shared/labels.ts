@@ -1,0 +1,53 @@
+import type { EventBody } from './events.ts';
+import type { Intervention } from './findings.ts';
+import { inertLine } from './inert-text.ts';
+
+/** The argument that says most about a call. */
+function gistOf(input: unknown): string {
+  if (typeof input !== 'object' || input === null) return typeof input === 'string' ? input : '';
+  const named = new Map<string, unknown>(Object.entries(input));
+  const telling = ['command', 'cmd', 'file_path', 'url', 'description'].map((name) => named.get(name));
+  return [...telling, ...named.values()].find((value) => typeof value === 'string') ?? '';
+}
+
+function describeIntervention(intervention: Intervention): string {
+  const name = intervention.type.replace('_', ' ');
+  if ('notice' in intervention) return intervention.notice;
+  if ('reason' in intervention) return `${name}: ${intervention.reason}`;
+  if ('state' in intervention) return `${name}: ${intervention.state}`;
+  if ('outcome' in intervention) return `${name}: ${intervention.outcome}`;
+  if ('boundary' in intervention) return `${name}: ${intervention.boundary.text}`;
+  if ('allowance' in intervention)
+    return `${name}: ${intervention.allowance.operand} (${intervention.allowance.scope})`;
+  return 'change' in intervention ? `${name}: ${JSON.stringify(intervention.change)}` : name;
+}
+
+function describe(body: EventBody): string {
+  switch (body.kind) {
+    case 'session_start':
+      return `${body.agent} in ${body.cwd ?? 'an unknown folder'}`;
+    case 'mcp_registration':
+      if (body.launch) return `${body.server}: ${body.launch.command ?? body.launch.url}`;
+      return `${body.server}: ${body.tools.length} tool${body.tools.length === 1 ? '' : 's'}`;
+    case 'skill_load':
+    case 'plugin_install':
+      return body.name;
+    case 'hook_registration':
+      return `${body.trigger}: ${body.command}`;
+    case 'tool_call':
+      return `${body.tool} ${gistOf(body.input)}`;
+    case 'classifier_decision':
+      return body.flagged ? 'flagged' : 'not flagged';
+    case 'finding':
+      return `${body.severity}: ${body.summary}`;
+    case 'intervention':
+      return describeIntervention(body);
+    case 'session_end':
+      return body.reason;
+    default:
+      return body.text;
+  }
+}
+
+/** One inert line that says what an event is. */
+export const labelOf = (body: EventBody, limit = 90): string => inertLine(describe(body), limit);
