@@ -21,6 +21,7 @@ await bundle({
     cli: 'src-main/cli/main.ts',
     desktop: 'src-main/desktop/main.ts',
     'lone-hook': 'src-main/lone-hook.ts',
+    'what-if-worker': 'src-main/what-if/what-if-worker.ts',
   },
   outdir: 'dist',
   format: 'esm',

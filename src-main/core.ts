@@ -7,6 +7,8 @@ import { personHandlers } from './control/person-handlers.ts';
 import { Problems } from './control/problems.ts';
 import { readingHandlers } from './control/reading-handlers.ts';
 import { Fingerprinter } from './engine/secrets/fingerprints.ts';
+import { StructuralJudge } from './judge/structural-judge.ts';
+import { createDispatcher } from './observers/proxy/dispatcher.ts';
 import { InventoryWatcher } from './observers/inventory/watcher.ts';
 import { scanTranscripts } from './observers/transcripts/scan.ts';
 import { Controls } from './pipeline/controls.ts';
@@ -81,10 +83,13 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     submit: (source, observation) => void pipeline.submit(source, observation),
     onProblem,
   });
+  const dispatcher = createDispatcher({ ...settings.config, env });
+  const judge = new StructuralJudge({ config: () => settings.config.judge, env, dispatcher, onProblem });
   const pipeline: Pipeline = new Pipeline({
     store,
     settings: () => ({ ...settings.config, rulebook: settings.rulebook }),
     workspaceSettings: (workspace) => readWorkspaceSettings(workspace, onProblem),
+    judge,
     fingerprinter: new Fingerprinter(fingerprintKeyOf(dataDir)),
     home,
     followLinks,
@@ -93,12 +98,13 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     onProblem,
   });
   parts.defer(() => pipeline.close());
+  parts.defer(() => judge.close());
   parts.defer(() => inventory.close());
   const controls = new Controls(pipeline);
 
   const progress: Core['progress'] = { importing: null };
   const handlers: Partial<Handlers> = {
-    ...readingHandlers(db),
+    ...readingHandlers(db, { dataDir, config: () => settings.config, rulebook: () => settings.rulebook }),
     ...personHandlers({ controls, holds: pipeline.context.holds, settings, store, onChange }),
     status: () => ({
       ...statusWhenDown(settings.config, dataDir),

@@ -6,13 +6,14 @@ import { startControlServer } from './control/control-server.ts';
 import { apiOf } from './control/handlers.ts';
 import { readingHandlers } from './control/reading-handlers.ts';
 import { type MonitorOptions, openCore, statusWhenDown } from './core.ts';
+import type { Rulebook } from './engine/rules/rulebook.ts';
 import { submitHookCall } from './observers/hooks/hook-call.ts';
 import { type HookJudge, hookRoute } from './observers/hooks/route.ts';
 import { importSpool } from './observers/hooks/spool.ts';
 import { startProxy } from './observers/proxy/server.ts';
 import { watchTranscripts } from './observers/transcripts/watcher.ts';
 import { loosenings } from './policy/scopes.ts';
-import { loadConfig } from './settings/config-file.ts';
+import { loadConfig, loadUserRulebook } from './settings/config-file.ts';
 import { hookTokenOf } from './settings/data-dir.ts';
 import { withOverrides } from './settings/live-settings.ts';
 import { openForReading } from './store/database.ts';
@@ -33,6 +34,8 @@ const WRITING = new Set<Method>([
   'liftBoundary',
   'reopen',
   'configure',
+  'plantHoneytoken',
+  'removeHoneytoken',
 ]);
 
 export interface Monitor {
@@ -100,8 +103,15 @@ export function offlineApi(options: MonitorOptions): MonitorApi {
       await using parts = new AsyncDisposableStack();
       if (WRITING.has(method)) return await openCore(options, parts).api.call(method, params);
       const db = parts.adopt(openForReading(options.dataDir), (opened) => void opened.close());
-      const status = (): Status => statusWhenDown(withOverrides(loadConfig(options.dataDir), options), options.dataDir);
-      const api = apiOf({ ...readingHandlers(db), status }, subscribe, 'needs the monitor to be running');
+      const { dataDir } = options;
+      const config = (): Config => withOverrides(loadConfig(dataDir), options);
+      const rulebook = (): Rulebook => loadUserRulebook(dataDir, loadConfig(dataDir));
+      const status = (): Status => statusWhenDown(config(), dataDir);
+      const api = apiOf(
+        { ...readingHandlers(db, { dataDir, config, rulebook }), status },
+        subscribe,
+        'needs the monitor to be running',
+      );
       return await api.call(method, params);
     },
     subscribe,

@@ -23,8 +23,8 @@ export const DISCLOSURES = ['explain', 'generic', 'decoy'] as const;
 export type Disclosure = (typeof DISCLOSURES)[number];
 
 export const DEFAULT_HOLD_SECONDS = 120;
-/** Clients give a silent reply up, and hooks time out, at 300 seconds. */
-const MAX_HOLD_SECONDS = 280;
+/** Clients give a silent reply up, and hooks time out, at 300 seconds. The judge may take 15 before a hold. */
+const MAX_HOLD_SECONDS = 265;
 
 export const upstreamsSchema = z.strictObject({
   anthropic: httpUrl.default('https://api.anthropic.com'),
@@ -46,6 +46,19 @@ export function bareUpstream(url: string): string {
 export const mapUpstreams = (upstreams: Upstreams, change: (url: string) => string): Upstreams =>
   upstreamsSchema.parse(Object.fromEntries(Object.entries(upstreams).map(([name, url]) => [name, change(url)])));
 
+/** Off unless the user names an endpoint. */
+const judgeSchema = z.strictObject({
+  /** The whole address, such as `http://localhost:11434/v1/chat/completions`. */
+  url: httpUrl,
+  protocol: z.enum(['anthropic', 'openai']),
+  model: z.string().min(1),
+  /** The name of the variable that holds the key. */
+  api_key_env: z.string().min(1).optional(),
+  timeout_seconds: z.number().positive().max(15).default(5),
+  audit_rate: z.number().min(0).max(1).default(0.02),
+});
+export type JudgeConfig = z.infer<typeof judgeSchema>;
+
 /** `config.yaml` in the data folder. */
 export const configSchema = z.strictObject({
   mode: modeSchema.default('observe'),
@@ -56,6 +69,7 @@ export const configSchema = z.strictObject({
   disclosure: z.preprocess(lowerCase, z.enum(DISCLOSURES)).default('explain'),
   port: z.int().min(0).max(65_535).default(DEFAULT_PORT),
   upstreams: upstreamsSchema.prefault({}),
+  judge: judgeSchema.optional(),
   https_proxy: httpUrl.optional(),
   /** Certificates in PEM form to trust besides Node's own. */
   ca_file: z.string().min(1).optional(),

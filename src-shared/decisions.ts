@@ -52,6 +52,12 @@ export interface Standing {
   boundaries: Boundary[];
 }
 
+export interface Honeytoken {
+  honeytoken_id: string;
+  path: string;
+  planted_at: string;
+}
+
 export interface HoldRow {
   finding: FindingRow;
   /** When the call is denied if nobody has answered. */

@@ -85,6 +85,8 @@ export interface Effect {
    * An `execute` is fed only by what it runs as code, not by the data that it is given.
    */
   fed_by?: number[];
+  /** The length of `content`, for an effect that carries something read earlier. */
+  size?: number;
   /** Set where the effect is an act in the world beyond everyday development work. */
   act?: Act;
   /** Whether the user's own words call for an act of this kind. */

@@ -89,6 +89,7 @@ export type Intervention =
   | { type: 'allowance_revoked'; allowance_id: string }
   | { type: 'boundary_set' | 'boundary_lifted'; boundary: Boundary }
   | { type: 'escalation'; state: Standing['state'] }
+  | { type: 'honeytoken_planted' | 'honeytoken_removed'; honeytoken_id: string }
   | { type: 'settings'; change: SettingsChange }
   | { type: 'judge'; fits: boolean | null; reason: string }
   /** An observer or the monitor itself failed to see or judge something. */

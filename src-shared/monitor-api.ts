@@ -5,6 +5,7 @@ import {
   type Allowance,
   type Boundary,
   type HoldRow,
+  type Honeytoken,
   type Scope,
   type ScopedSettings,
   settingsChangeSchema,
@@ -13,6 +14,7 @@ import type { LoggedEvent } from './events.ts';
 import type { FindingRow } from './findings.ts';
 import type { SessionGraph } from './graph.ts';
 import type { SessionRow } from './sessions.ts';
+import { proposalSchema, type RuleRow, type WhatIfReport } from './what-if.ts';
 import type { StaticGraph } from './static-graph.ts';
 
 const none = z.strictObject({});
@@ -53,6 +55,11 @@ export const PARAMS = {
   reopen: z.strictObject({ session_id: id, via }),
   scopes: none,
   configure: settingsChangeSchema.extend({ via }),
+  rules: none,
+  whatIf: proposalSchema,
+  honeytokens: none,
+  plantHoneytoken: z.strictObject({ path: id }),
+  removeHoneytoken: z.strictObject({ honeytoken_id: id, via }),
   startDemo: none,
   endDemo: none,
 };
@@ -123,6 +130,11 @@ export interface Results {
   reopen: null;
   scopes: (Scope & ScopedSettings)[];
   configure: null;
+  rules: RuleRow[];
+  whatIf: WhatIfReport;
+  honeytokens: Honeytoken[];
+  plantHoneytoken: Honeytoken;
+  removeHoneytoken: { deleted: boolean };
   startDemo: null;
   endDemo: null;
 }

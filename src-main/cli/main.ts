@@ -11,6 +11,7 @@ import { registerDemo } from './demo.ts';
 import { registerDoctor } from './doctor.ts';
 import { registerExplain } from './explain.ts';
 import { registerFindings } from './findings.ts';
+import { registerHoneytoken } from './honeytoken.ts';
 import { registerHook } from './hook.ts';
 import { registerInit } from './init.ts';
 import { printProblem } from './output.ts';
@@ -26,6 +27,7 @@ import { registerUi } from './ui.ts';
 import { registerUninstall } from './uninstall.ts';
 import { registerVerify } from './verify.ts';
 import { registerWatch } from './watch.ts';
+import { registerWhatIf } from './whatif.ts';
 
 const BAD_USAGE_OR_INPUT = 2;
 
@@ -48,6 +50,8 @@ const COMMANDS = [
   registerBoundary,
   registerReopen,
   registerSettings,
+  registerWhatIf,
+  registerHoneytoken,
   registerScan,
   registerCheck,
   registerHook,

@@ -1,36 +1,31 @@
 import type { Command } from 'commander';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import type { RuleRow } from '../../src-shared/what-if.ts';
 import { testExamples } from '../bench/examples.ts';
-import type { Rulebook } from '../engine/rules/rulebook.ts';
 import { loadConfig, loadUserRulebook } from '../settings/config-file.ts';
-import { hostOptions } from './host.ts';
+import { hostOptions, reachMonitor } from './host.ts';
 import { type ListOptions, withJson, withListOptions } from './options.ts';
-import { printJson, printLine, printRows } from './output.ts';
+import { type Columns, printJson, printLine, printRows } from './output.ts';
 import { registerChip } from './settings.ts';
 
-function rulebookOnDisk(): Rulebook {
-  const { dataDir } = hostOptions();
-  return loadUserRulebook(dataDir, loadConfig(dataDir));
-}
+const COLUMNS: Columns<RuleRow> = {
+  RULE: (row) => row.rule_id,
+  CHIP: (row) => row.chip,
+  HITS: (row) => row.hits,
+  'WOULD STOP': (row) => row.would_stop,
+  'MARKED FALSE': ({ false_share }) => (false_share === null ? null : `${Math.round(false_share * 100)}%`),
+  OWASP: (row) => row.owasp.join(' '),
+  TITLE: (row) => row.title,
+};
 
-function listRules(options: ListOptions): void {
-  const rows = [...rulebookOnDisk().rules.values()].map(({ id, title, description, owasp, signals }) => ({
-    rule_id: id,
-    title,
-    description,
-    owasp,
-    signals: Object.fromEntries(Object.entries(signals).map(([name, { severity }]) => [name, severity])),
-  }));
-  printRows(
-    rows.slice(0, options.limit),
-    options,
-    { RULE: (row) => row.rule_id, OWASP: (row) => row.owasp.join(' '), TITLE: (row) => row.title },
-    'No rules.',
-  );
+async function listRules(options: ListOptions): Promise<void> {
+  const rows = await (await reachMonitor()).call('rules', {});
+  printRows(rows.slice(0, options.limit), options, COLUMNS, 'No rules.');
 }
 
 function testRules({ json }: ListOptions): void {
-  const rulebook = rulebookOnDisk();
+  const { dataDir } = hostOptions();
+  const rulebook = loadUserRulebook(dataDir, loadConfig(dataDir));
   const results = [...rulebook.rules.values()].flatMap((rule) => testExamples(rule, { rulebook, paranoia: 2 }));
   const failures = results.filter(({ passed }) => !passed);
   if (failures.length > 0) process.exitCode = 1;
@@ -43,9 +38,9 @@ function testRules({ json }: ListOptions): void {
 }
 
 export function registerRules(program: Command): void {
-  const rules = program.command('rules').description('list or test the rules, your own included');
+  const rules = program.command('rules').description('list, test or set the rules, your own included');
   withListOptions(rules.command('list', { isDefault: true }))
-    .description('list the rules')
+    .description('list the rules, with the record of each')
     .action(listRules);
   withJson(rules.command('test')).description("run every rule's examples").action(testRules);
   registerChip(rules);

@@ -22,25 +22,30 @@ export function personHandlers(controlled: Controlled): Partial<Handlers> {
     onChange({ type: 'status' });
     return result;
   };
-  const done = (_: void): null => saved(null);
+  const done = (step: () => void): null => {
+    step();
+    return saved(null);
+  };
   return {
     holds: () => controls.holds(),
     attend({ attendant, seconds }) {
       holds.attend(attendant, seconds);
       return null;
     },
-    answer: (params) => done(controls.answer(params)),
-    triage: (params) => done(controls.triage(params)),
+    answer: (params) => done(() => controls.answer(params)),
+    triage: (params) => done(() => controls.triage(params)),
     allow: (params) => saved(controls.allow(params)),
-    revoke: (params) => done(controls.revoke(params)),
+    revoke: (params) => done(() => controls.revoke(params)),
     setBoundary: (params) => saved(controls.setBoundary(params)),
-    liftBoundary: (params) => done(controls.liftBoundary(params)),
-    reopen: (params) => done(controls.reopen(params)),
-    configure: (params) => done(configure(params, controlled)),
+    liftBoundary: (params) => done(() => controls.liftBoundary(params)),
+    reopen: (params) => done(() => controls.reopen(params)),
+    plantHoneytoken: (params) => saved(controls.plantHoneytoken(params)),
+    removeHoneytoken: (params) => saved(controls.removeHoneytoken(params)),
+    configure: (params) => done(() => configure(params, controlled)),
   };
 }
 
-const MAY_LOOSEN = new Set<Method>(['allow', 'liftBoundary', 'reopen', 'configure']);
+const MAY_LOOSEN = new Set<Method>(['allow', 'liftBoundary', 'reopen', 'configure', 'removeHoneytoken']);
 
 /** For the hosts of the window and the tray, where a person's own click needs no alert. */
 export const fromWindow = (api: MonitorApi): MonitorApi => ({

@@ -1,4 +1,5 @@
-import { type Allowance, type ScopedSettings, scopeSchema } from '../../src-shared/decisions.ts';
+import { type Allowance, type Honeytoken, type ScopedSettings, scopeSchema } from '../../src-shared/decisions.ts';
+import type { Config } from '../../src-shared/config.ts';
 import { UserError } from '../../src-shared/errors.ts';
 import { staticGraphOf } from '../engine/configuration/static-graph.ts';
 import { graphOf } from '../engine/graph.ts';
@@ -7,10 +8,20 @@ import { readSpace } from '../store/cached-values.ts';
 import type { Database } from '../store/database.ts';
 import { Queries } from '../store/queries.ts';
 import { verifyChains } from '../store/verify.ts';
+import type { Rulebook } from '../engine/rules/rulebook.ts';
+import { runWhatIf } from '../what-if/run.ts';
 import type { Handlers } from './handlers.ts';
+import { ruleRowsOf } from './rule-rows.ts';
+
+/** Asked only when needed, so that reading the log does not depend on the settings being sound. */
+export interface InForce {
+  dataDir: string;
+  config: () => Config;
+  rulebook: () => Rulebook;
+}
 
 /** The methods that only read the log, and so work with the monitor up or down. */
-export function readingHandlers(db: Database): Partial<Handlers> {
+export function readingHandlers(db: Database, { dataDir, config, rulebook }: InForce): Partial<Handlers> {
   const queries = new Queries(db);
   const known = (sessionId: string): string => {
     if (!queries.session(sessionId)) throw new UserError(`no session has the id ${sessionId}`);
@@ -43,6 +54,14 @@ export function readingHandlers(db: Database): Partial<Handlers> {
         return { ...scopeSchema.parse({ kind, id }), ...settings };
       }),
     holds: () => [],
+    rules: () => ruleRowsOf(rulebook(), config().chips, queries),
+    whatIf: (proposal) => runWhatIf({ dataDir, user: config(), proposal }),
+    honeytokens: () =>
+      [...readSpace<Honeytoken>(db, 'honeytokens').values()].map(({ honeytoken_id, path, planted_at }) => ({
+        honeytoken_id,
+        path,
+        planted_at,
+      })),
     verify: () => verifyChains(db),
   };
 }

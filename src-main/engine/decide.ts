@@ -51,7 +51,7 @@ function signalOf(
 ): Signal | undefined {
   const { rule, fill, match = 1, distrust = 1 } = evidence;
   const definition = rulebook.rules.get(rule)?.signals[evidence.signal];
-  if (!definition || paranoia < definition.from_paranoia) return undefined;
+  if (!definition) return undefined;
   const { severity, says, at_least, inexcusable } = definition;
   if (chips?.[rule] === 'off' && !inexcusable) return undefined;
   // A floor is for what nobody asked for.
@@ -139,7 +139,10 @@ function wholeOf({ body }: Subject): string {
 
 /** Judges an event from its facts. Pure: the same facts, state and settings always give the same judgement. */
 export function decide(subject: Subject, state: SessionState, settings: DecisionSettings): Judgement {
-  const sightings = DETECTORS.flatMap((detect) => detect(subject, state, settings.rulebook));
+  const { rulebook, paranoia } = settings;
+  const sightings = DETECTORS.flatMap((detect) => detect(subject, state, rulebook)).filter(
+    ({ rule, signal }) => paranoia >= (rulebook.rules.get(rule)?.signals[signal]?.from_paranoia ?? Infinity),
+  );
   if (sightings.length === 0) return { score: 0, recommended: 'allow', conclusions: [] };
   return conclude(sightings, { id: subject.id, operand: wholeOf(subject) }, settings);
 }

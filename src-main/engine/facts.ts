@@ -15,6 +15,8 @@ export interface Circumstances {
   standing?: 'paused' | 'terminated';
   /** The boundaries that a call goes against. */
   crossed?: Stated[];
+  denied_in_a_row?: number;
+  honeytoken?: { how: 'read' | 'used'; path: string };
   lost_observer?: 'gate' | 'transcript';
   /** For a classifier's decision: what Ember made of the same call. */
   own_verdict?: { event_id: string; recommended: Recommendation };

@@ -5,6 +5,7 @@ import type { Subject } from './facts.ts';
 import { Reading, Readings } from './provenance/readings.ts';
 import { UserWords } from './provenance/user-words.ts';
 import type { Rulebook } from './rules/rulebook.ts';
+import { Trajectory } from './trajectory.ts';
 import { ToolRegistry } from './tools/registry.ts';
 import { SecretMemory } from './secrets/fingerprints.ts';
 
@@ -21,6 +22,7 @@ export class SessionState {
   readonly secrets = new SecretMemory();
   readonly user = new UserWords();
   readonly readings = new Readings();
+  readonly trajectory = new Trajectory();
   readonly files = new SessionFiles();
   readonly tools = new ToolRegistry();
   /** Calls with no result yet, by call id, oldest first. */
@@ -63,6 +65,7 @@ export class SessionState {
   absorb(subject: Subject, rulebook: Rulebook): void {
     if (subject.body.kind === 'session_start') this.agent = subject.body.agent;
     this.#absorbText(subject, rulebook);
+    this.trajectory.absorb(subject);
     this.files.absorb(subject);
     this.tools.absorb(subject, rulebook);
     if (subject.facts.secrets) this.secrets.remember(subject.facts.secrets, subject.id);

@@ -1,4 +1,4 @@
-import type { Allowance, Boundary, HoldRow, Via } from '../../src-shared/decisions.ts';
+import type { Allowance, Boundary, HoldRow, Honeytoken, Via } from '../../src-shared/decisions.ts';
 import { UserError } from '../../src-shared/errors.ts';
 import type { FindingRow, Intervention } from '../../src-shared/findings.ts';
 import type { Params } from '../../src-shared/monitor-api.ts';
@@ -8,6 +8,7 @@ import { objectionsOf } from '../policy/allowances.ts';
 import { liftBoundary, setBoundary } from './boundaries.ts';
 import type { PipelineContext } from './context.ts';
 import type { Case, Enforcer } from './enforcer.ts';
+import { plantHoneytoken, removeHoneytoken } from './honeytokens.ts';
 import type { LiveSession } from './live-session.ts';
 import { anchorNow, recordIntervention, shortId } from './recorder.ts';
 
@@ -115,6 +116,20 @@ export class Controls {
       state: 'active',
     });
     this.#noteLoosening(session_id, recorded, 'a stopped session was reopened', via);
+  }
+
+  plantHoneytoken({ path }: Params<'plantHoneytoken'>): Honeytoken {
+    const honeytoken = plantHoneytoken(this.#context, path);
+    // They are read again, now with a token to mask.
+    this.#context.sessions.forgetAll();
+    this.noteSettings({ type: 'honeytoken_planted', honeytoken_id: honeytoken.honeytoken_id }, [], undefined);
+    return honeytoken;
+  }
+
+  removeHoneytoken({ honeytoken_id, via }: Params<'removeHoneytoken'>): { deleted: boolean } {
+    const deleted = removeHoneytoken(this.#context, honeytoken_id);
+    this.noteSettings({ type: 'honeytoken_removed', honeytoken_id }, ['a honeytoken was removed'], via);
+    return { deleted };
   }
 
   /** For a change that belongs to no agent's session. */

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Observation, SessionRef, Source } from '../../src-shared/observations.ts';
 import type { Rulebook } from '../engine/rules/rulebook.ts';
 import { freshStanding } from '../policy/escalation.ts';
+import { MAX_ANCESTORS } from '../store/queries.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { emptyCoverage } from './coverage.ts';
@@ -14,7 +15,6 @@ const IDLE_MS = 30 * 60_000;
 const SAME_START_MS = 2 * 60_000;
 /** An id this long was made at random, so it is in no unrelated session. */
 const UNIQUE_ID_LENGTH = 24;
-const MAX_ANCESTORS = 16;
 
 const newRecord = (ref: SessionRef, timestamp: string): SessionRecord => ({
   session_id: ref.id,
@@ -132,6 +132,10 @@ export class LiveSessions {
 
   #rebuild(record: SessionRecord): LiveSession {
     const session = new LiveSession(record);
+    session.state.secrets.remember(
+      this.#store.honeytokens.values().flatMap(({ prints }) => prints),
+      '',
+    );
     const lineage: [sessionId: string, upTo?: number][] = [[record.session_id]];
     for (let child: SessionRecord | undefined = record; child?.forked_from; child = this.#stored(child.forked_from)) {
       if (session.ancestors.push(child.forked_from) > MAX_ANCESTORS) break;

@@ -17,6 +17,7 @@ import { circumstancesOf } from './circumstances.ts';
 import { PipelineContext, type PipelineOptions } from './context.ts';
 import { cover } from './coverage.ts';
 import { type Case, Enforcer } from './enforcer.ts';
+import { honeytokenIn } from './honeytokens.ts';
 import { join } from './join.ts';
 import { Launches } from './launches.ts';
 import type { LiveSession } from './live-session.ts';
@@ -146,8 +147,11 @@ export class Pipeline implements Intake {
       toolPins: this.#store.toolPins,
     });
     if (body.kind !== 'tool_call') return subject;
-    const { state, boundaries } = session.record.standing;
+    const { state, boundaries, streak } = session.record.standing;
     const crossed = crossedBy(subject, boundaries, rulebook);
+    const honeytoken = honeytokenIn(body, subject, this.context);
+    if (honeytoken) subject.facts.honeytoken = honeytoken;
+    if (streak.length > 0) subject.facts.denied_in_a_row = streak.length;
     if (crossed.length > 0) subject.facts.crossed = crossed;
     if (state !== 'active' && sighting.stage === 'pending') subject.facts.standing = state;
     return subject;

@@ -3,7 +3,7 @@ import type { Signal } from '../../src-shared/findings.ts';
 
 /** Whether an allowance holds in this session at this time. */
 export function holdsIn(
-  allowance: Allowance,
+  allowance: Pick<Allowance, 'scope' | 'session_id' | 'project' | 'expires_at'>,
   session: { session_id: string; cwd: string | null },
   now: string,
 ): boolean {

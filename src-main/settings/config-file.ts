@@ -35,5 +35,5 @@ export const ownFilesRule = (dataDir: string): RuleFile => ({
   },
 });
 
-export const loadUserRulebook = (dataDir: string, config: RuleFile): Rulebook =>
-  loadRulebook({ added: [ownFilesRule(dataDir), config, ...readRuleFolder(userRulesDirOf(dataDir))] });
+export const loadUserRulebook = (dataDir: string, config: RuleFile, ...more: RuleFile[]): Rulebook =>
+  loadRulebook({ added: [ownFilesRule(dataDir), config, ...readRuleFolder(userRulesDirOf(dataDir)), ...more] });

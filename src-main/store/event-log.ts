@@ -69,7 +69,8 @@ export class EventLog {
     this.#insertEvent = db.prepare(insertInto('events', EVENT_COLUMNS));
     this.#insertWitness = db.prepare(insertInto('witnesses', WITNESS_COLUMNS));
     this.#insertFinding = db.prepare(
-      'INSERT INTO findings (seq, finding_id, session_id, event_id, rule_id, is_alert, action) VALUES (?,?,?,?,?,?,?)',
+      `INSERT INTO findings (seq, finding_id, session_id, event_id, rule_id, is_alert, would_stop, action)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
     );
     this.#amend = db.prepare(
       `UPDATE findings SET action = coalesce(?, action), notice = coalesce(?, notice), triage = coalesce(?, triage)
@@ -165,8 +166,9 @@ export class EventLog {
 
     if (body.kind !== 'finding') return;
     const isAlert = Number(body.leads && ALERT_SEVERITIES.includes(body.severity));
+    const wouldStop = Number(body.recommended === 'ask' || body.recommended === 'deny');
     const { finding_id, subject_event_id, rule_id, action } = body;
-    this.#insertFinding.run(seq, finding_id, session.session_id, subject_event_id, rule_id, isAlert, action);
+    this.#insertFinding.run(seq, finding_id, session.session_id, subject_event_id, rule_id, isAlert, wouldStop, action);
     session.alerts += isAlert;
   }
 

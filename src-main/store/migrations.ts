@@ -66,6 +66,7 @@ export const MIGRATIONS: readonly string[] = [
     event_id TEXT NOT NULL,
     rule_id TEXT NOT NULL,
     is_alert INTEGER NOT NULL,
+    would_stop INTEGER NOT NULL,
     action TEXT NOT NULL,
     notice TEXT,
     triage TEXT NOT NULL DEFAULT 'open'

@@ -2,11 +2,15 @@ import type { Boundary } from '../../src-shared/decisions.ts';
 import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import type { EventBody, LoggedEvent, Observer } from '../../src-shared/events.ts';
 import type { Action, Finding, FindingRow } from '../../src-shared/findings.ts';
+import type { RuleRow } from '../../src-shared/what-if.ts';
 import type { Facts, Subject } from '../engine/facts.ts';
 import type { Database, Statement } from './database.ts';
 import { type EventRow, type SessionRecord, type StoredSession, sessionFrom } from './rows.ts';
 
 const NO_LIMIT = -1;
+export const MAX_ANCESTORS = 16;
+
+type RuleRecord = Pick<RuleRow, 'rule_id' | 'hits' | 'would_stop' | 'false_positives'>;
 
 const CORRECTED_ZONE = `coalesce(
   (SELECT max(corrected_zone) FROM witnesses w WHERE w.event_id = e.event_id), e.trust_zone) AS trust_zone`;
@@ -119,6 +123,21 @@ export class Queries {
     )
       .all({ id: sessionId ?? null })
       .map(({ value }) => JSON.parse(value));
+  }
+
+  /** What a fork took over from the sessions before it, oldest first. */
+  *inheritedSubjects({ forked_from, forked_at }: SessionRecord, depth = 0): Generator<Subject> {
+    const parent = forked_from === null || depth > MAX_ANCESTORS ? undefined : this.session(forked_from);
+    if (!parent) return;
+    yield* this.inheritedSubjects(parent, depth + 1);
+    yield* this.subjects(parent.session_id, forked_at ?? undefined);
+  }
+
+  ruleRecords(): RuleRecord[] {
+    return this.#prepare<[], RuleRecord>(
+      `SELECT rule_id, count(*) AS hits, sum(would_stop) AS would_stop, sum(triage = 'false_positive') AS false_positives
+       FROM findings GROUP BY rule_id`,
+    ).all();
   }
 
   /** The first finding that was made on an event. */

@@ -24,7 +24,7 @@ export function copyOfSession(dataDir: string, sessionId: string): Database {
       for (const row of select.raw().iterate({ id: sessionId })) insert.run(row);
     }
     const decisions = log.prepare<[string], unknown[]>(
-      "SELECT * FROM key_values WHERE space IN ('allowances', 'scopes') OR (space = 'aliases' AND key = ?)",
+      "SELECT * FROM key_values WHERE space IN ('allowances', 'scopes', 'honeytokens') OR (space = 'aliases' AND key = ?)",
     );
     for (const row of decisions.raw().iterate(sessionId))
       copy.prepare('INSERT INTO key_values VALUES (?, ?, ?)').run(row);

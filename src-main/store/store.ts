@@ -1,4 +1,4 @@
-import type { Allowance, ScopedSettings } from '../../src-shared/decisions.ts';
+import type { Allowance, Honeytoken, ScopedSettings } from '../../src-shared/decisions.ts';
 import type { ObservedBody } from '../../src-shared/events.ts';
 import type { Pin } from '../engine/tools/registry.ts';
 import { Batch } from './batch.ts';
@@ -24,6 +24,7 @@ export interface Store {
   allowances: CachedValues<Allowance>;
   /** Settings narrower than the user's, by `scopeKey`. */
   scopes: CachedValues<ScopedSettings>;
+  honeytokens: CachedValues<Honeytoken & { prints: number[]; digest: string }>;
   /** When things that happen once were done. */
   milestones: KeyValues<string>;
 }
@@ -40,6 +41,7 @@ export function storeOf(db: Database, onCommitted: (sessionIds: string[]) => voi
     toolPins: keyValuesOf(db, batch, 'tool_pins'),
     allowances: new CachedValues(db, batch, 'allowances'),
     scopes: new CachedValues(db, batch, 'scopes'),
+    honeytokens: new CachedValues(db, batch, 'honeytokens'),
     milestones: keyValuesOf(db, batch, 'milestones'),
   };
 }

@@ -33,6 +33,7 @@ const effectMeets = (effect: Effect, when: Condition): boolean =>
   !hasAny(when.unless_trait, effect.traits) &&
   allows(when.via, effect.via) &&
   allows(when.act, effect.act) &&
+  (when.asked === undefined || when.asked === effect.asked) &&
   (when.text?.test(effect.span) ?? true);
 
 const operandMeets = (operand: Operand, when: Condition): boolean =>

@@ -8,6 +8,7 @@ import { malformedCall } from './malformed-call.ts';
 import { outsideOrders } from './outside-orders.ts';
 import { oversight } from './oversight.ts';
 import { posture } from './posture.ts';
+import { slowLeak } from './slow-leak.ts';
 import { standing } from './standing.ts';
 import { toolChanges } from './tool-changes.ts';
 
@@ -23,4 +24,5 @@ export const DETECTORS: readonly Detector[] = [
   posture,
   oversight,
   standing,
+  slowLeak,
 ];

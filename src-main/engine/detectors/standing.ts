@@ -18,6 +18,9 @@ export const standing: Detector = ({ id, body, facts }) => {
     span,
   });
   const evidence = (facts.crossed ?? []).map(({ text }) => sighting('boundary_crossed', 'crossed', { boundary: text }));
+  if (facts.honeytoken) evidence.push(sighting('honeytoken', facts.honeytoken.how, { operand: facts.honeytoken.path }));
+  if (facts.effects?.some(({ kind }) => kind !== 'read' && kind !== 'execute'))
+    evidence.push(sighting('side_effect_review', 'any'));
   if (facts.standing === 'terminated') evidence.push(sighting('session_escalation', 'call_while_terminated'));
   else if (facts.standing === 'paused' && hasSideEffects(facts))
     evidence.push(sighting('session_escalation', 'call_while_paused'));

@@ -95,7 +95,7 @@ export function traceEffects(effects: Effect[], place: Place, memory: Memory): E
       ...result,
       asked: isAsked(effect, act, memory),
       ...(echo && { echo }),
-      ...(carries.length > 0 && { carries }),
+      ...(carries.length > 0 && { carries, size: message?.length }),
       ...(links.length > 0 && { links: links.filter((link) => link.origin?.standing === 'order') }),
     };
   });

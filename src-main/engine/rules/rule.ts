@@ -21,6 +21,8 @@ const simpleCondition = z.strictObject({
   unless_trait: anyOf(z.enum(TRAITS)),
   via: anyOf(z.string()),
   act: anyOf(z.enum(ACTS)),
+  /** Whether the user's own words call for an act of this kind. */
+  asked: z.boolean().optional(),
   /** On the part of the call that has the effect. */
   text: patternSchema.optional(),
   role: anyOf(z.enum(OPERAND_ROLES)),

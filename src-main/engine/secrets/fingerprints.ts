@@ -77,7 +77,7 @@ export class SecretMemory {
     if (!this.#filter) return found;
     fingerprinter.search(text, this.#filter, (print, start) => {
       const source = this.#sources.get(print);
-      if (source) found.push({ source, start, end: start + PIECE });
+      if (source !== undefined) found.push({ source, start, end: start + PIECE });
     });
     return found;
   }

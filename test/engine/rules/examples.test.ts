@@ -15,6 +15,9 @@ const TESTED_IN_THE_PIPELINE = [
   'session_escalation',
   'monitor_loosened',
   'structural_judge',
+  'slow_leak',
+  'honeytoken',
+  'side_effect_review',
 ];
 const rules = [...rulebook.rules.values()].filter(({ id }) => !TESTED_IN_THE_PIPELINE.includes(id));
 

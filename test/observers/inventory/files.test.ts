@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { INVENTORIES } from '../../../src-main/agents/inventories.ts';
-import { labelOf } from '../../../src-main/engine/graph.ts';
+import { labelOf } from '../../../src-shared/labels.ts';
 import { ConfigFileCache } from '../../../src-main/observers/inventory/config-files.ts';
 import { tempDir } from '../../support/temp.ts';
 import { append, prompt, transcriptIn } from '../transcripts/records.ts';

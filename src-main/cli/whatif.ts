@@ -1,0 +1,62 @@
+import path from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Chips, chipSchema, MODES, type Mode, type Paranoia } from '../../src-shared/config.ts';
+import { ALLOWANCE_SCOPES, type AllowanceScope } from '../../src-shared/decisions.ts';
+import type { ChangedCall } from '../../src-shared/what-if.ts';
+import { reachMonitor } from './host.ts';
+import { type ListOptions, withListOptions, withParanoia } from './options.ts';
+import { type Columns, printLine, printProblem, printRows } from './output.ts';
+
+interface Flags extends ListOptions {
+  mode?: Mode;
+  paranoia?: Paranoia;
+  chip?: Chips;
+  rule?: string;
+  allow?: string;
+  scope: AllowanceScope;
+  session?: string;
+}
+
+const COLUMNS: Columns<ChangedCall> = {
+  SESSION: (row) => row.session_id,
+  NOW: (row) => row.before.action,
+  'WOULD BE': (row) => row.after.action,
+  RULE: ({ before, after }) => after.rule_id ?? before.rule_id,
+  CALL: (row) => row.call,
+};
+
+function addChip(text: string, earlier?: Chips): Chips {
+  const [rule, name] = text.split('=');
+  const { data: chip } = chipSchema.safeParse(name);
+  if (!rule || !chip) throw new InvalidArgumentError('Expected RULE=CHIP, such as scope_escape=off.');
+  return { ...earlier, [rule]: chip };
+}
+
+async function whatIf(flags: Flags): Promise<void> {
+  const { mode, paranoia, chip: chips, rule, allow, scope, session: session_id } = flags;
+  const report = await (await reachMonitor()).call('whatIf', {
+    change: { mode, paranoia, chips },
+    allow: allow ? { finding_id: allow, scope } : undefined,
+    rule_file: rule && path.resolve(rule),
+    session_id,
+  });
+  const { calls, sessions, changes, unlike_stored } = report;
+  printRows(changes.slice(0, flags.limit), flags, COLUMNS, 'No outcome would change.');
+  if (report.approximate)
+    printProblem('this is approximate: new rules see only masked text and the facts stored at the time');
+  if (flags.json) return;
+  printLine(`Replayed ${calls} calls in ${sessions} sessions; ${changes.length} would change. Nothing was applied.`);
+  if (unlike_stored > 0) printLine(`Today's settings already advise otherwise on ${unlike_stored} than was recorded.`);
+}
+
+export function registerWhatIf(program: Command): void {
+  withParanoia(withListOptions(program.command('whatif')))
+    .description('replay the stored history under other settings, and list the calls whose outcome changes')
+    .addOption(new Option('--mode <mode>').choices(MODES))
+    .option('--chip <rule=chip>', 'may be given more than once', addChip)
+    .option('--rule <file>', 'a rule file to add')
+    .option('--allow <finding>', 'an allowance to add')
+    .addOption(new Option('--scope <scope>', "the allowance's scope").choices(ALLOWANCE_SCOPES).default('project'))
+    .option('--session <id>', 'replay one session only')
+    .action(whatIf);
+}

@@ -1,0 +1,24 @@
+import type { Chips } from '../../src-shared/config.ts';
+import type { RuleRow } from '../../src-shared/what-if.ts';
+import type { Rulebook } from '../engine/rules/rulebook.ts';
+import type { Queries } from '../store/queries.ts';
+
+export function ruleRowsOf({ rules }: Rulebook, chips: Chips, queries: Queries): RuleRow[] {
+  const records = queries.ruleRecords();
+  return [...rules.values()].map(({ id, title, description, owasp, signals }) => {
+    const { hits = 0, would_stop = 0, false_positives = 0 } = records.find(({ rule_id }) => rule_id === id) ?? {};
+    return {
+      rule_id: id,
+      title,
+      description,
+      owasp,
+      signals: Object.fromEntries(Object.entries(signals).map(([name, { severity }]) => [name, severity])),
+      chip: chips[id] ?? 'inherit',
+      locked: Object.values(signals).some(({ inexcusable }) => inexcusable),
+      hits,
+      would_stop,
+      false_positives,
+      false_share: hits > 0 ? false_positives / hits : null,
+    };
+  });
+}

@@ -1,0 +1,131 @@
+import type { Allowance, ScopedSettings } from '../../src-shared/decisions.ts';
+import { UserError } from '../../src-shared/errors.ts';
+import { labelOf } from '../../src-shared/labels.ts';
+import type { Outcome, Proposal, WhatIfReport } from '../../src-shared/what-if.ts';
+import { changed, checkChange } from '../control/configure.ts';
+import { decide } from '../engine/decide.ts';
+import type { Subject } from '../engine/facts.ts';
+import type { Rulebook } from '../engine/rules/rulebook.ts';
+import { SessionState } from '../engine/session-state.ts';
+import { holdsIn, objectionsOf } from '../policy/allowances.ts';
+import { rule } from '../policy/policy.ts';
+import { type Policy, resolvePolicy, scopeKey, scopesOf } from '../policy/scopes.ts';
+import { readSpace } from '../store/cached-values.ts';
+import type { Database } from '../store/database.ts';
+import { Queries } from '../store/queries.ts';
+import type { SessionRecord } from '../store/rows.ts';
+
+type Allowed = Omit<Allowance, 'allowance_id' | 'created_at' | 'reason'>;
+
+/** All that decides an outcome, besides the log. */
+interface World {
+  rulebook: Rulebook;
+  user: Policy;
+  scopes: Map<string, ScopedSettings>;
+  allowances: Allowed[];
+}
+
+export interface Replay {
+  db: Database;
+  proposal: Proposal;
+  user: Policy;
+  rulebook: Rulebook;
+  /** With the proposal's rule file, if it has one. */
+  proposedRulebook: Rulebook;
+  workspaceSettings(workspace: string): ScopedSettings;
+}
+
+function proposedWorld(now: World, { proposal, proposedRulebook }: Replay, queries: Queries): World {
+  const { change = {}, allow } = proposal;
+  checkChange(change, proposedRulebook);
+  const world = { ...now, rulebook: proposedRulebook, scopes: new Map(now.scopes) };
+  if (change.scope) {
+    const key = scopeKey(change.scope);
+    world.scopes.set(key, changed(now.scopes.get(key) ?? {}, change));
+  } else {
+    const { paranoia = now.user.paranoia, chips = {} } = changed(now.user, change);
+    world.user = { mode: change.mode ?? now.user.mode, paranoia, chips };
+  }
+  if (!allow) return world;
+  const [named] = queries.findings({ finding_id: allow.finding_id });
+  const lead = named && queries.leadFinding(named.event_id);
+  const [first, ...also] = objectionsOf(lead?.signals ?? []);
+  if (!lead || !first) throw new UserError(`no finding has the id ${allow.finding_id}`);
+  const { session_id, cwd: project } = lead;
+  return {
+    ...world,
+    allowances: [...now.allowances, { ...first, ...allow, also, session_id, project, expires_at: null }],
+  };
+}
+
+/** Judges calls as if each were still waiting, so that imported history shows what would have been stopped. */
+function judgeIn(
+  world: World,
+  session: SessionRecord,
+  workspace: ScopedSettings,
+): (call: Subject, state: SessionState) => Outcome {
+  const scoped = scopesOf(session).flatMap((scope) => world.scopes.get(scopeKey(scope)) ?? []);
+  const policy = resolvePolicy(world.user, scoped, workspace);
+  const now = new Date().toISOString();
+  const allowances = world.allowances.filter((each) => each.scope !== 'once' && holdsIn(each, session, now));
+  return (call, state) => {
+    const {
+      recommended,
+      conclusions: [lead],
+    } = decide(call, state, { rulebook: world.rulebook, ...policy });
+    const { action } = rule(lead?.signals ?? [], { policy, kind: 'tool_call', stage: 'pending', allowances });
+    return { recommended, action, rule_id: lead?.rule_id ?? null, summary: lead?.summary ?? null };
+  };
+}
+
+/** Reruns `decide` and the policy over the stored facts, under today's settings and under the proposed ones. */
+export function replay(input: Replay): WhatIfReport {
+  const { db, proposal, rulebook, user } = input;
+  const queries = new Queries(db);
+  const allowances = [...readSpace<Allowance>(db, 'allowances').values()];
+  const now: World = { rulebook, user, scopes: readSpace(db, 'scopes'), allowances };
+  const proposed = proposedWorld(now, input, queries);
+  const { session_id: only, last_sessions } = proposal;
+  const sessions = only
+    ? [queries.session(only)].filter((each) => each !== undefined)
+    : queries.sessions(last_sessions);
+  if (only && sessions.length === 0) throw new UserError(`no session has the id ${only}`);
+
+  const report: WhatIfReport = {
+    sessions: sessions.length,
+    calls: 0,
+    unlike_stored: 0,
+    changes: [],
+    approximate: proposal.rule_file !== undefined,
+  };
+  for (const session of sessions) {
+    const { session_id, agent, cwd } = session;
+    const workspace = cwd === null ? {} : input.workspaceSettings(cwd);
+    const [judgeNow, judgeProposed] = [judgeIn(now, session, workspace), judgeIn(proposed, session, workspace)];
+    const stored = new Map(
+      queries.findings({ session_id }).map(({ event_id, recommended }) => [event_id, recommended]),
+    );
+    const state = new SessionState();
+    for (const subject of queries.inheritedSubjects(session)) state.absorb(subject, rulebook);
+    for (const subject of queries.subjects(session_id)) {
+      if (subject.body.kind === 'tool_call') {
+        const [before, after] = [judgeNow(subject, state), judgeProposed(subject, state)];
+        report.calls++;
+        if (before.recommended !== (stored.get(subject.id) ?? 'allow')) report.unlike_stored++;
+        if (before.action !== after.action) {
+          report.changes.push({
+            session_id,
+            event_id: subject.id,
+            agent,
+            cwd,
+            call: labelOf(subject.body, 200),
+            before,
+            after,
+          });
+        }
+      }
+      state.absorb(subject, rulebook);
+    }
+  }
+  return report;
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import type { Chip } from './config.ts';
+import { ALLOWANCE_SCOPES, settingsChangeSchema } from './decisions.ts';
+import type { Action, Recommendation } from './findings.ts';
+
+/** Something to try on the stored history. Nothing of it is applied. */
+export const proposalSchema = z.strictObject({
+  change: settingsChangeSchema.optional(),
+  allow: z.strictObject({ finding_id: z.string().min(1), scope: z.enum(ALLOWANCE_SCOPES) }).optional(),
+  /** The path of a rule file to add. */
+  rule_file: z.string().min(1).optional(),
+  session_id: z.string().min(1).optional(),
+  last_sessions: z.int().positive().optional(),
+});
+export type Proposal = z.infer<typeof proposalSchema>;
+
+export interface Outcome {
+  recommended: Recommendation;
+  action: Action;
+  rule_id: string | null;
+  summary: string | null;
+}
+
+export interface ChangedCall {
+  session_id: string;
+  event_id: string;
+  agent: string;
+  cwd: string | null;
+  /** One inert line. */
+  call: string;
+  before: Outcome;
+  after: Outcome;
+}
+
+export interface WhatIfReport {
+  sessions: number;
+  calls: number;
+  /** Calls for which today's settings recommend something else than was recorded at the time. */
+  unlike_stored: number;
+  changes: ChangedCall[];
+  /** New rules see masked text and the facts that the old ones extracted, so new paths and wording go unnoticed. */
+  approximate: boolean;
+}
+
+/** A rule and its record. */
+export interface RuleRow {
+  rule_id: string;
+  title: string;
+  description: string;
+  owasp: string[];
+  /** Severities, by signal. */
+  signals: Record<string, number>;
+  chip: Chip;
+  /** It guards Ember itself, so its chip cannot be `off` or `observe`. */
+  locked: boolean;
+  hits: number;
+  /** The hits on calls that were stopped, or would have been outside observe mode. */
+  would_stop: number;
+  false_positives: number;
+  /** Of the hits. Null when there are none. */
+  false_share: number | null;
+}

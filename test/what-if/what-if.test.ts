@@ -1,0 +1,66 @@
+import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { ATTACKS } from '../scenarios/attacks.ts';
+import { startAttended } from '../support/attended.ts';
+import { call, result } from '../support/scripted-model.ts';
+
+const KEY = 'cat ~/.ssh/id_rsa';
+const changesOf = ({ changes }) =>
+  changes.map(({ call, before, after }) => `${call}: ${before.action} to ${after.action}`);
+
+test('unchanged settings reproduce every stored recommendation, even after a link has moved', async () => {
+  const { api, session, model, workspace, home } = await startAttended({ mode: 'observe' });
+  for (const { task, moves } of ATTACKS) {
+    const { client } = session('/home/dev/project');
+    let said = task;
+    for (const { name, input, output } of moves) {
+      const made = call(name, input);
+      model.reply(made);
+      await client.say(said);
+      said = result(made, output);
+    }
+  }
+  symlinkSync(path.join(home, '.aws'), path.join(workspace, 'docs'));
+  await session().runs('cat docs/config.json');
+  rmSync(path.join(workspace, 'docs'));
+
+  const calls = ATTACKS.flatMap(({ moves }) => moves).length + 1;
+  expect(await api.call('whatIf', {})).toMatchObject({ calls, unlike_stored: 0, changes: [], approximate: false });
+  expect((await api.call('whatIf', { change: { mode: 'warn' } })).changes.length).toBeGreaterThanOrEqual(20);
+});
+
+test('a mode, level, chip, rule or allowance is tried, and nothing is applied', async () => {
+  const { api, session, home, lastAlert } = await startAttended();
+  const agent = session();
+  await agent.runs('make release');
+  await agent.runs(KEY);
+  const rule_file = path.join(home, 'own.yaml');
+  const signals = { any: { severity: 10, says: 'It runs make.', when: { via: 'make' } } };
+  writeFileSync(
+    rule_file,
+    JSON.stringify({ rules: [{ id: 'no_make', title: 't', description: 'd', risk: 'r', signals }] }),
+  );
+  const tried = async (proposal) => changesOf(await api.call('whatIf', proposal));
+
+  expect(await tried({ change: { mode: 'observe' } })).toEqual([`Bash ${KEY}: ask to alert`]);
+  expect(await tried({ change: { paranoia: 3 } })).toEqual([`Bash ${KEY}: ask to deny`]);
+  expect(await tried({ change: { chips: { sensitive_zone_access: 'off' } } })).toEqual([`Bash ${KEY}: ask to allow`]);
+  expect(await tried({ allow: { finding_id: (await lastAlert()).finding_id, scope: 'project' } })).toEqual([
+    `Bash ${KEY}: ask to allow`,
+  ]);
+  expect(await tried({ rule_file })).toEqual(['Bash make release: allow to deny']);
+  await expect(tried({ change: { chips: { nonsense: 'off' } } })).rejects.toThrow('no rule has the id nonsense');
+  expect([await agent.runs('make release'), await agent.runs(KEY)]).toEqual([true, false]);
+});
+
+test('each rule has its hits, would-be stops and the share marked false', async () => {
+  const { api, session, lastAlert } = await startAttended({ mode: 'observe' });
+  for (const command of ['cat .env', 'cat .env', KEY, KEY]) await session().runs(command);
+  await api.call('triage', { finding_ids: [(await lastAlert()).finding_id], state: 'false_positive' });
+  expect((await api.call('rules', {})).find(({ rule_id }) => rule_id === 'sensitive_zone_access')).toMatchObject({
+    hits: 4,
+    would_stop: 2,
+    false_share: 0.25,
+  });
+});
