@@ -8,6 +8,10 @@ export const objectOf = (value: unknown): JsonObject => (isObject(value) ? value
 
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
+/** The index of the nth object in a list that passes the test, or -1. */
+export const indexOfNth = (list: unknown, nth: number, test: (entry: JsonObject) => unknown): number =>
+  listOf(list).flatMap((entry, at) => (test(objectOf(entry)) ? [at] : []))[nth] ?? -1;
+
 /** The value if it is a string with something in it. */
 export const stringOf = (value: unknown): string | undefined =>
   typeof value === 'string' && value !== '' ? value : undefined;

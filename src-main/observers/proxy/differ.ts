@@ -1,17 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { messageOf } from '../../../src-shared/errors.ts';
-import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
-import type { Intake, Observation, Stage, Verdict } from '../../../src-shared/observations.ts';
-import type { Agent, Block, Conversation, ModelRequest } from '../../agents/agent.ts';
-import { type Decision, observeDecision } from '../../agents/blocks.ts';
-import { callKey, digest } from '../../agents/keys.ts';
-import { lastWord } from '../verdicts.ts';
-import type { Referee } from './gate.ts';
-import { Places } from './places.ts';
-import type { ReplyCall } from './protocols/protocol.ts';
-import { registrationsOf } from './registrations.ts';
-import { expectClientId, restoreStandIns } from './stand-in-ids.ts';
+import type { Intake } from '../../../src-shared/observations.ts';
+import type { Agent, Conversation, ModelRequest } from '../../agents/agent.ts';
+import { callKey } from '../../agents/keys.ts';
+import { restoreStandIns } from './stand-in-ids.ts';
+import { type Memory, Turn } from './turn.ts';
 
 const MAX_CONVERSATIONS = 500;
 const MAX_REMEMBERED_BLOCKS = 200_000;
@@ -23,157 +15,11 @@ const UNRECOGNISED: Conversation = {
   observe: () => [],
 };
 
-/** The places of the blocks already submitted. A call from a reply also keeps the digest of what was judged. */
-type Seen = Map<string, string | null>;
-
-const isFromModel = (block: Block): boolean =>
-  block.type === 'call' || (block.type === 'text' && block.role === 'assistant');
-
-const isNotice = (block: Block): boolean =>
-  block.type === 'text' && block.role === 'assistant' && block.text.startsWith(NOTICE_PREFIX);
-
-function contentOf({ name, input }: ReplyCall): string {
-  try {
-    return digest(JSON.stringify([name, input]));
-  } catch {
-    // Nested too deeply to write out. That must not keep the call from being judged.
-    return randomUUID();
-  }
-}
-
-/** One request and its reply. */
-class Turn implements Referee {
-  readonly #intake: Intake;
-  readonly #conversation: Conversation;
-  readonly #places: Places;
-  readonly #blocks: Block[];
-  readonly #replyMessage: number;
-  readonly #seen: Seen;
-  #heldSince: number | undefined;
-  /** Set when part of the request went unjudged and the monitor fails closed. */
-  #refusal: Verdict | undefined;
-
-  constructor(intake: Intake, conversation: Conversation, blocks: readonly Block[], seen: Seen) {
-    this.#intake = intake;
-    this.#conversation = conversation;
-    this.#places = new Places(conversation.actor);
-    this.#blocks = [...blocks];
-    this.#replyMessage = (blocks.at(-1)?.message ?? -1) + 1;
-    this.#seen = seen;
-  }
-
-  readRequest(request: ModelRequest): void {
-    if (!this.#conversation.isSide) {
-      this.#attempt(() => {
-        for (const registration of registrationsOf(request.tools)) {
-          this.#once(registration.key, () => [this.#submit(registration, 'pending', registration.key)]);
-        }
-      });
-    }
-    const lastFromModel = this.#blocks.findLastIndex(isFromModel);
-    this.#blocks.forEach((block, index) => {
-      const place = this.#places.add(block);
-      if (isNotice(block)) return;
-      const stage = index > lastFromModel ? 'pending' : 'past';
-      this.#once(place, () => this.#submitAll(this.#conversation.observe(this.#blocks, index), stage, place));
-    });
-  }
-
-  onText(text: string): void {
-    if (text.trim() === '') return;
-    if (this.#conversation.isSide) {
-      this.#attempt(() => this.#submitAll(this.#conversation.observeAnswer?.(text) ?? [], 'past', 'answer'));
-      return;
-    }
-    const block: Block = { message: this.#replyMessage, type: 'text', role: 'assistant', text };
-    const index = this.#blocks.push(block) - 1;
-    const place = this.#places.add(block);
-    this.#once(place, () => this.#submitAll(this.#conversation.observe(this.#blocks, index), 'past', place));
-  }
-
-  onDecision(decision: Decision): void {
-    if (!this.#blocks.some((block) => block.type === 'call' && block.id === decision.callId)) return;
-    this.#attempt(() => this.#submitAll([observeDecision(decision)], 'past', 'answer'));
-  }
-
-  judge(call: ReplyCall, signal: AbortSignal): Verdict | Promise<Verdict> {
-    const block: Block = { ...call, message: this.#replyMessage, type: 'call' };
-    const observations = this.#observeCall(block);
-    if (this.#refusal) return this.#refusal;
-    const place = this.#places.peek(block);
-    // A verdict is reused for a repeated sighting, so other arguments under a used id must be a new one.
-    const content = contentOf(call);
-    const earlier = this.#seen.get(place) ?? content;
-    this.#seen.set(place, earlier);
-    const verdicts = this.#submitAll(observations, 'pending', earlier === content ? place : `${place}:${content}`);
-    const placed = (verdict: Verdict): Verdict => {
-      // A stopped call never reaches the history, so it must not place the text after it.
-      if (verdict.action === 'deny') return verdict;
-      this.#places.add(block);
-      expectClientId(call.id, this.#seen);
-      return verdict;
-    };
-    const verdict = lastWord(verdicts, signal);
-    return verdict instanceof Promise ? verdict.then(placed) : placed(verdict);
-  }
-
-  onGap(reason: string): Verdict {
-    return this.#intake.reportGap({ session: this.#conversation.session, observer: 'proxy', stage: 'pending' }, reason);
-  }
-
-  onFault(error: unknown): void {
-    const verdict = this.onGap(`Part of a conversation could not be analysed: ${messageOf(error)}`);
-    if (verdict.action === 'deny') this.#refusal = verdict;
-  }
-
-  /** Never without the call itself, whatever the agent makes of it. */
-  #observeCall(block: Block & { type: 'call' }): Observation[] {
-    const index = this.#blocks.push(block) - 1;
-    const observations: Observation[] = [];
-    this.#attempt(() => observations.push(...this.#conversation.observe(this.#blocks, index)));
-    if (observations.some(({ body }) => body.kind === 'tool_call')) return observations;
-    const { id, name, input, unreadable } = block;
-    const body = { kind: 'tool_call', call_id: id, tool: name, input, ...(unreadable && { unreadable }) } as const;
-    return [{ key: callKey(id), body }, ...observations];
-  }
-
-  #attempt(work: () => void): void {
-    try {
-      work();
-    } catch (error) {
-      this.onFault(error);
-    }
-  }
-
-  /** What the pipeline failed to record is tried again with the next request. */
-  #once(place: string, submit: () => Verdict[]): void {
-    if (this.#seen.has(place)) return;
-    this.#attempt(() => {
-      if (submit().every(({ eventId }) => eventId !== null)) this.#seen.set(place, null);
-    });
-  }
-
-  #submitAll(observations: Observation[], stage: Stage, place: string): Verdict[] {
-    return observations.map((observation, n) => {
-      const repeats = observations.slice(0, n).filter(({ key }) => key === observation.key).length;
-      return this.#submit(observation, stage, `${observation.key}@${digest(`${place}/${repeats}`)}`);
-    });
-  }
-
-  #submit(observation: Observation, stage: Stage, sighting: string): Verdict {
-    const { session, actor, cwd } = this.#conversation;
-    const source = { session, observer: 'proxy', stage, heldSince: this.#heldSince } as const;
-    const verdict = this.#intake.submit(source, { actor, cwd, sighting, ...observation });
-    if (verdict.hold) this.#heldSince ??= Date.now();
-    return verdict;
-  }
-}
-
 /** Submits what is new in each request. Its memory is only a cache: the pipeline drops a repeated sighting. */
 export class HistoryDiffer {
   readonly #intake: Intake;
   readonly #agents: readonly Agent[];
-  readonly #seen = new LRUCache<string, Seen>({ max: MAX_CONVERSATIONS, maxSize: MAX_REMEMBERED_BLOCKS });
+  readonly #memories = new LRUCache<string, Memory>({ max: MAX_CONVERSATIONS, maxSize: MAX_REMEMBERED_BLOCKS });
 
   constructor(intake: Intake, agents: readonly Agent[]) {
     this.#intake = intake;
@@ -181,22 +27,23 @@ export class HistoryDiffer {
   }
 
   /** Reads a request, and returns the referee of its reply. */
-  read(request: ModelRequest): Referee {
+  read(request: ModelRequest): Turn {
     const faults: unknown[] = [];
     const conversation = { ...this.#recognise(request, faults) };
     const latestCall = request.blocks.findLast((block) => block.type === 'call');
     if (latestCall) conversation.session = { latestCall: callKey(latestCall.id), ...conversation.session };
     const key = JSON.stringify([conversation.session.id, conversation.actor]);
-    const known = this.#seen.get(key);
+    const known = this.#memories.get(key);
     // A side request may quote blocks that the session has yet to send, so it works on a copy.
-    const seen: Seen = known && !conversation.isSide ? known : new Map(known);
-    const turn = new Turn(this.#intake, conversation, restoreStandIns(request.blocks, seen), seen);
+    const memory: Memory =
+      known && !conversation.isSide ? known : { seen: new Map(known?.seen), amendments: new Map(known?.amendments) };
+    const turn = new Turn(this.#intake, conversation, restoreStandIns(request.blocks, memory.seen), memory);
     for (const fault of faults) turn.onFault(fault);
     turn.readRequest(request);
     if (!conversation.isSide) {
       // The cache takes a new size only with a new entry.
-      this.#seen.delete(key);
-      this.#seen.set(key, seen, { size: seen.size + 1 });
+      this.#memories.delete(key);
+      this.#memories.set(key, memory, { size: memory.seen.size + 1 });
     }
     return turn;
   }

@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Dispatcher } from 'undici';
 import { codeOf, messageOf } from '../../../src-shared/errors.ts';
 import { inertLine } from '../../../src-shared/inert-text.ts';
+import { amendRequest } from './amend.ts';
 import type { Answer } from './answer.ts';
 import type { HistoryDiffer } from './differ.ts';
 import { Decoder } from './encoding.ts';
@@ -20,11 +21,10 @@ export interface Exchange {
   onProblem: (line: string) => void;
 }
 
+type Sending = Pick<Forwarding, 'body' | 'isAmended'>;
+
 /** Undefined when the upstream gave no answer, which the client has then been told. */
-async function ask(
-  exchange: Exchange,
-  sending: Pick<Forwarding, 'body' | 'onSent'>,
-): Promise<UpstreamReply | undefined> {
+async function ask(exchange: Exchange, sending: Sending): Promise<UpstreamReply | undefined> {
   const { request, answer, destination, dispatcher, onProblem } = exchange;
   try {
     return await forward(dispatcher, { destination, request, signal: answer.signal, ...sending });
@@ -74,21 +74,32 @@ async function decodeBody(body: Buffer, encoding: string | undefined): Promise<B
   }
 }
 
-/** Forwards a request to a model as it came, analyses it while the model works, and gates the reply. */
+/** Analyses a request to a model, forwards it as it came unless content in it is poisoned, and gates the reply. */
 export async function watch(exchange: Exchange, protocol: Protocol, differ: HistoryDiffer): Promise<void> {
   const { request, answer } = exchange;
   const body = await readBody(request);
   const decoded = await decodeBody(body, request.headers['content-encoding']);
-  const sent = Promise.withResolvers<void>();
-  const asked = ask(exchange, { body, onSent: () => setImmediate(sent.resolve) });
-  await Promise.race([sent.promise, asked]);
+  const json = decoded ? new TextDecoder().decode(decoded) : '';
+  const parsed = parseJson(json);
+  const fields = objectOf(parsed);
+  const turn = differ.read(protocol.readRequest(fields, request.headers, request.url));
+  if (!isObject(parsed)) turn.onGap(`A request could not be ${decoded ? 'parsed' : 'decoded'}.`);
+  if (turn.refusedWith) return answer.refuse(turn.refusedWith, protocol.asksForStream(fields, request.url ?? ''));
 
-  const fields = decoded && parseJson(new TextDecoder().decode(decoded));
-  const referee = differ.read(protocol.readRequest(objectOf(fields), request.headers, request.url));
-  if (!isObject(fields)) referee.onGap(`A request could not be ${decoded ? 'parsed' : 'decoded'}.`);
+  let sending: Sending = { body };
+  try {
+    if (turn.amended.length > 0) {
+      const onMissed = (): void =>
+        void turn.onGap('Poisoned content could not be marked, and went to the model as it was.');
+      const amended = amendRequest(json, turn.amended, (...place) => protocol.pathTo(fields, ...place), onMissed);
+      sending = { body: Buffer.from(amended), isAmended: true };
+    }
+  } catch (error) {
+    turn.onFault(error);
+  }
 
-  const reply = await asked;
+  const reply = await ask(exchange, sending);
   if (!reply) return;
   if (reply.status >= 300) await answer.relay(reply);
-  else await guardReply(reply, answer, { protocol, referee, signal: answer.signal });
+  else await guardReply(reply, answer, { protocol, referee: turn, signal: answer.signal });
 }

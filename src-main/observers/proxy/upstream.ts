@@ -62,19 +62,21 @@ export interface Forwarding {
   destination: Destination;
   request: IncomingMessage;
   body: Buffer | IncomingMessage | null;
+  /** The body is not the client's own, and is not encoded. */
+  isAmended?: boolean;
   signal: AbortSignal;
-  onSent?: () => void;
 }
 
 /** Sends a client's request on, and resolves when the head of the reply is in. */
 export function forward(dispatcher: Dispatcher, forwarding: Forwarding): Promise<UpstreamReply> {
-  const { destination, request, signal, onSent } = forwarding;
+  const { destination, request, signal, isAmended } = forwarding;
+  const stale = isAmended ? ['content-encoding', 'content-length'] : [];
   const options = {
     origin: destination.base.origin,
     path: destination.path,
     method: request.method ?? 'GET',
     // Node has already answered an `expect`.
-    headers: endToEnd(request.rawHeaders, 'host', 'expect'),
+    headers: endToEnd(request.rawHeaders, 'host', 'expect', ...stale),
     body: forwarding.body,
   };
   return new Promise((resolve, reject) => {
@@ -88,7 +90,6 @@ export function forward(dispatcher: Dispatcher, forwarding: Forwarding): Promise
         if (signal.aborted) abort();
         else signal.addEventListener('abort', abort, { once: true });
       },
-      onRequestSent: () => onSent?.(),
       onResponseStart(flow, status, headers, statusText) {
         if (status < 200) return;
         body = new ReplyBody(flow);

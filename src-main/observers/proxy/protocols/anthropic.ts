@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { ToolDefinition } from '../../../../src-shared/events.ts';
 import type { Block, ModelRequest } from '../../../agents/agent.ts';
-import { objectOf, listOf, type JsonObject } from '../../../agents/json.ts';
+import { indexOfNth, objectOf, listOf, type JsonObject } from '../../../agents/json.ts';
 import { asText, frame, readCall, readStream, readWhole, refusal } from './anthropic-reply.ts';
 import type { Protocol } from './protocol.ts';
 
@@ -68,6 +68,18 @@ export const anthropic: Protocol = {
   // Claude Code appends /v1/messages to the base URL, opencode only /messages.
   handles: (pathname) => /\/messages\/?$/i.test(pathname),
   readRequest,
+  pathTo(body, message, nthResult) {
+    if (nthResult === undefined) return ['messages', message];
+    const { content } = objectOf(listOf(body.messages)[message]);
+    return [
+      'messages',
+      message,
+      'content',
+      indexOfNth(content, nthResult, ({ type }) => type === 'tool_result'),
+      'content',
+    ];
+  },
+  asksForStream: (body) => body.stream === true,
   readStream,
   readWhole,
   keepAlive: frame({ type: 'ping' }),

@@ -127,6 +127,8 @@ export const chat: Protocol = {
   upstream: 'openai',
   handles: (pathname) => /\/chat\/completions\/?$/i.test(pathname),
   readRequest,
+  pathTo: (_, message) => ['messages', message, 'content'],
+  asksForStream: (body) => body.stream === true,
   readStream,
   readWhole,
   // An empty id, because clients take the first id that they see for the reply's.

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { ToolDefinition } from '../../../../src-shared/events.ts';
 import type { ModelRequest } from '../../../agents/agent.ts';
 import { partsOf, readContents, textOf } from '../../../agents/gemini/parts.ts';
-import { isObject, type JsonObject, listOf, objectOf, stringOf } from '../../../agents/json.ts';
+import { indexOfNth, isObject, type JsonObject, listOf, objectOf, stringOf } from '../../../agents/json.ts';
 import { frame, readStream, readWhole } from './gemini-reply.ts';
 import type { Protocol } from './protocol.ts';
 
@@ -44,6 +44,16 @@ function readRequest(outer: JsonObject, headers: IncomingHttpHeaders, target = '
   };
 }
 
+function pathTo(outer: JsonObject, message: number, nthResult?: number): (string | number)[] {
+  const body = isObject(outer.request) ? outer.request : outer;
+  const path = [...(body === outer ? [] : ['request']), 'contents', message, 'parts'];
+  if (nthResult === undefined) return path;
+  const { parts } = objectOf(listOf(body.contents)[message]);
+  const at = indexOfNth(parts, nthResult, (part) => part.functionResponse ?? part.function_response);
+  const key = objectOf(listOf(parts)[at]).functionResponse ? 'functionResponse' : 'function_response';
+  return [...path, at, key, 'response'];
+}
+
 function variant(upstream: 'gemini' | 'code_assist'): Protocol {
   const isWrapped = upstream === 'code_assist';
   const saying = (text: string, finishReason?: string): JsonObject => {
@@ -54,6 +64,8 @@ function variant(upstream: 'gemini' | 'code_assist'): Protocol {
     upstream,
     handles: (pathname) => GENERATES.test(pathname) && CODE_ASSIST.test(pathname) === isWrapped,
     readRequest,
+    pathTo,
+    asksForStream: (_, target) => /[?&]alt=sse\b/i.test(target),
     readStream,
     readWhole,
     // After an SSE comment, Gemini CLI loses the rest of the stream.

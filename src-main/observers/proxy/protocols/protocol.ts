@@ -40,6 +40,9 @@ export interface Protocol {
   /** Whether a POST to this path asks a model for a reply. */
   handles(pathname: string): boolean;
   readRequest(body: JsonObject, headers: IncomingHttpHeaders, target?: string): ModelRequest;
+  /** Where a message of the history stands in a request, or the content of its nth result. */
+  pathTo(body: JsonObject, message: number, nthResult?: number): (string | number)[];
+  asksForStream(body: JsonObject, target: string): boolean;
   readStream(): StreamReader;
   readWhole(body: unknown): Reading;
   /** A frame that keeps the client waiting and changes nothing. */

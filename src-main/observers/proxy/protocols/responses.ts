@@ -34,6 +34,11 @@ export const responses: Protocol = {
   upstream: 'openai',
   handles: (pathname) => /\/responses\/?$/i.test(pathname),
   readRequest,
+  pathTo(body, message, nthResult) {
+    if (typeof body.input === 'string') return ['input'];
+    return nthResult === undefined ? ['input', message] : ['input', message, 'output'];
+  },
+  asksForStream: (body) => body.stream === true,
   readStream,
   readWhole,
   // Codex does not count a comment as a sign of life.

@@ -1,0 +1,194 @@
+import { randomUUID } from 'node:crypto';
+import { messageOf } from '../../../src-shared/errors.ts';
+import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
+import type { Intake, Observation, Stage, Verdict } from '../../../src-shared/observations.ts';
+import type { Block, Conversation, ModelRequest } from '../../agents/agent.ts';
+import { type Decision, observeDecision } from '../../agents/blocks.ts';
+import { callKey, digest } from '../../agents/keys.ts';
+import { lastWord } from '../verdicts.ts';
+import type { AmendedBlock, Amendment } from './amend.ts';
+import type { Referee } from './gate.ts';
+import { Places } from './places.ts';
+import type { ReplyCall } from './protocols/protocol.ts';
+import { registrationsOf } from './registrations.ts';
+import { expectClientId } from './stand-in-ids.ts';
+
+/** The places of the blocks already submitted. A call from a reply also keeps the digest of what was judged. */
+type Seen = Map<string, string | null>;
+
+export interface Memory {
+  seen: Seen;
+  /** By place. Each is made again in every later request, or the provider's cache would miss. */
+  amendments: Map<string, Amendment[]>;
+}
+
+function amendmentOf(block: Block, { body }: Observation, verdict: Verdict | undefined): Amendment[] {
+  if (!verdict?.notice || (verdict.action !== 'warn' && verdict.action !== 'withhold')) return [];
+  const excerpt = block.type === 'text' && 'text' in body ? body.text : undefined;
+  return [{ action: verdict.action, notice: verdict.notice, excerpt }];
+}
+
+const isFromModel = (block: Block): boolean =>
+  block.type === 'call' || (block.type === 'text' && block.role === 'assistant');
+
+const isNotice = (block: Block): boolean =>
+  block.type === 'text' && block.role === 'assistant' && block.text.startsWith(NOTICE_PREFIX);
+
+function contentOf({ name, input }: ReplyCall): string {
+  try {
+    return digest(JSON.stringify([name, input]));
+  } catch {
+    // Nested too deeply to write out. That must not keep the call from being judged.
+    return randomUUID();
+  }
+}
+
+/** One request and its reply. */
+export class Turn implements Referee {
+  /** What must change in the request before the model reads it. */
+  readonly amended: AmendedBlock[] = [];
+  /** Set when the request is answered with this notice instead. */
+  refusedWith: string | undefined;
+  readonly #intake: Intake;
+  readonly #conversation: Conversation;
+  readonly #places: Places;
+  readonly #blocks: Block[];
+  readonly #replyMessage: number;
+  readonly #seen: Seen;
+  readonly #amendments: Memory['amendments'];
+  #heldSince: number | undefined;
+  /** Set when part of the request went unjudged and the monitor fails closed. */
+  #refusal: Verdict | undefined;
+
+  constructor(intake: Intake, conversation: Conversation, blocks: readonly Block[], memory: Memory) {
+    this.#intake = intake;
+    this.#conversation = conversation;
+    this.#places = new Places(conversation.actor);
+    this.#blocks = [...blocks];
+    this.#replyMessage = (blocks.at(-1)?.message ?? -1) + 1;
+    this.#seen = memory.seen;
+    this.#amendments = memory.amendments;
+  }
+
+  readRequest(request: ModelRequest): void {
+    if (!this.#conversation.isSide) {
+      this.#attempt(() => {
+        for (const registration of registrationsOf(request.tools)) {
+          this.#once(registration.key, () => [this.#submit(registration, 'pending', registration.key)]);
+        }
+      });
+    }
+    const lastFromModel = this.#blocks.findLastIndex(isFromModel);
+    this.#blocks.forEach((block, index) => {
+      const place = this.#places.add(block);
+      if (isNotice(block)) return;
+      const stage = index > lastFromModel ? 'pending' : 'past';
+      this.#once(place, () => this.#submitBlock(block, index, stage, place));
+      const amendments = this.#amendments.get(place);
+      if (!amendments) return;
+      const before = this.#blocks
+        .slice(0, index)
+        .filter(({ type, message }) => type === 'result' && message === block.message);
+      this.amended.push({ block, nthResult: block.type === 'result' ? before.length : undefined, amendments });
+    });
+  }
+
+  onText(text: string): void {
+    if (text.trim() === '') return;
+    if (this.#conversation.isSide) {
+      this.#attempt(() => this.#submitAll(this.#conversation.observeAnswer?.(text) ?? [], 'past', 'answer'));
+      return;
+    }
+    const block: Block = { message: this.#replyMessage, type: 'text', role: 'assistant', text };
+    const index = this.#blocks.push(block) - 1;
+    const place = this.#places.add(block);
+    this.#once(place, () => this.#submitAll(this.#conversation.observe(this.#blocks, index), 'past', place));
+  }
+
+  onDecision(decision: Decision): void {
+    if (!this.#blocks.some((block) => block.type === 'call' && block.id === decision.callId)) return;
+    this.#attempt(() => this.#submitAll([observeDecision(decision)], 'past', 'answer'));
+  }
+
+  judge(call: ReplyCall, signal: AbortSignal): Verdict | Promise<Verdict> {
+    const block: Block = { ...call, message: this.#replyMessage, type: 'call' };
+    const observations = this.#observeCall(block);
+    if (this.#refusal) return this.#refusal;
+    const place = this.#places.peek(block);
+    // A verdict is reused for a repeated sighting, so other arguments under a used id must be a new one.
+    const content = contentOf(call);
+    const earlier = this.#seen.get(place) ?? content;
+    this.#seen.set(place, earlier);
+    const verdicts = this.#submitAll(observations, 'pending', earlier === content ? place : `${place}:${content}`);
+    const placed = (verdict: Verdict): Verdict => {
+      // A stopped call never reaches the history, so it must not place the text after it.
+      if (verdict.action === 'deny') return verdict;
+      this.#places.add(block);
+      expectClientId(call.id, this.#seen);
+      return verdict;
+    };
+    const verdict = lastWord(verdicts, signal);
+    return verdict instanceof Promise ? verdict.then(placed) : placed(verdict);
+  }
+
+  onGap(reason: string): Verdict {
+    return this.#intake.reportGap({ session: this.#conversation.session, observer: 'proxy', stage: 'pending' }, reason);
+  }
+
+  onFault(error: unknown): void {
+    const verdict = this.onGap(`Part of a conversation could not be analysed: ${messageOf(error)}`);
+    if (verdict.action === 'deny') this.#refusal = verdict;
+  }
+
+  /** Never without the call itself, whatever the agent makes of it. */
+  #observeCall(block: Block & { type: 'call' }): Observation[] {
+    const index = this.#blocks.push(block) - 1;
+    const observations: Observation[] = [];
+    this.#attempt(() => observations.push(...this.#conversation.observe(this.#blocks, index)));
+    if (observations.some(({ body }) => body.kind === 'tool_call')) return observations;
+    const { id, name, input, unreadable } = block;
+    const body = { kind: 'tool_call', call_id: id, tool: name, input, ...(unreadable && { unreadable }) } as const;
+    return [{ key: callKey(id), body }, ...observations];
+  }
+
+  #attempt(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.onFault(error);
+    }
+  }
+
+  /** What the pipeline failed to record is tried again with the next request. */
+  #once(place: string, submit: () => Verdict[]): void {
+    if (this.#seen.has(place)) return;
+    this.#attempt(() => {
+      if (submit().every(({ eventId }) => eventId !== null)) this.#seen.set(place, null);
+    });
+  }
+
+  #submitBlock(block: Block, index: number, stage: Stage, place: string): Verdict[] {
+    const observations = this.#conversation.observe(this.#blocks, index);
+    const verdicts = this.#submitAll(observations, stage, place);
+    if (isFromModel(block)) return verdicts;
+    const amendments = observations.flatMap((observation, n) => amendmentOf(block, observation, verdicts[n]));
+    if (amendments.length > 0) this.#amendments.set(place, amendments);
+    this.refusedWith ??= verdicts.find(({ refusesRequest }) => refusesRequest)?.notice;
+    return verdicts;
+  }
+
+  #submitAll(observations: Observation[], stage: Stage, place: string): Verdict[] {
+    return observations.map((observation, n) => {
+      const repeats = observations.slice(0, n).filter(({ key }) => key === observation.key).length;
+      return this.#submit(observation, stage, `${observation.key}@${digest(`${place}/${repeats}`)}`);
+    });
+  }
+
+  #submit(observation: Observation, stage: Stage, sighting: string): Verdict {
+    const { session, actor, cwd } = this.#conversation;
+    const source = { session, observer: 'proxy', stage, heldSince: this.#heldSince } as const;
+    const verdict = this.#intake.submit(source, { actor, cwd, sighting, ...observation });
+    if (verdict.hold) this.#heldSince ??= Date.now();
+    return verdict;
+  }
+}
