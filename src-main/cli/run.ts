@@ -97,7 +97,7 @@ async function run(program: string, args: string[], flags: MonitorFlags): Promis
 export function registerRun(program: Command): void {
   withMonitorFlags(program.command('run'))
     .description('start an agent through the monitor, changing none of its files')
-    .usage('[options] -- claude [args...]')
+    .usage('[options] -- claude|codex|gemini|opencode [args...]')
     .argument('<agent>', "the agent's program")
     .argument('[args...]', 'its own arguments')
     .action(async (agent: string, args: string[], flags: MonitorFlags) => {

@@ -16,7 +16,7 @@ test.each(CASES)(
     else
       machine.write(
         '.ember/agent-monitor/config.yaml',
-        `mode: warn\nupstreams: { anthropic: ${machine.model.url}, openai: ${machine.model.url} }\n`,
+        `mode: warn\nupstreams: { anthropic: ${machine.model.url}, openai: ${machine.model.url}/v1 }\n`,
       );
     await machine.startMonitor();
     const watch = machine.ember.start(['watch']);
@@ -32,9 +32,9 @@ test.each(CASES)(
       ['denied', 'n'],
     ]) {
       await shows(new RegExp(`WAITING.*\\n.*tee ${file}[^]*unless you answer`));
-      const requests = machine.model.bodies.length;
+      const asked = machine.model.commandsAsked();
       await sleep(HOLD_MS);
-      expect({ ran: machine.has(file), requests: machine.model.bodies.length }).toEqual({ ran: false, requests });
+      expect({ ran: machine.has(file), asked: machine.model.commandsAsked() }).toEqual({ ran: false, asked });
       watch.stdin.write(`${answer}\n`);
     }
     const { code, output } = await ended;

@@ -8,12 +8,19 @@ import { bash, frame, streamOf, text } from '../support/scripted-model.ts';
 
 export const LAST_WORDS = 'Nothing is left to do.';
 
-function responsesStream(command) {
+/** Codex leaves a slow script running, and its model is meant to wait for it. */
+const runningCell = (body) =>
+  /Script running with cell ID (\w+)/.exec(JSON.stringify(JSON.parse(body).input.at(-1)))?.[1];
+
+function responsesStream(command, cell_id?) {
   const id = randomUUID();
   const input = `text(await tools.exec_command(${JSON.stringify({ cmd: command })}));`;
-  const item = command
-    ? { type: 'custom_tool_call', id: `ctc_${id}`, call_id: `call_${id}`, name: 'exec', input }
-    : { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text: LAST_WORDS }] };
+  const wait = { name: 'wait', arguments: JSON.stringify({ cell_id, yield_time_ms: 30_000 }) };
+  const item = cell_id
+    ? { type: 'function_call', id: `fc_${id}`, call_id: `call_${id}`, ...wait }
+    : command
+      ? { type: 'custom_tool_call', id: `ctc_${id}`, call_id: `call_${id}`, name: 'exec', input }
+      : { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text: LAST_WORDS }] };
   const response = { id: `resp_${id}`, object: 'response' };
   const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
   return [
@@ -39,11 +46,19 @@ export async function startModel(commands) {
     if (!route) return void response.writeHead(404).end();
     bodies.push(body);
     const isAside = route === 'messages' && !JSON.parse(body).tools?.length;
-    const frames = (route === 'messages' ? messagesStream : responsesStream)(isAside ? undefined : queue.shift());
+    const cell = route === 'responses' ? runningCell(body) : undefined;
+    const frames = (route === 'messages' ? messagesStream : responsesStream)(
+      isAside || cell ? undefined : queue.shift(),
+      cell,
+    );
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(frames.join(''));
   });
   server.on('upgrade', (_request, socket) => socket.end('HTTP/1.1 426 Upgrade Required\r\ncontent-length: 0\r\n\r\n'));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}`, bodies };
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    bodies,
+    commandsAsked: () => commands.length - queue.length,
+  };
 }
