@@ -4,6 +4,7 @@ import { AGENTS } from './agents/index.ts';
 import { INVENTORIES } from './agents/inventories.ts';
 import { apiOf, type Handlers } from './control/handlers.ts';
 import { personHandlers } from './control/person-handlers.ts';
+import { preferenceHandlers } from './control/preference-handlers.ts';
 import { Problems } from './control/problems.ts';
 import { readingHandlers } from './control/reading-handlers.ts';
 import { Fingerprinter } from './engine/secrets/fingerprints.ts';
@@ -103,9 +104,11 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
   const controls = new Controls(pipeline);
 
   const progress: Core['progress'] = { importing: null };
+  const controlled = { controls, holds: pipeline.context.holds, settings, store, onChange };
   const handlers: Partial<Handlers> = {
     ...readingHandlers(db, { dataDir, config: () => settings.config, rulebook: () => settings.rulebook }),
-    ...personHandlers({ controls, holds: pipeline.context.holds, settings, store, onChange }),
+    ...personHandlers(controlled),
+    ...preferenceHandlers(controlled),
     status: () => ({
       ...statusWhenDown(settings.config, dataDir),
       ...progress,

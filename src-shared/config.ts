@@ -59,6 +59,12 @@ const judgeSchema = z.strictObject({
 });
 export type JudgeConfig = z.infer<typeof judgeSchema>;
 
+const notificationsSchema = z.strictObject({
+  muted_until: z.iso.datetime().optional(),
+  /** In local time. They may run over midnight. */
+  quiet_hours: z.strictObject({ from: z.iso.time({ precision: -1 }), to: z.iso.time({ precision: -1 }) }).optional(),
+});
+
 /** `config.yaml` in the data folder. */
 export const configSchema = z.strictObject({
   mode: modeSchema.default('observe'),
@@ -67,6 +73,10 @@ export const configSchema = z.strictObject({
   hold_seconds: z.number().positive().max(MAX_HOLD_SECONDS).default(DEFAULT_HOLD_SECONDS),
   /** What the agent hears of a stop. */
   disclosure: z.preprocess(lowerCase, z.enum(DISCLOSURES)).default('explain'),
+  notifications: notificationsSchema.default({}),
+  start_at_login: z.boolean().default(false),
+  /** Sessions that have been idle for longer are deleted. Null keeps them all. */
+  retention_days: z.int().positive().max(36_500).nullable().default(null),
   port: z.int().min(0).max(65_535).default(DEFAULT_PORT),
   upstreams: upstreamsSchema.prefault({}),
   judge: judgeSchema.optional(),

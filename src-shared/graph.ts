@@ -1,3 +1,5 @@
+import { z } from 'zod';
+import type { StaticGraph } from './static-graph.ts';
 import type { EventKind, TrustZone } from './events.ts';
 import type { Severity } from './findings.ts';
 
@@ -30,4 +32,13 @@ export interface SessionGraph {
   session_id: string;
   nodes: GraphNode[];
   edges: GraphEdge[];
+}
+
+const ofSession = z.strictObject({ session_id: z.string().min(1) });
+
+export const GRAPH_PARAMS = { graph: ofSession, staticGraph: ofSession };
+
+export interface GraphResults {
+  graph: SessionGraph;
+  staticGraph: StaticGraph;
 }

@@ -12,10 +12,12 @@ import {
 } from './decisions.ts';
 import type { LoggedEvent } from './events.ts';
 import type { FindingRow } from './findings.ts';
-import type { SessionGraph } from './graph.ts';
+import { GRAPH_PARAMS, type GraphResults } from './graph.ts';
+import { INBOX_PARAMS, type InboxResults } from './inbox.ts';
+import { OVERVIEW_PARAMS, type OverviewResults } from './overview.ts';
+import { PREFERENCE_PARAMS, type PreferenceResults } from './preferences.ts';
 import type { SessionRow } from './sessions.ts';
 import { proposalSchema, type RuleRow, type WhatIfReport } from './what-if.ts';
-import type { StaticGraph } from './static-graph.ts';
 
 const none = z.strictObject({});
 const limit = z.int().positive().optional();
@@ -24,14 +26,16 @@ const via = z.enum(['window', 'outside']).optional();
 
 /** The parameters of each method. Every transport checks them before the monitor sees them. */
 export const PARAMS = {
+  ...GRAPH_PARAMS,
+  ...INBOX_PARAMS,
+  ...OVERVIEW_PARAMS,
+  ...PREFERENCE_PARAMS,
   status: none,
   sessions: z.strictObject({ limit }),
   findings: z.strictObject({ session_id: id.optional(), alerts_only: z.boolean().optional(), limit }),
   finding: z.strictObject({ finding_id: id }),
   trace: z.strictObject({ session_id: id, limit }),
   event: z.strictObject({ event_id: id }),
-  graph: z.strictObject({ session_id: id }),
-  staticGraph: z.strictObject({ session_id: id }),
   verify: none,
   scan: z.strictObject({ paths: z.array(id).min(1) }),
   holds: none,
@@ -103,7 +107,7 @@ export interface ScanReport {
   session_ids: string[];
 }
 
-export interface Results {
+export interface Results extends GraphResults, InboxResults, OverviewResults, PreferenceResults {
   status: Status;
   /** Most recently active first. */
   sessions: SessionRow[];
@@ -112,8 +116,6 @@ export interface Results {
   finding: FindingRow;
   trace: LoggedEvent[];
   event: LoggedEvent;
-  graph: SessionGraph;
-  staticGraph: StaticGraph;
   verify: Verification;
   scan: ScanReport;
   holds: HoldRow[];

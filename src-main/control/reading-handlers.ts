@@ -1,8 +1,6 @@
 import { type Allowance, type Honeytoken, type ScopedSettings, scopeSchema } from '../../src-shared/decisions.ts';
 import type { Config } from '../../src-shared/config.ts';
 import { UserError } from '../../src-shared/errors.ts';
-import { staticGraphOf } from '../engine/configuration/static-graph.ts';
-import { graphOf } from '../engine/graph.ts';
 import { sessionRowOf } from '../pipeline/fidelity.ts';
 import { readSpace } from '../store/cached-values.ts';
 import type { Database } from '../store/database.ts';
@@ -10,6 +8,7 @@ import { Queries } from '../store/queries.ts';
 import { verifyChains } from '../store/verify.ts';
 import type { Rulebook } from '../engine/rules/rulebook.ts';
 import { runWhatIf } from '../what-if/run.ts';
+import { graphHandlers } from './graph-handlers.ts';
 import type { Handlers } from './handlers.ts';
 import { ruleRowsOf } from './rule-rows.ts';
 
@@ -36,8 +35,7 @@ export function readingHandlers(db: Database, { dataDir, config, rulebook }: InF
       return finding;
     },
     trace: ({ session_id, limit }) => queries.events(known(session_id), limit),
-    graph: ({ session_id }) => graphOf(session_id, queries.events(known(session_id)), queries.linkedFacts(session_id)),
-    staticGraph: ({ session_id }) => staticGraphOf(session_id, queries.subjects(known(session_id))),
+    ...graphHandlers(queries, known),
     event({ event_id }) {
       const event = queries.event(event_id);
       if (!event) throw new UserError(`no event has the id ${event_id}`);

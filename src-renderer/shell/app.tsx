@@ -1,11 +1,16 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { AlertsView } from '../alerts/alerts-view.tsx';
+import { HeldCalls } from '../alerts/held-calls.tsx';
+import { OverviewView } from '../overview/overview-view.tsx';
+import { RulesView } from '../rules/rules-view.tsx';
+import { SettingsView } from '../settings/settings-view.tsx';
 import { useConnection, useLink, useQuery } from '../monitor/hooks.ts';
 import { type SessionFocus, SessionsView } from '../sessions/sessions-view.tsx';
 import { Outdated, Pending, Placeholder } from '../ui/placeholder.tsx';
 import { Banners } from './banners.tsx';
 import { CrashBoundary } from './crash-boundary.tsx';
-import { Toolbar, type View } from './toolbar.tsx';
+import { type Navigation, NavigationContext, type View } from './navigation.ts';
+import { Toolbar } from './toolbar.tsx';
 import './shell.css';
 
 function Refused(): ReactNode {
@@ -36,9 +41,24 @@ export function App(): ReactNode {
     [connection],
   );
 
+  const navigation: Navigation = {
+    showView: setView,
+    showFinding(findingId) {
+      setAlertId(findingId);
+      setView('alerts');
+    },
+    showSession(sessionId, findingId) {
+      setSessionFocus({ sessionId, findingId });
+      setView('sessions');
+    },
+  };
+
   function content(): ReactNode {
     if (link === 'refused') return <Refused />;
     if (!status.data) return <Pending query={status} subject="the monitor’s status" />;
+    if (view === 'overview') return <OverviewView />;
+    if (view === 'rules') return <RulesView />;
+    if (view === 'settings') return <SettingsView />;
     if (view === 'alerts') {
       return (
         <AlertsView
@@ -60,15 +80,18 @@ export function App(): ReactNode {
   const connected = link === 'connected' && status.error === undefined;
   const alerts = sessions.data?.reduce((sum, session) => sum + session.alerts, 0);
   return (
-    <div className="shell">
-      <Toolbar view={view} onView={setView} counts={{ alerts }} status={status.data} connected={connected} />
-      <main>
-        {status.data && link !== 'refused' && <Banners status={status.data} connected={connected} />}
-        {connected && sessions.data && <Outdated query={sessions} />}
-        <div className="view">
-          <CrashBoundary key={`${view} ${status.data?.demo}`}>{content()}</CrashBoundary>
-        </div>
-      </main>
-    </div>
+    <NavigationContext value={navigation}>
+      <div className="shell">
+        <Toolbar view={view} onView={setView} counts={{ alerts }} status={status.data} connected={connected} />
+        <main>
+          {status.data && link !== 'refused' && <Banners status={status.data} connected={connected} />}
+          {connected && sessions.data && <Outdated query={sessions} />}
+          {connected && <HeldCalls />}
+          <div className="view">
+            <CrashBoundary key={`${view} ${status.data?.demo}`}>{content()}</CrashBoundary>
+          </div>
+        </main>
+      </div>
+    </NavigationContext>
   );
 }

@@ -1,15 +1,19 @@
 import type { ReactNode } from 'react';
 import type { Mode } from '../../src-shared/config.ts';
 import type { Status } from '../../src-shared/monitor-api.ts';
+import { ModeSwitch } from '../rules/mode-switch.tsx';
 import { Badge, type Look } from '../ui/badge.tsx';
 import ember from '../ui/ember.svg';
 import { Icon, type IconName } from '../ui/icon.tsx';
+import type { View } from './navigation.ts';
 
 const VIEWS = [
+  { view: 'overview', label: 'Overview', icon: 'home' },
   { view: 'sessions', label: 'Sessions', icon: 'graph' },
   { view: 'alerts', label: 'Alerts', icon: 'bell' },
-] as const satisfies { view: string; label: string; icon: IconName }[];
-export type View = (typeof VIEWS)[number]['view'];
+  { view: 'rules', label: 'Rules', icon: 'list' },
+  { view: 'settings', label: 'Settings', icon: 'sliders' },
+] as const satisfies { view: View; label: string; icon: IconName }[];
 
 type Posture = Look & { meaning: string };
 
@@ -56,10 +60,9 @@ export function Toolbar({ view: current, onView, counts, status, connected }: Pr
           </button>
         ))}
       </nav>
-      <p className="posture inline" data-testid="mode" role="status">
-        <span className="muted truncate">{posture?.meaning}</span>
-        {posture && <Badge {...posture} />}
-      </p>
+      <div className="posture inline" data-testid="mode">
+        {connected && status?.running ? <ModeSwitch /> : posture && <Badge {...posture} />}
+      </div>
     </header>
   );
 }

@@ -1,0 +1,3 @@
+export const INBOX_PARAMS = {};
+
+export interface InboxResults {}

@@ -1,0 +1,3 @@
+export const OVERVIEW_PARAMS = {};
+
+export interface OverviewResults {}
