@@ -2,10 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Config } from '../src-shared/config.ts';
 import type { Method, MonitorApi, Status } from '../src-shared/monitor-api.ts';
 import { AGENTS } from './agents/index.ts';
+import { connectionHandlers } from './control/connection-handlers.ts';
 import { startControlServer } from './control/control-server.ts';
-import { apiOf } from './control/handlers.ts';
+import { apiOf, type Handlers } from './control/handlers.ts';
+import { overviewHandlers } from './control/overview-handlers.ts';
 import { readingHandlers } from './control/reading-handlers.ts';
-import { type MonitorOptions, openCore, statusWhenDown } from './core.ts';
+import { type Core, type MonitorOptions, openCore, statusWhenDown } from './core.ts';
 import type { Rulebook } from './engine/rules/rulebook.ts';
 import { submitHookCall } from './observers/hooks/hook-call.ts';
 import { type HookJudge, hookRoute } from './observers/hooks/route.ts';
@@ -17,6 +19,7 @@ import { loadConfig, loadUserRulebook } from './settings/config-file.ts';
 import { hookTokenOf } from './settings/data-dir.ts';
 import { withOverrides } from './settings/live-settings.ts';
 import { openForReading } from './store/database.ts';
+import { HEARTBEAT_MS, Uptime } from './store/uptime.ts';
 
 export type { MonitorOptions } from './core.ts';
 
@@ -44,10 +47,34 @@ export interface Monitor {
   close: () => Promise<void>;
 }
 
+/** Starts the heartbeat, and adds the methods that only a running monitor has. */
+function withOverview(core: Core, { dataDir, home, env }: MonitorOptions, parts: AsyncDisposableStack): MonitorApi {
+  const { api, store, onChange } = core;
+  const uptime = new Uptime(store.milestones);
+  parts.defer(() => uptime.beat({ isLast: true }));
+  parts.adopt(setInterval(() => uptime.beat(), HEARTBEAT_MS).unref(), clearInterval);
+  const db = parts.adopt(openForReading(dataDir), (opened) => void opened.close());
+  const handlers = {
+    ...overviewHandlers(db, store, uptime, onChange),
+    ...connectionHandlers({ dataDir, home, env }, onChange),
+  };
+  return {
+    async call(method, params) {
+      const handler = handlers[method] as Handlers[typeof method] | undefined;
+      if (!handler) return api.call(method, params);
+      store.batch.commit();
+      return handler(params);
+    },
+    subscribe: (listener) => api.subscribe(listener),
+  };
+}
+
 /** Joins the parts and starts observing. Rejects with a `UserError`, leaving nothing open, if it cannot. */
 export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   await using parts = new AsyncDisposableStack();
-  const { settings, onChange, store, pipeline, controls, problems, progress, api } = openCore(options, parts);
+  const core = openCore(options, parts);
+  const { settings, onChange, store, pipeline, controls, problems, progress } = core;
+  const api = withOverview(core, options, parts);
   const { dataDir, home, env } = options;
   const closing = (part: { close(): Promise<void> }): Promise<void> => part.close();
   const observing = { agents: AGENTS, intake: pipeline, onProblem: (line: string) => problems.report(line) };

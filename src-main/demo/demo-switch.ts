@@ -18,6 +18,10 @@ export class DemoSwitch implements MonitorApi {
     endDemo: () => this.#inTurn(() => this.#end()),
     // History imported into the demo's folder would be thrown away with it.
     scan: (params) => this.#real.call('scan', params),
+    // The person, and how they want the app to behave, are the same in the demo.
+    attend: (params) => this.#real.call('attend', params),
+    preferences: (params) => this.#real.call('preferences', params),
+    savePreferences: (params) => this.#real.call('savePreferences', params),
     status: async () => {
       const demo = this.#demo;
       const status = await (demo?.api ?? this.#real).call('status', {});
@@ -28,8 +32,8 @@ export class DemoSwitch implements MonitorApi {
   constructor(real: MonitorApi) {
     this.#real = real;
     this.#unsubscribe = real.subscribe((change) => {
-      // A real alert must not hide behind the demo.
-      if (change.type === 'alert' && this.#demo) {
+      // A real alert or held call must not hide behind the demo.
+      if ((change.type === 'alert' || change.type === 'holds') && this.#demo) {
         const ending = this.#end().catch(() => {});
         void this.#inTurn(() => ending);
       }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Client } from 'undici';
 import { UserError } from '../../src-shared/errors.ts';
-import type { MonitorApi } from '../../src-shared/monitor-api.ts';
+import type { Method, MonitorApi } from '../../src-shared/monitor-api.ts';
 import { startMonitor } from '../monitor.ts';
 import { scenesIn } from './scenes.ts';
 import { type Beat, playScene } from './scripted-agent.ts';
@@ -21,11 +21,16 @@ export interface Demo {
   close(): Promise<void>;
 }
 
+/** These would change files outside the demo, or look as if they had. */
+const REFUSED = new Set<Method>(['planConnection', 'applyConnection', 'plantHoneytoken']);
+
 const markedAsDemo = (api: MonitorApi): MonitorApi => ({
   async call(method, params) {
     // Only `ember-agent demo --ui` gets this far, and it has no other monitor to go back to.
     if (method === 'endDemo') throw new UserError('press Ctrl+C in the terminal that runs it');
-    const result = await api.call(method, params);
+    if (REFUSED.has(method)) throw new UserError('The demo changes none of your files. Leave it first.');
+    // With nobody attending, no scene waits on a hold.
+    const result = await api.call(method, method === 'attend' ? { ...params, seconds: 0 } : params);
     return method === 'status' ? Object.assign({}, result, { demo: true }) : result;
   },
   subscribe: (listener) => api.subscribe(listener),

@@ -46,13 +46,16 @@ export interface Command<M extends Method> {
   error?: string;
 }
 
-export function useCommand<M extends Method>(method: M): Command<M> {
+export function useCommand<M extends Method>(method: M, onDone?: (result: Results[M]) => void): Command<M> {
   const connection = useConnection();
   const [state, setState] = useState<{ busy: boolean; error?: string }>({ busy: false });
   function run(params: Params<M>): void {
     setState({ busy: true });
     connection.call(method, params).then(
-      () => setState({ busy: false }),
+      (result) => {
+        setState({ busy: false });
+        onDone?.(result);
+      },
       (error: unknown) => setState({ busy: false, error: messageOf(error) }),
     );
   }

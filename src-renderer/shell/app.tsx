@@ -9,8 +9,9 @@ import { type SessionFocus, SessionsView } from '../sessions/sessions-view.tsx';
 import { Outdated, Pending, Placeholder } from '../ui/placeholder.tsx';
 import { Banners } from './banners.tsx';
 import { CrashBoundary } from './crash-boundary.tsx';
-import { type Navigation, NavigationContext, type View } from './navigation.ts';
+import { type Navigation, NavigationContext } from './navigation.ts';
 import { Toolbar } from './toolbar.tsx';
+import { useView } from './use-view.ts';
 import './shell.css';
 
 function Refused(): ReactNode {
@@ -28,7 +29,8 @@ export function App(): ReactNode {
   const link = useLink();
   const status = useQuery('status', {});
   const sessions = useQuery('sessions', {});
-  const [view, setView] = useState<View>('sessions');
+  const unseenAlerts = useQuery('unseenAlerts', {});
+  const { view, setView, awaySince } = useView(sessions.data, status.data?.demo ?? false);
   const [sessionFocus, setSessionFocus] = useState<SessionFocus>();
   const [alertId, setAlertId] = useState<string>();
 
@@ -38,7 +40,7 @@ export function App(): ReactNode {
         setAlertId(findingId);
         setView('alerts');
       }),
-    [connection],
+    [connection, setView],
   );
 
   const navigation: Navigation = {
@@ -56,7 +58,8 @@ export function App(): ReactNode {
   function content(): ReactNode {
     if (link === 'refused') return <Refused />;
     if (!status.data) return <Pending query={status} subject="the monitor’s status" />;
-    if (view === 'overview') return <OverviewView />;
+    if (!view) return null;
+    if (view === 'overview') return <OverviewView since={awaySince} status={status.data} />;
     if (view === 'rules') return <RulesView />;
     if (view === 'settings') return <SettingsView />;
     if (view === 'alerts') {
@@ -78,7 +81,7 @@ export function App(): ReactNode {
   }
 
   const connected = link === 'connected' && status.error === undefined;
-  const alerts = sessions.data?.reduce((sum, session) => sum + session.alerts, 0);
+  const alerts = unseenAlerts.data;
   return (
     <NavigationContext value={navigation}>
       <div className="shell">

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import type { Mode } from '../../src-shared/config.ts';
 import type { Status } from '../../src-shared/monitor-api.ts';
 import { ModeSwitch } from '../rules/mode-switch.tsx';
 import { Badge, type Look } from '../ui/badge.tsx';
@@ -7,7 +6,7 @@ import ember from '../ui/ember.svg';
 import { Icon, type IconName } from '../ui/icon.tsx';
 import type { View } from './navigation.ts';
 
-const VIEWS = [
+export const VIEWS = [
   { view: 'overview', label: 'Overview', icon: 'home' },
   { view: 'sessions', label: 'Sessions', icon: 'graph' },
   { view: 'alerts', label: 'Alerts', icon: 'bell' },
@@ -15,23 +14,11 @@ const VIEWS = [
   { view: 'settings', label: 'Settings', icon: 'sliders' },
 ] as const satisfies { view: View; label: string; icon: IconName }[];
 
-type Posture = Look & { meaning: string };
-
-const MODE_POSTURES: Record<Mode, Posture> = {
-  observe: { label: 'Observe mode', tone: 'info', icon: 'eye', meaning: 'Records, never stops' },
-  warn: { label: 'Warn mode', tone: 'good', icon: 'shield', meaning: 'Stops dangerous calls' },
-  block: { label: 'Block mode', tone: 'good', icon: 'shield', meaning: 'Stops dangerous calls' },
-};
-const STOPPED: Posture = { label: 'Not watching', tone: 'danger', icon: 'stop', meaning: 'The monitor is not running' };
-const DISCONNECTED: Posture = { label: 'Disconnected', tone: 'danger', icon: 'stop', meaning: '' };
-
-function postureOf(status: Status | undefined, connected: boolean): Posture | undefined {
-  if (!connected) return DISCONNECTED;
-  return status && (status.running ? MODE_POSTURES[status.mode] : STOPPED);
-}
+const STOPPED: Look = { label: 'Not watching', tone: 'danger', icon: 'stop' };
+const DISCONNECTED: Look = { label: 'Disconnected', tone: 'danger', icon: 'stop' };
 
 interface Props {
-  view: View;
+  view: View | undefined;
   onView: (view: View) => void;
   counts: Partial<Record<View, number>>;
   status: Status | undefined;
@@ -39,7 +26,6 @@ interface Props {
 }
 
 export function Toolbar({ view: current, onView, counts, status, connected }: Props): ReactNode {
-  const posture = postureOf(status, connected);
   return (
     <header className="toolbar">
       <span className="brand inline">
@@ -47,11 +33,12 @@ export function Toolbar({ view: current, onView, counts, status, connected }: Pr
         Ember
       </span>
       <nav aria-label="Views">
-        {VIEWS.map(({ view, label, icon }) => (
+        {VIEWS.map(({ view, label, icon }, index) => (
           <button
             key={view}
             type="button"
             aria-current={view === current ? 'page' : undefined}
+            aria-keyshortcuts={`Control+${index + 1} Meta+${index + 1}`}
             onClick={() => onView(view)}
           >
             <Icon name={icon} />
@@ -61,7 +48,7 @@ export function Toolbar({ view: current, onView, counts, status, connected }: Pr
         ))}
       </nav>
       <div className="posture inline" data-testid="mode">
-        {connected && status?.running ? <ModeSwitch /> : posture && <Badge {...posture} />}
+        {connected ? status && (status.running ? <ModeSwitch /> : <Badge {...STOPPED} />) : <Badge {...DISCONNECTED} />}
       </div>
     </header>
   );

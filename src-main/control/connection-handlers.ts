@@ -1,0 +1,36 @@
+import { randomUUID } from 'node:crypto';
+import { UserError } from '../../src-shared/errors.ts';
+import type { Change } from '../../src-shared/monitor-api.ts';
+import { connectionsOf } from '../setup/connections.ts';
+import { findNode } from '../setup/find-node.ts';
+import type { SetupHost } from '../setup/host.ts';
+import { planInit } from '../setup/init.ts';
+import { applyPlan, type Plan } from '../setup/plan.ts';
+import { planUninstall } from '../setup/uninstall.ts';
+import type { Handlers } from './handlers.ts';
+
+export function connectionHandlers(host: SetupHost, onChange: (change: Change) => void): Partial<Handlers> {
+  // Each agent's latest plan. It stays here, because its writes hold the user's secrets.
+  const shown = new Map<string, Plan & { id: string }>();
+  return {
+    agents: () => connectionsOf(host),
+    async planConnection({ agent, connect }) {
+      const node = connect && process.versions.electron ? await findNode(host.env) : undefined;
+      const [plan] = connect ? planInit({ ...host, node }, { agents: [agent] }) : planUninstall(host, [agent]);
+      if (!plan) throw new UserError(`${agent} is not connected`);
+      const { error, changes, notes } = plan.view;
+      if (error) throw new UserError(error);
+      const id = randomUUID();
+      shown.set(plan.view.agent, { ...plan, id });
+      return { plan_id: id, changes, notes };
+    },
+    applyConnection({ plan_id }) {
+      const plan = shown.values().find(({ id }) => id === plan_id);
+      if (!plan) throw new UserError('That change is no longer on offer: try again');
+      shown.delete(plan.view.agent);
+      applyPlan(host, plan);
+      onChange({ type: 'status' });
+      return null;
+    },
+  };
+}

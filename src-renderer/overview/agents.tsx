@@ -1,0 +1,124 @@
+import { type ReactNode, useState } from 'react';
+import { inertLine, inertText } from '../../src-shared/inert-text.ts';
+import type { AgentConnection, ShownPlan } from '../../src-shared/overview.ts';
+import { useCommand, useQuery } from '../monitor/hooks.ts';
+import { Pending } from '../ui/placeholder.tsx';
+import { Failure, Line } from './parts.tsx';
+
+const LINE_TONES: Record<string, string> = { '+': 'good', '-': 'danger' };
+
+function Diff({ file, diff }: ShownPlan['changes'][number]): ReactNode {
+  // The first two lines only name the file.
+  const lines = inertText(diff).split('\n').slice(2);
+  return (
+    <>
+      <code className="overview-file">{inertLine(file, 400)}</code>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls */}
+      <pre className="quoted overview-diff" tabIndex={0}>
+        {lines.map((line, index) => (
+          <span key={index} data-tone={LINE_TONES[line.charAt(0)]}>
+            {line}
+          </span>
+        ))}
+      </pre>
+    </>
+  );
+}
+
+function stateOf({ agent, routes, has_hooks, error }: AgentConnection): string {
+  if (error) return inertLine(error, 300);
+  if (routes.length > 0) return `Connected by ${routes.join(' and ')}`;
+  if (has_hooks) return 'Not connected: Ember can read its history, and cannot stop its calls';
+  return `It has no hooks. Start it with “ember-agent run -- ${agent}”`;
+}
+
+function Agent({ connection }: { connection: AgentConnection }): ReactNode {
+  const { agent, name, routes, has_hooks, error } = connection;
+  const isConnected = routes.length > 0;
+  const [plan, setPlan] = useState<ShownPlan & { verb: string }>();
+  const verb = isConnected ? 'Disconnect' : 'Connect';
+  const planning = useCommand('planConnection', (shown) => setPlan({ ...shown, verb }));
+  const show = (): void => planning.run({ agent, connect: !isConnected });
+  return (
+    <Line
+      icon={error ? 'alert' : isConnected ? 'check' : 'partial'}
+      tone={error ? 'caution' : isConnected ? 'good' : 'neutral'}
+      title={name}
+      detail={stateOf(connection)}
+      aside={
+        (isConnected || has_hooks) && (
+          <button
+            type="button"
+            className="button"
+            aria-label={`${verb} ${name}…`}
+            aria-expanded={plan !== undefined}
+            disabled={planning.busy}
+            onClick={plan ? () => setPlan(undefined) : show}
+          >
+            {verb}…
+          </button>
+        )
+      }
+    >
+      <Failure error={planning.error} />
+      {plan && <Review key={plan.plan_id} plan={plan} onRenew={show} onClose={() => setPlan(undefined)} />}
+    </Line>
+  );
+}
+
+function Review(props: { plan: ShownPlan & { verb: string }; onRenew: () => void; onClose: () => void }): ReactNode {
+  const { plan, onRenew, onClose } = props;
+  const apply = useCommand('applyConnection', onClose);
+  return (
+    <div className="stack overview-review">
+      {plan.changes.map((change) => (
+        <Diff key={change.file} {...change} />
+      ))}
+      {plan.notes.map((note) => (
+        <p key={note} className="muted">
+          {inertLine(note, 600)}
+        </p>
+      ))}
+      <Failure error={apply.error} />
+      <div className="inline">
+        <span className="muted">Nothing is changed until you agree. Secrets are masked here.</span>
+        <button type="button" className="button push" onClick={onClose}>
+          Cancel
+        </button>
+        <button
+          type="button"
+          className="button primary"
+          disabled={apply.busy}
+          onClick={apply.error ? onRenew : () => apply.run({ plan_id: plan.plan_id })}
+        >
+          {apply.error ? 'Show the change again' : `Apply and ${plan.verb.toLowerCase()}`}
+        </button>
+      </div>
+    </div>
+  );
+}
+
+export function Agents(): ReactNode {
+  const agents = useQuery('agents', {});
+  if (!agents.data) return <Pending query={agents} subject="your agents" />;
+  return (
+    <ul className="overview-card">
+      {agents.data.map((connection) => (
+        <Agent key={connection.agent} connection={connection} />
+      ))}
+      {agents.data.length === 0 && (
+        <Line
+          icon="search"
+          tone="neutral"
+          title="No agent was found"
+          detail="Ember knows Claude Code, Codex, Gemini CLI, opencode and Cursor."
+          aside={
+            <button type="button" className="button" onClick={agents.retry}>
+              Look again
+            </button>
+          }
+        />
+      )}
+    </ul>
+  );
+}
