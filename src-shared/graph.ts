@@ -34,11 +34,41 @@ export interface SessionGraph {
   edges: GraphEdge[];
 }
 
+/** Nodes and edges are never removed, so an update holds those that are new or changed. */
+export interface GraphUpdate extends SessionGraph {
+  /** To send as `after` next time. */
+  revision: string;
+  /** The monitor did not know `after`, and sent everything. */
+  is_whole: boolean;
+}
+
+function merged<T extends { id: string }>(known: T[], updates: T[]): T[] {
+  if (updates.length === 0) return known;
+  return [...new Map([...known, ...updates].map((item) => [item.id, item])).values()];
+}
+
+export function applyUpdate(graph: SessionGraph | undefined, update: GraphUpdate): SessionGraph {
+  const { session_id, nodes, edges } = update;
+  if (!graph || update.is_whole) return { session_id, nodes, edges };
+  if (nodes.length + edges.length === 0) return graph;
+  return { session_id, nodes: merged(graph.nodes, nodes), edges: merged(graph.edges, edges) };
+}
+
+export const MAX_SEARCH_LENGTH = 200;
+
 const ofSession = z.strictObject({ session_id: z.string().min(1) });
 
-export const GRAPH_PARAMS = { graph: ofSession, staticGraph: ofSession };
+export const GRAPH_PARAMS = {
+  graph: ofSession,
+  graphUpdate: ofSession.extend({ after: z.string().optional() }),
+  searchSession: ofSession.extend({ text: z.string().max(MAX_SEARCH_LENGTH) }),
+  staticGraph: ofSession,
+};
 
 export interface GraphResults {
   graph: SessionGraph;
+  graphUpdate: GraphUpdate;
+  /** The ids of the events whose content has the text, in any case. An empty text finds nothing. */
+  searchSession: { text: string; event_ids: string[] };
   staticGraph: StaticGraph;
 }

@@ -12,12 +12,14 @@ function flowEdge({ source, value, hostile }: Flow, target: GraphNode, from: Gra
   return { id: `flow:${source}:${target.id}`, source, target: target.id, type, label: inertLine(value, 60) };
 }
 
-/** `facts` need only hold the calls that draw on an earlier event. */
+/** `facts` need only hold the calls that draw on an earlier event. An `earlier` graph lends its labels, which are costly. */
 export function graphOf(
   sessionId: string,
   events: Iterable<LoggedEvent>,
   facts: ReadonlyMap<string, Facts>,
+  earlier?: SessionGraph,
 ): SessionGraph {
+  const labels = new Map(earlier?.nodes.map(({ id, label }) => [id, label]));
   const nodes = new Map<string, GraphNode>();
   const edges: GraphEdge[] = [];
   for (const event of events) {
@@ -30,7 +32,8 @@ export function graphOf(
     } else if (event.kind === 'intervention') {
       if (parent && event.type === 'stop') parent.stopped = true;
     } else {
-      const node = { id, kind, trust_zone, label: labelOf(event), timestamp, actor, severity: null, stopped: false };
+      const label = labels.get(id) ?? labelOf(event);
+      const node = { id, kind, trust_zone, label, timestamp, actor, severity: null, stopped: false };
       nodes.set(id, node);
       for (const flow of flowsOf(facts.get(id) ?? {})) {
         const from = nodes.get(flow.source);
@@ -40,4 +43,29 @@ export function graphOf(
     }
   }
   return { session_id: sessionId, nodes: [...nodes.values()], edges };
+}
+
+/** What `next` adds to an earlier graph of the same session, or changes in it. */
+export function changesBetween(earlier: SessionGraph, next: SessionGraph): SessionGraph {
+  const nodes = next.nodes.filter(({ trust_zone, severity, stopped }, index) => {
+    const was = earlier.nodes[index];
+    return was?.trust_zone !== trust_zone || was.severity !== severity || was.stopped !== stopped;
+  });
+  const edges = next.edges.filter(({ type }, index) => earlier.edges[index]?.type !== type);
+  return { session_id: next.session_id, nodes, edges };
+}
+
+const CONTENT_FIELDS = ['text', 'tool', 'input', 'path', 'name', 'server', 'tools', 'launch', 'trigger', 'command'];
+
+function holds(value: unknown, lowered: string): boolean {
+  if (typeof value === 'string') return value.toLowerCase().includes(lowered);
+  return typeof value === 'object' && value !== null && Object.values(value).some((part) => holds(part, lowered));
+}
+
+/** Searches whole contents, of which a node's label is only the start. */
+export function eventsHolding(text: string, events: LoggedEvent[]): string[] {
+  const lowered = text.toLowerCase();
+  return events
+    .filter((event) => CONTENT_FIELDS.some((field) => holds(Reflect.get(event, field), lowered)))
+    .map((event) => event.event_id);
 }

@@ -1,6 +1,6 @@
 import cytoscape, { type Core, type ElementDefinition } from 'cytoscape';
 import { elementsOf } from './elements.ts';
-import { driftOf, LABEL_WIDTH, type Layout, type PlacedRow, ROW_HEIGHT } from './layout.ts';
+import { driftOf, LABEL_WIDTH, type Layout, type PlacedRow, ROW_HEIGHT, sliceOf } from './layout.ts';
 import { graphStylesheet } from './stylesheet.ts';
 
 const MARGIN = 36;
@@ -9,6 +9,8 @@ const GUTTER = 220;
 const MIN_ZOOM = 0.2;
 const MAX_ZOOM = 2;
 const READABLE_ZOOM = 0.75;
+/** Cytoscape is given only the bands of this height that are on screen: it measures every label that it holds. */
+const BAND = 8 * ROW_HEIGHT;
 
 export interface CanvasEvents {
   onPick: (row: PlacedRow | undefined) => void;
@@ -26,6 +28,9 @@ export class GraphCanvas {
   /** The definition of each element as it was last drawn. */
   #drawn = new Map<string, string>();
   #layout: Layout = { rows: [], edges: [] };
+  #lit: ReadonlySet<string> = new Set();
+  #pickedId: string | undefined;
+  #drawnBands = '';
   #following = false;
 
   constructor(container: HTMLElement, { onPick, onMove }: CanvasEvents) {
@@ -46,6 +51,10 @@ export class GraphCanvas {
     this.#cy = cy;
     cy.on('tap', ({ position }) => onPick(this.#rowAt(position)));
     cy.on('dragpan', onMove);
+    cy.on('viewport resize', () => {
+      container.dataset.viewport = [cy.pan().x, cy.pan().y, cy.zoom()].join(' ');
+      queueMicrotask(() => this.#drawVisible());
+    });
     cy.on('mousemove', ({ position }) => container.classList.toggle('pointing', this.#rowAt(position) !== undefined));
 
     const { signal } = this.#closing;
@@ -82,10 +91,13 @@ export class GraphCanvas {
     return this.#layout.rows.filter((row) => row.y >= y1 - ROW_HEIGHT / 2 && row.y <= y2 + ROW_HEIGHT / 2);
   }
 
-  show(layout: Layout, chain: readonly string[]): void {
+  show(layout: Layout, lit: ReadonlySet<string>): void {
     const drift = driftOf(this.rowsOnScreen(), layout);
     this.#layout = layout;
-    this.#draw(elementsOf(layout, chain));
+    this.#lit = lit;
+    this.#drawnBands = '';
+    // Later, because the caller may yet move the view.
+    queueMicrotask(() => this.#drawVisible());
     if (this.#following) this.#showNewest();
     else this.#cy.panBy({ x: 0, y: -drift * this.#cy.zoom() });
   }
@@ -98,8 +110,15 @@ export class GraphCanvas {
   }
 
   markPicked(id: string | undefined): void {
+    this.#pickedId = id;
     this.#cy.nodes('.picked').removeClass('picked');
     if (id !== undefined) this.#cy.getElementById(id).addClass('picked');
+  }
+
+  /** What is on screen, on the page's own background. */
+  picture(): Promise<Blob> {
+    const bg = getComputedStyle(document.body).backgroundColor;
+    return this.#cy.png({ output: 'blob-promise', bg, scale: 2 });
   }
 
   /** Scrolls no further than it takes to bring the row into view. */
@@ -163,6 +182,16 @@ export class GraphCanvas {
   #rowAt({ x, y }: cytoscape.Position): PlacedRow | undefined {
     const row = this.#layout.rows[Math.round(y / ROW_HEIGHT)];
     return row && x > row.x - MARGIN && x < row.x + LABEL_WIDTH + MARGIN ? row : undefined;
+  }
+
+  #drawVisible(): void {
+    if (this.#closing.signal.aborted) return;
+    const { y1, y2 } = this.#cy.extent();
+    const [top, bottom] = [Math.floor((y1 - ROW_HEIGHT) / BAND) * BAND, Math.ceil((y2 + ROW_HEIGHT) / BAND) * BAND];
+    if (this.#drawnBands === `${top} ${bottom}`) return;
+    this.#drawnBands = `${top} ${bottom}`;
+    this.#draw(elementsOf(sliceOf(this.#layout, top, bottom), this.#lit));
+    this.markPicked(this.#pickedId);
   }
 
   /** Touches only what changed, so that a new event costs one row and not the whole graph. */

@@ -9,7 +9,7 @@ import type { Layout, PlacedRow } from './layout.ts';
 /** Cut here, because Cytoscape's own ellipsis measures a label again for each character. */
 const TITLE_LENGTH = 60;
 
-type Shape = 'diamond' | 'ellipse' | 'round-rectangle' | 'triangle' | 'hexagon';
+export type Shape = 'diamond' | 'ellipse' | 'round-rectangle' | 'triangle' | 'hexagon';
 
 const SHAPES: Partial<Record<EventKind, Shape>> = {
   user_prompt: 'diamond',
@@ -17,6 +17,8 @@ const SHAPES: Partial<Record<EventKind, Shape>> = {
   tool_call: 'triangle',
   tool_result: 'round-rectangle',
 };
+
+export const shapeOf = (kind: EventKind): Shape => SHAPES[kind] ?? 'hexagon';
 
 function markOf(node: GraphNode): string | undefined {
   if (node.stopped) return 'STOPPED';
@@ -41,14 +43,13 @@ export function describeRow(row: PlacedRow): { title: string; caption: string } 
 const classesOf = (flags: Record<string, boolean>): string[] => Object.keys(flags).filter((name) => flags[name]);
 
 /** What Cytoscape draws. A node has one label style, so each caption is a second, invisible node. */
-export function elementsOf(layout: Layout, chain: readonly string[]): ElementDefinition[] {
-  const lit = new Set(chain);
+export function elementsOf(layout: Layout, lit: ReadonlySet<string>): ElementDefinition[] {
   const nodes = layout.rows.flatMap((row): ElementDefinition[] => {
     const { title, caption } = describeRow(row);
     const node = row.type === 'event' ? row.node : undefined;
     const shared = { alert: eventsOf(row).some(isAlert), dim: lit.size > 0 && !lit.has(row.id) };
     const flags = { ...shared, fold: !node, stopped: node?.stopped === true, lit: lit.has(row.id) };
-    const shape = node && (SHAPES[node.kind] ?? 'hexagon');
+    const shape = node && shapeOf(node.kind);
     return [
       {
         data: { id: row.id, label: title, shape, zone: node?.trust_zone },

@@ -21,6 +21,8 @@ export interface FoldOptions {
   pinned?: ReadonlySet<string>;
   /** The chain of the selected finding. */
   chain?: readonly string[];
+  /** The events that a search or filter found. All others fold. */
+  matches?: ReadonlySet<string>;
   budget?: number;
 }
 
@@ -31,11 +33,12 @@ function endsOf(edges: GraphEdge[], type: GraphEdge['type']): Set<string> {
   return new Set(edges.filter((edge) => edge.type === type).flatMap((edge) => [edge.source, edge.target]));
 }
 
-/** Which events to show when not all fit: the most telling kinds first, and the newest of each kind first. */
-function openWithinBudget({ nodes, edges }: SessionGraph, kept: ReadonlySet<string>, budget: number): boolean[] {
+type Priority = (node: GraphNode, index: number) => boolean;
+
+function mostTellingFirst({ nodes, edges }: SessionGraph, budget: number): Priority[] {
   const crossings = endsOf(edges, 'trust_crossing');
   const flows = endsOf(edges, 'data_flow');
-  const priorities: ((node: GraphNode, index: number) => boolean)[] = [
+  return [
     (_, index) => index === 0 || index >= nodes.length - Math.ceil(budget * TAIL_SHARE),
     isAlert,
     (node) => node.kind === 'user_prompt',
@@ -44,7 +47,15 @@ function openWithinBudget({ nodes, edges }: SessionGraph, kept: ReadonlySet<stri
     (node) => crossings.has(node.id),
     (node) => flows.has(node.id),
   ];
+}
 
+/** Which events to show when not all fit: by priority, and the newest of each priority first. */
+function openWithinBudget(
+  nodes: GraphNode[],
+  priorities: Priority[],
+  kept: ReadonlySet<string>,
+  budget: number,
+): boolean[] {
   const open = nodes.map((node) => kept.has(node.id));
   let rows = open.filter((isOpen, index) => isOpen || open[index - 1] !== false).length;
   for (const matters of priorities) {
@@ -95,7 +106,8 @@ export const eventsOf = (row: Row): GraphNode[] => (row.type === 'event' ? [row.
 
 /** Joins rows as their events were joined. A value is drawn only where the event that it reached is open. */
 function edgesBetween(rows: Row[], edges: GraphEdge[]): GraphEdge[] {
-  const rowByEvent = new Map(rows.flatMap((row) => eventsOf(row).map((node) => [node.id, row] as const)));
+  const rowByEvent = new Map<string, Row>();
+  for (const row of rows) for (const node of eventsOf(row)) rowByEvent.set(node.id, row);
   const joined = new Map<string, GraphEdge>();
   for (const edge of edges) {
     const source = rowByEvent.get(edge.source);
@@ -111,10 +123,13 @@ function edgesBetween(rows: Row[], edges: GraphEdge[]): GraphEdge[] {
 
 /** Replaces each quiet stretch of a long session with one row. Every event is in exactly one row, in order. */
 export function foldGraph(graph: SessionGraph, options: FoldOptions = {}): FoldedGraph {
-  const { pinned = new Set<string>(), chain = [], budget = ROW_BUDGET } = options;
+  const { pinned = new Set<string>(), chain = [], matches, budget = ROW_BUDGET } = options;
   const { nodes } = graph;
+  const priorities: Priority[] = matches ? [(node) => matches.has(node.id)] : mostTellingFirst(graph, budget);
   const open =
-    nodes.length <= budget ? nodes.map(() => true) : openWithinBudget(graph, new Set([...pinned, ...chain]), budget);
+    nodes.length <= budget && !matches
+      ? nodes.map(() => true)
+      : openWithinBudget(nodes, priorities, new Set([...pinned, ...chain]), budget);
   closeChainGaps(nodes, open, new Set(chain), pinned);
   const rows = rowsOf(nodes, open);
   return { rows, edges: edgesBetween(rows, graph.edges) };

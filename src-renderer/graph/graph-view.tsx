@@ -4,8 +4,10 @@ import { Icon } from '../ui/icon.tsx';
 import { indexAfterKey } from '../ui/row-keys.ts';
 import { GraphCanvas } from './canvas.ts';
 import { describeRow } from './elements.ts';
+import type { Found } from './filters.ts';
 import { layOut, type PlacedRow } from './layout.ts';
 import { Legend } from './legend.tsx';
+import { saveFile } from './save-file.ts';
 import './graph.css';
 
 /** How many events one click takes out of a fold. */
@@ -16,18 +18,22 @@ interface Props {
   graph: SessionGraph;
   /** The events of the selected finding; empty when there is none. */
   chain: readonly string[];
+  /** What a search or filter found; undefined when there is neither. */
+  found: Found | undefined;
   eventId: string | undefined;
   onPickEvent: (eventId: string | undefined) => void;
   /** The user has begun to study this graph. */
   onEngage: () => void;
 }
 
-export function GraphView({ graph, chain, eventId, onPickEvent, onEngage }: Props): ReactNode {
+export function GraphView({ graph, chain, found, eventId, onPickEvent, onEngage }: Props): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const canvas = useRef<GraphCanvas>(null);
   const shownChain = useRef('');
+  const shownSearch = useRef<string>(undefined);
+  const shownEvent = useRef<string>(undefined);
   const [rows, setRows] = useState<PlacedRow[]>([]);
-  const [following, setFollowing] = useState(chain.length === 0);
+  const [following, setFollowing] = useState(chain.length === 0 && eventId === undefined);
   const [opened, setOpened] = useState<readonly string[]>([]);
   /** While set, the whole session is folded to this many rows. Shrinking it instead would leave nothing to read. */
   const [overview, setOverview] = useState<number>();
@@ -64,22 +70,29 @@ export function GraphView({ graph, chain, eventId, onPickEvent, onEngage }: Prop
     if (!view) return;
     const newChain = chain.length > 0 && chainKey !== shownChain.current;
     const newOverview = overview !== undefined && overview !== shownOverview.current;
+    const newSearch = found?.key !== shownSearch.current;
+    const newEvent = eventId !== shownEvent.current;
+    shownSearch.current = found?.key;
+    shownEvent.current = eventId;
     shownChain.current = chainKey;
     shownOverview.current = overview;
     // What the user is looking at must not fold away beneath them.
-    const watched = following || newChain || newOverview ? [] : view.rowsOnScreen().map((row) => row.id);
+    const watched = following || newChain || newOverview || newSearch ? [] : view.rowsOnScreen().map((row) => row.id);
     const layout = layOut(graph, {
       chain,
+      matches: found?.ids,
       budget: overview,
       pinned: new Set([...opened, ...watched, ...(eventId ? [eventId] : [])]),
     });
-    if (newChain) holdStill();
-    view.show(layout, chain);
+    const picked = newEvent || newSearch ? layout.rows.find((row) => row.id === eventId) : undefined;
+    if (newChain || picked) holdStill();
+    view.show(layout, chain.length > 0 ? new Set(chain) : (found?.ids ?? new Set()));
     if (newChain) view.fitChain(chain);
-    if (newOverview) view.fitAll();
+    else if (newOverview || (newSearch && !following)) view.fitAll();
+    if (picked) view.reveal(picked);
     setRows(layout.rows);
   });
-  useEffect(() => redraw(), [graph, chainKey, opened, overview]);
+  useEffect(() => redraw(), [graph, chainKey, found, eventId, opened, overview]);
   useEffect(() => canvas.current?.follow(following), [following]);
   useEffect(() => canvas.current?.markPicked(cursor?.id), [cursor]);
 
@@ -114,6 +127,10 @@ export function GraphView({ graph, chain, eventId, onPickEvent, onEngage }: Prop
     }
   }
 
+  async function exportPicture(): Promise<void> {
+    if (canvas.current) saveFile('ember-graph.png', await canvas.current.picture());
+  }
+
   function follow(): void {
     setOverview(undefined);
     setFollowing(true);
@@ -126,6 +143,7 @@ export function GraphView({ graph, chain, eventId, onPickEvent, onEngage }: Prop
         className="graph-canvas"
         data-testid="graph"
         data-nodes={rows.length}
+        data-last={rows.at(-1)?.id}
         role="application"
         aria-label="Session graph. Arrow keys step through events, Enter opens a fold, plus and minus zoom."
         tabIndex={0}
@@ -144,6 +162,15 @@ export function GraphView({ graph, chain, eventId, onPickEvent, onEngage }: Prop
         <button type="button" className="button" aria-pressed={overview !== undefined} onClick={fit}>
           <Icon name="fit" />
           Fit
+        </button>
+        <button
+          type="button"
+          className="button"
+          title="Save this view as a picture"
+          onClick={() => void exportPicture()}
+        >
+          <Icon name="download" />
+          PNG
         </button>
       </div>
       <Legend />

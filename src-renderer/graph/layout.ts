@@ -80,3 +80,13 @@ export function driftOf(watched: PlacedRow[], next: Layout): number {
   }
   return 0;
 }
+
+/** The part that can be seen between two heights: its rows, each edge that enters it, and the far ends of those. */
+export function sliceOf({ rows, edges }: Layout, top: number, bottom: number): Layout {
+  const heights = new Map(rows.map((row) => [row.id, row.y]));
+  const entering = edges.filter(
+    ({ source, target }) => (heights.get(source) ?? 0) <= bottom && (heights.get(target) ?? 0) >= top,
+  );
+  const ends = new Set(entering.flatMap(({ source, target }) => [source, target]));
+  return { rows: rows.filter(({ id, y }) => (y >= top && y <= bottom) || ends.has(id)), edges: entering };
+}

@@ -6,15 +6,18 @@ import { useQuery } from '../monitor/hooks.ts';
 import { Pending } from '../ui/placeholder.tsx';
 import { dateAndTime, ZONE_NAMES } from '../ui/wording.ts';
 import { EventContent, eventTitle } from './event-content.tsx';
+import { eventText, spelledAsIn } from './event-text.ts';
 
 interface Props {
   eventId: string;
   /** The session's findings, the selected one first. */
   findings: FindingRow[];
   edges: GraphEdge[];
+  /** What the user is searching for. */
+  search: string;
 }
 
-export function EventInspector({ eventId, findings, edges }: Props): ReactNode {
+export function EventInspector({ eventId, findings, edges, search }: Props): ReactNode {
   const query = useQuery('event', { event_id: eventId });
   const event = query.data;
   if (!event) return <Pending query={query} subject="the event" />;
@@ -41,7 +44,11 @@ export function EventInspector({ eventId, findings, edges }: Props): ReactNode {
           {ZONE_NAMES[event.trust_zone]}
         </span>
       </div>
-      <EventContent event={event} spans={[...spans, ...passedOn, ...received]} limit={20_000} />
+      <EventContent
+        event={event}
+        spans={[spelledAsIn(eventText(event), search), ...spans, ...passedOn, ...received]}
+        limit={20_000}
+      />
       <dl className="facts">
         {facts.map(
           ([name, value]) =>

@@ -62,3 +62,7 @@ export function excerptOf(text: string, spans: readonly string[], limit: number)
     omitted: text.length - (end - start),
   };
 }
+
+/** A search ignores case, and a highlight needs the text's own. Empty when the text lacks it. */
+export const spelledAsIn = (text: string, search: string): string =>
+  new RegExp(search.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i').exec(text)?.[0] ?? '';

@@ -4,7 +4,7 @@ import type { Change, Method, MonitorApi, Params, Results } from '../../src-shar
 export type Answer<T> = { data: T } | { error: string };
 
 /** The pause between two askings, so that a busy session cannot keep the monitor answering the window. */
-const REST_MS = 100;
+const REST_MS = 30;
 
 function isAffected(method: Method, params: object, change: Change): boolean {
   if (change.type === 'status') return true;
@@ -20,6 +20,8 @@ export function watchQuery<M extends Method>(
   method: M,
   params: Params<M>,
   report: (answer: Answer<Results[M]>) => void,
+  /** For a method whose next question depends on the last answer. */
+  ask = (): Promise<Results[M]> => api.call(method, params),
 ): () => void {
   let stopped = false;
   let asking = false;
@@ -32,7 +34,7 @@ export function watchQuery<M extends Method>(
     while (outdated && !stopped) {
       outdated = false;
       const started = performance.now();
-      const answer = await api.call(method, params).then(
+      const answer = await ask().then(
         (data) => ({ data }),
         (error: unknown) => ({ error: messageOf(error) }),
       );

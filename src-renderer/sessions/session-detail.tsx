@@ -1,42 +1,20 @@
 import { type ReactNode, useState } from 'react';
 import type { FindingRow } from '../../src-shared/findings.ts';
-import { inertLine } from '../../src-shared/inert-text.ts';
 import type { SessionRow } from '../../src-shared/sessions.ts';
-import { outcomeOf } from '../alerts/outcome.ts';
-import { Score } from '../alerts/score.tsx';
+import type { Filter } from '../graph/filters.ts';
 import { GraphView } from '../graph/graph-view.tsx';
-import { EventInspector } from '../inspector/event-inspector.tsx';
+import { StaticView } from '../graph/static-view.tsx';
+import { Timeline } from '../graph/timeline.tsx';
+import { useFound } from '../graph/use-found.ts';
+import { useSessionGraph } from '../graph/use-session-graph.ts';
+import { InspectorPanel } from '../inspector/inspector-panel.tsx';
 import { useQuery } from '../monitor/hooks.ts';
-import { Badge } from '../ui/badge.tsx';
-import { Icon } from '../ui/icon.tsx';
-import { Outdated, Pending } from '../ui/placeholder.tsx';
-import { agentName, counted, dateAndTime, projectName } from '../ui/wording.ts';
-import { FIDELITY_LOOKS } from './fidelity.ts';
+import { Outdated, Pending, Placeholder } from '../ui/placeholder.tsx';
+import { EventSearch } from './event-search.tsx';
 import { SessionFindings } from './session-findings.tsx';
+import { SessionHeader } from './session-header.tsx';
 
-function SessionHeader({ session }: { session: SessionRow }): ReactNode {
-  const facts = [
-    agentName(session.agent),
-    dateAndTime(session.started_at),
-    counted(session.events, 'event'),
-    session.model,
-    session.cwd,
-  ];
-  const line = inertLine(facts.filter(Boolean).join(' · '), 400);
-  const reason = session.fidelity_reason && inertLine(session.fidelity_reason, 400);
-  return (
-    <header className="session-header">
-      <div className="inline">
-        <h1 className="truncate">{projectName(session.cwd)}</h1>
-        <Badge {...FIDELITY_LOOKS[session.fidelity]} />
-      </div>
-      <p className="muted truncate" title={line}>
-        {line}
-      </p>
-      {reason && <p className="session-reason">{reason}</p>}
-    </header>
-  );
-}
+const VIEWS = ['Graph', 'Timeline', 'Tools'] as const;
 
 interface Props {
   session: SessionRow;
@@ -47,66 +25,99 @@ interface Props {
 }
 
 export function SessionDetail({ session, findingId, onPickFinding, onEngage }: Props): ReactNode {
-  const graph = useQuery('graph', { session_id: session.session_id });
-  const findingsQuery = useQuery('findings', { session_id: session.session_id });
+  const { session_id } = session;
+  const [view, setView] = useState<(typeof VIEWS)[number]>('Graph');
   const [pickedId, setPickedId] = useState<string>();
+  const [search, setSearch] = useState('');
+  const [filter, setFilter] = useState<Filter>('all');
+  const graph = useSessionGraph(session_id);
+  const findingsQuery = useQuery('findings', { session_id });
+  const foundQuery = useFound(session_id, graph.data, filter, search);
 
+  const found = foundQuery.data;
   const findings = findingsQuery.data ?? [];
   const selected = findings.find((finding) => finding.finding_id === findingId);
   const eventId = pickedId ?? selected?.event_id;
-  const explained = selected ?? findings.find((finding) => finding.event_id === eventId);
 
   function pickFinding(finding?: FindingRow): void {
     setPickedId(undefined);
     onPickFinding(finding?.finding_id);
   }
 
+  function showAll(): void {
+    setSearch('');
+    setFilter('all');
+  }
+
+  function content(): ReactNode {
+    if (view === 'Tools') {
+      return (
+        <StaticView
+          sessionId={session_id}
+          seesToolDefinitions={session.sees_tool_definitions}
+          onPickEvent={setPickedId}
+        />
+      );
+    }
+    if (!graph.data) return <Pending query={graph} subject="the graph" />;
+    if (graph.data.nodes.length === 0) return <Placeholder icon="graph" title="No events yet" />;
+    if (found?.ids.size === 0) {
+      return (
+        <Placeholder icon="search" title="No event matches">
+          <button type="button" className="button" onClick={showAll}>
+            Show all events
+          </button>
+        </Placeholder>
+      );
+    }
+    const shared = { chain: selected?.chain ?? [], eventId, onPickEvent: setPickedId };
+    if (view === 'Graph') return <GraphView graph={graph.data} found={found} onEngage={onEngage} {...shared} />;
+    return <Timeline nodes={graph.data.nodes.filter((node) => found?.ids.has(node.id) ?? true)} {...shared} />;
+  }
+
   return (
-    <div className="split session-detail" onKeyDown={(event) => event.key === 'Escape' && pickFinding()}>
+    // Any use of a session keeps it on screen when another becomes the most recent.
+    <div
+      className="split session-detail"
+      onFocus={onEngage}
+      onKeyDown={(event) => event.key === 'Escape' && pickFinding()}
+    >
       <div className="detail">
-        <SessionHeader session={session} />
-        {findingsQuery.data && <SessionFindings findings={findings} selected={selected} onPick={pickFinding} />}
-        <Outdated query={graph.data && graph.error ? graph : findingsQuery} />
-        {graph.data ? (
-          <GraphView
-            graph={graph.data}
-            chain={selected?.chain ?? []}
-            eventId={eventId}
-            onPickEvent={setPickedId}
-            onEngage={onEngage}
-          />
-        ) : (
-          <Pending query={graph} subject="the graph" />
-        )}
+        <SessionHeader session={session} findings={findings} onShowTools={() => setView('Tools')} />
+        <SessionFindings findings={findingsQuery.data} selected={selected} onPick={pickFinding} />
+        <div className="session-tools">
+          <div className="session-views" role="group" aria-label="View">
+            {VIEWS.map((name) => (
+              <button key={name} type="button" aria-pressed={name === view} onClick={() => setView(name)}>
+                {name}
+              </button>
+            ))}
+          </div>
+          {view !== 'Tools' && (
+            <EventSearch
+              text={search}
+              filter={filter}
+              found={found}
+              eventId={eventId}
+              onText={setSearch}
+              onFilter={setFilter}
+              onPickEvent={setPickedId}
+            />
+          )}
+        </div>
+        {graph.data && <Outdated query={[graph, findingsQuery].find((query) => query.error) ?? foundQuery} />}
+        {content()}
       </div>
       {eventId && (
-        <aside className="inspector" aria-label="Inspector">
-          <div className="inline">
-            {explained ? <Badge {...outcomeOf(explained)} /> : <span className="caption">Event</span>}
-            <button
-              type="button"
-              className="button plain push"
-              aria-label="Close the inspector"
-              onClick={() => pickFinding()}
-            >
-              <Icon name="close" />
-            </button>
-          </div>
-          {explained && <h2 className="inspector-summary">{inertLine(explained.summary, 400)}</h2>}
-          <EventInspector
-            key={eventId}
-            eventId={eventId}
-            findings={selected ? [selected, ...findings] : findings}
-            edges={graph.data?.edges ?? []}
-          />
-          {explained && <Score finding={explained} />}
-          {explained && !selected && (
-            <button type="button" className="button" onClick={() => pickFinding(explained)}>
-              <Icon name="graph" />
-              Show its chain
-            </button>
-          )}
-        </aside>
+        <InspectorPanel
+          eventId={eventId}
+          graph={graph.data}
+          findings={findings}
+          selected={selected}
+          search={search.trim()}
+          onPickEvent={setPickedId}
+          onPickFinding={pickFinding}
+        />
       )}
     </div>
   );

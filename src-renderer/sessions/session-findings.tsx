@@ -6,7 +6,8 @@ import { Badge } from '../ui/badge.tsx';
 import { counted } from '../ui/wording.ts';
 
 interface Props {
-  findings: FindingRow[];
+  /** Undefined while they load. */
+  findings: FindingRow[] | undefined;
   selected: FindingRow | undefined;
   onPick: (finding: FindingRow | undefined) => void;
 }
@@ -14,6 +15,7 @@ interface Props {
 /** The strip above a graph. Its height is fixed, so that an alert arriving does not push the graph down. */
 export function SessionFindings({ findings, selected, onPick }: Props): ReactNode {
   const [withLower, setWithLower] = useState(false);
+  if (!findings) return <div className="session-findings" />;
   const isAlert = (finding: FindingRow): boolean => ALERT_SEVERITIES.includes(finding.severity);
   const lower = findings.filter((finding) => !isAlert(finding)).length;
   const shown = findings.filter((finding) => withLower || finding === selected || isAlert(finding));

@@ -7,10 +7,12 @@ import { moveBetweenRows } from '../ui/row-keys.ts';
 import { useNow } from '../ui/use-now.ts';
 import { agentName, counted, projectName, timeAgo } from '../ui/wording.ts';
 import { FIDELITY_LOOKS } from './fidelity.ts';
+import { STATE_LOOKS, threatLook } from './posture.ts';
 
 function SessionItem(props: { session: SessionRow; current: boolean; now: number; onPick: () => void }): ReactNode {
   const { session, current } = props;
   const fidelity = FIDELITY_LOOKS[session.fidelity];
+  const standing = STATE_LOOKS[session.state] ?? threatLook(session.threat);
   return (
     <button
       type="button"
@@ -32,6 +34,12 @@ function SessionItem(props: { session: SessionRow; current: boolean; now: number
         {timeAgo(session.last_event_at, props.now)} · {counted(session.calls, 'call')}
         {session.stops > 0 && ` · ${session.stops} stopped`}
       </span>
+      {standing && (
+        <span className="session-fidelity muted" data-tone={standing.tone}>
+          <Icon name={standing.icon} />
+          {standing.label}
+        </span>
+      )}
       <span
         className="session-fidelity muted"
         data-testid="fidelity"

@@ -1,0 +1,62 @@
+import type { KeyboardEvent, ReactNode } from 'react';
+import { MAX_SEARCH_LENGTH } from '../../src-shared/graph.ts';
+import { FILTER_NAMES, type Filter, type Found } from '../graph/filters.ts';
+import { Icon } from '../ui/icon.tsx';
+
+interface Props {
+  text: string;
+  filter: Filter;
+  found: Found | undefined;
+  eventId: string | undefined;
+  onText: (text: string) => void;
+  onFilter: (filter: Filter) => void;
+  onPickEvent: (eventId: string) => void;
+}
+
+export function EventSearch({ text, filter, found, eventId, onText, onFilter, onPickEvent }: Props): ReactNode {
+  const ids = [...(found?.ids ?? [])];
+  const at = ids.indexOf(eventId ?? '');
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Escape' && text !== '') {
+      event.stopPropagation();
+      onText('');
+    }
+    if (event.key !== 'Enter') return;
+    const next = ids.at(event.shiftKey ? Math.max(at, 0) - 1 : (at + 1) % ids.length);
+    if (next) onPickEvent(next);
+  }
+
+  return (
+    <>
+      <div className="session-search">
+        <Icon name="search" />
+        <input
+          role="searchbox"
+          aria-label="Search this session"
+          title="Enter goes to the next match, Shift+Enter to the one before"
+          placeholder="Search"
+          maxLength={MAX_SEARCH_LENGTH}
+          value={text}
+          onChange={(event) => onText(event.target.value)}
+          onKeyDown={onKeyDown}
+        />
+        <output data-testid="matches">
+          {found && (at < 0 ? `${ids.length} found` : `${at + 1} of ${ids.length}`)}
+        </output>
+      </div>
+      <select
+        className="button"
+        aria-label="Show only"
+        value={filter}
+        onChange={(event) => onFilter(event.target.value as Filter)}
+      >
+        {Object.entries(FILTER_NAMES).map(([value, name]) => (
+          <option key={value} value={value}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </>
+  );
+}

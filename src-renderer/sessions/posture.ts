@@ -1,0 +1,30 @@
+import { ALERT_SEVERITIES, type FindingRow, type Severity } from '../../src-shared/findings.ts';
+import type { SessionRow } from '../../src-shared/sessions.ts';
+import type { Look } from '../ui/badge.tsx';
+
+export const STATE_LOOKS: Partial<Record<SessionRow['state'], Look>> = {
+  paused: { label: 'Paused', tone: 'caution', icon: 'clock' },
+  terminated: { label: 'Terminated', tone: 'danger', icon: 'stop' },
+};
+
+/** Nothing below medium, which nearly every session reaches. */
+export function threatLook(threat: Severity): Look | undefined {
+  if (threat === 'info' || threat === 'low') return undefined;
+  const label = `${threat.charAt(0).toUpperCase()}${threat.slice(1)} threat`;
+  return { label, tone: ALERT_SEVERITIES.includes(threat) ? 'danger' : 'caution', icon: 'alert' };
+}
+
+const POSTURE_RULES = {
+  lethal_trifecta_reachability: 'Trifecta',
+  toxic_capability_composition: 'Toxic tools',
+};
+
+/** What the session's tools make possible. It is neutral, because nothing has happened. */
+export function postureLooks(findings: FindingRow[]): Look[] {
+  const fired = new Set(
+    findings.flatMap(({ rule_id, signals }) => [rule_id, ...signals.map((signal) => signal.rule_id)]),
+  );
+  return Object.entries(POSTURE_RULES).flatMap(([rule, label]) =>
+    fired.has(rule) ? [{ label, tone: 'neutral', icon: 'info' }] : [],
+  );
+}

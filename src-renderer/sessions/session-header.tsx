@@ -1,0 +1,93 @@
+import type { ReactNode } from 'react';
+import type { FindingRow } from '../../src-shared/findings.ts';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import type { SessionRow } from '../../src-shared/sessions.ts';
+import { useCommand } from '../monitor/hooks.ts';
+import { Badge } from '../ui/badge.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { agentName, counted, dateAndTime, projectName } from '../ui/wording.ts';
+import { FIDELITY_LOOKS } from './fidelity.ts';
+import { postureLooks, STATE_LOOKS, threatLook } from './posture.ts';
+
+function StateNotice({ session }: { session: SessionRow }): ReactNode {
+  const reopen = useCommand('reopen');
+  const look = STATE_LOOKS[session.state];
+  if (!look) return null;
+  return (
+    <div className="session-notice" data-tone={look.tone} data-testid="session-state">
+      <Icon name={look.icon} />
+      <p>
+        <strong>{look.label}.</strong> Ember is stopping this session’s calls until you reopen it.{' '}
+        {reopen.error && <span role="alert">It was not reopened: {inertLine(reopen.error, 400)}</span>}
+      </p>
+      <button
+        type="button"
+        className="button push"
+        disabled={reopen.busy}
+        onClick={() => reopen.run({ session_id: session.session_id, via: 'window' })}
+      >
+        <Icon name="undo" />
+        Reopen
+      </button>
+    </div>
+  );
+}
+
+function FidelityNotice({ session }: { session: SessionRow }): ReactNode {
+  if (!session.fidelity_reason) return null;
+  const { tone, icon } = FIDELITY_LOOKS[session.fidelity];
+  // A fix marks its commands with backticks.
+  const fix = inertLine(session.fidelity_fix ?? '', 400).split('`');
+  return (
+    <div className="session-notice" data-tone={tone}>
+      <Icon name={icon} />
+      <p>
+        {inertLine(session.fidelity_reason, 400)}{' '}
+        {fix.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
+      </p>
+    </div>
+  );
+}
+
+interface Props {
+  session: SessionRow;
+  findings: FindingRow[];
+  onShowTools: () => void;
+}
+
+export function SessionHeader({ session, findings, onShowTools }: Props): ReactNode {
+  const facts = [
+    agentName(session.agent),
+    dateAndTime(session.started_at),
+    counted(session.events, 'event'),
+    session.model,
+    session.cwd,
+  ];
+  const line = inertLine(facts.filter(Boolean).join(' · '), 400);
+  const threat = threatLook(session.threat);
+  return (
+    <header className="session-header">
+      <div className="inline">
+        <h1 className="truncate">{projectName(session.cwd)}</h1>
+        {threat && <Badge {...threat} />}
+        <Badge {...FIDELITY_LOOKS[session.fidelity]} />
+        {postureLooks(findings).map((look) => (
+          <button
+            key={look.label}
+            type="button"
+            className="badge-button"
+            title="See which tools, and why"
+            onClick={onShowTools}
+          >
+            <Badge {...look} />
+          </button>
+        ))}
+      </div>
+      <p className="muted truncate" title={line}>
+        {line}
+      </p>
+      <StateNotice session={session} />
+      <FidelityNotice session={session} />
+    </header>
+  );
+}
