@@ -28,6 +28,7 @@ interface Props {
 export function Timeline({ nodes, chain, eventId, onPickEvent }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
+  // oxlint-disable-next-line react/incompatible-library -- the build does not use React Compiler
   const list = useVirtualizer({
     count: nodes.length,
     getScrollElement: () => scroller.current,

@@ -9,6 +9,9 @@ import { agentName, counted, dateAndTime, projectName } from '../ui/wording.ts';
 import { FIDELITY_LOOKS } from './fidelity.ts';
 import { postureLooks, STATE_LOOKS, threatLook } from './posture.ts';
 
+const PAUSED = 'Several calls in a row were stopped, so each call with side effects now needs your approval.';
+const TERMINATED = 'Too many calls were stopped, so Ember stops the rest until you reopen the session.';
+
 function StateNotice({ session }: { session: SessionRow }): ReactNode {
   const reopen = useCommand('reopen');
   const look = STATE_LOOKS[session.state];
@@ -17,7 +20,7 @@ function StateNotice({ session }: { session: SessionRow }): ReactNode {
     <div className="session-notice" data-tone={look.tone} data-testid="session-state">
       <Icon name={look.icon} />
       <p>
-        <strong>{look.label}.</strong> Ember is stopping this session’s calls until you reopen it.{' '}
+        <strong>{look.label}.</strong> {session.state === 'paused' ? PAUSED : TERMINATED}{' '}
         {reopen.error && <span role="alert">It was not reopened: {inertLine(reopen.error, 400)}</span>}
       </p>
       <button
