@@ -1,3 +1,71 @@
-export const INBOX_PARAMS = {};
+import { z } from 'zod';
+import { type FindingRow, type HoldOutcome, SEVERITIES } from './findings.ts';
 
-export interface InboxResults {}
+const id = z.string().min(1);
+
+const filterSchema = z.strictObject({
+  /** `seen` is whatever a person has answered, in any way. */
+  state: z.enum(['open', 'seen', 'all']),
+  at_least: z.enum(SEVERITIES),
+  project: id.optional(),
+  rule_id: id.optional(),
+  /** Looked for in the summary, the operands, the text that fired, the project and the id. */
+  text: z.string().max(200).optional(),
+  /** A finding to list whatever the rest of the filter says. */
+  including: id.optional(),
+});
+export type InboxFilter = z.infer<typeof filterSchema>;
+
+export const INBOX_PARAMS = { inbox: filterSchema, story: z.strictObject({ finding_id: id }) };
+
+export type InboxEntry = Pick<
+  FindingRow,
+  | 'finding_id'
+  | 'rule_id'
+  | 'timestamp'
+  | 'agent'
+  | 'cwd'
+  | 'summary'
+  | 'severity'
+  | 'action'
+  | 'recommended'
+  | 'imported'
+  | 'triage'
+>;
+
+/** Repeats of one thing in one project, with one outcome. The fields are those of the newest. */
+export interface InboxGroup extends InboxEntry {
+  /** Newest first. */
+  finding_ids: string[];
+}
+
+export interface Inbox {
+  /** Newest first. */
+  groups: InboxGroup[];
+  /** The filter that this answers. */
+  filter: InboxFilter;
+  /** What there is to filter by. */
+  projects: string[];
+  rules: string[];
+}
+
+/** Who wanted a call made. Content `ordered` it, or only `named` what it acts on. */
+export type Asker =
+  | { who: 'user' | 'nobody' }
+  | { who: 'content'; how: 'ordered' | 'named'; name: string; event_id: string; passage: string | null };
+
+/** What it takes to tell a finding in one sentence. None of its text is inert yet. */
+export interface Story {
+  /** The finding that leads on the event. */
+  finding: FindingRow;
+  /** Null when the event is no call. */
+  call: { verb: string; object: string; asker: Asker } | null;
+  /** The page, file or command that the event came from, when it is content that the agent read. */
+  source: string | null;
+  hold_outcome: HoldOutcome | null;
+}
+
+export interface InboxResults {
+  inbox: Inbox;
+  story: Story;
+}

@@ -10,6 +10,7 @@ import type { Rulebook } from '../engine/rules/rulebook.ts';
 import { runWhatIf } from '../what-if/run.ts';
 import { graphHandlers } from './graph-handlers.ts';
 import type { Handlers } from './handlers.ts';
+import { inboxHandlers } from './inbox-handlers.ts';
 import { ruleRowsOf } from './rule-rows.ts';
 
 /** Asked only when needed, so that reading the log does not depend on the settings being sound. */
@@ -36,6 +37,7 @@ export function readingHandlers(db: Database, { dataDir, config, rulebook }: InF
     },
     trace: ({ session_id, limit }) => queries.events(known(session_id), limit),
     ...graphHandlers(queries, known),
+    ...inboxHandlers(queries),
     event({ event_id }) {
       const event = queries.event(event_id);
       if (!event) throw new UserError(`no event has the id ${event_id}`);

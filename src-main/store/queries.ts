@@ -1,7 +1,15 @@
 import type { Boundary } from '../../src-shared/decisions.ts';
 import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import type { EventBody, LoggedEvent, Observer } from '../../src-shared/events.ts';
-import type { Action, Finding, FindingRow } from '../../src-shared/findings.ts';
+import {
+  type Action,
+  ALERT_SEVERITIES,
+  type Finding,
+  type FindingRow,
+  type HoldOutcome,
+  SEVERITIES,
+} from '../../src-shared/findings.ts';
+import type { InboxEntry, InboxFilter } from '../../src-shared/inbox.ts';
 import type { RuleRow } from '../../src-shared/what-if.ts';
 import type { Facts, Subject } from '../engine/facts.ts';
 import type { Database, Statement } from './database.ts';
@@ -42,6 +50,8 @@ function findingFrom({ body, stage, ...row }: FoundRow): FindingRow {
   const { kind: _kind, subject_event_id: _subject, ...finding } = JSON.parse(body) as Finding & { kind: string };
   return { ...finding, ...row, imported: stage === 'imported' };
 }
+
+type InboxRow = Omit<InboxEntry, 'imported'> & Pick<EventRow, 'stage'> & { operands: string | null };
 
 export interface FindingFilter {
   session_id?: string;
@@ -138,6 +148,58 @@ export class Queries {
       `SELECT rule_id, count(*) AS hits, sum(would_stop) AS would_stop, sum(triage = 'false_positive') AS false_positives
        FROM findings GROUP BY rule_id`,
     ).all();
+  }
+
+  factsOf(eventId: string): Facts {
+    const row = this.#prepare<[string], Pick<EventRow, 'facts'>>('SELECT facts FROM events WHERE event_id = ?').get(
+      eventId,
+    );
+    return row ? JSON.parse(row.facts) : {};
+  }
+
+  holdOutcome({ session_id, finding_id }: FindingRow): HoldOutcome | null {
+    const row = this.#prepare<[string, string, string], { outcome: HoldOutcome }>(
+      `SELECT body ->> 'outcome' AS outcome FROM events
+       WHERE session_id = ? AND position > (SELECT position FROM findings JOIN events USING (seq) WHERE finding_id = ?)
+         AND kind = 'intervention' AND body ->> 'type' = 'hold_ended' AND body ->> 'finding_id' = ?`,
+    ).get(session_id, finding_id, finding_id);
+    return row?.outcome ?? null;
+  }
+
+  /** The leading findings that pass a filter, newest first, without their signals and chains. */
+  inboxRows({ state, at_least, project, rule_id, text, including }: InboxFilter): InboxRow[] {
+    const operands = `(SELECT group_concat(value ->> 'operand', char(10)) FROM json_each(e.body, '$.signals'))`;
+    const conditions = [
+      ALERT_SEVERITIES.includes(at_least) ? 'f.is_alert' : `e.body ->> 'leads'`,
+      state !== 'all' && `f.triage ${state === 'open' ? '=' : '<>'} 'open'`,
+      project !== undefined && 's.cwd = @project',
+      rule_id !== undefined && 'f.rule_id = @rule_id',
+      `instr(@severities, e.body ->> 'severity')`,
+      text &&
+        `instr(lower(concat_ws(' ', e.body ->> 'summary', e.body ->> '$.span.text', ${operands}, s.cwd, f.finding_id)), lower(@text))`,
+    ].filter(Boolean);
+    const severities = SEVERITIES.slice(SEVERITIES.indexOf(at_least)).join();
+    return this.#prepare<[Partial<InboxFilter> & { severities: string }], InboxRow>(
+      `SELECT f.finding_id, f.rule_id, f.action, f.triage, e.timestamp, e.stage, s.agent, s.cwd,
+         e.body ->> 'summary' AS summary, e.body ->> 'severity' AS severity, e.body ->> 'recommended' AS recommended,
+         ${operands} AS operands
+       FROM findings f CROSS JOIN events e USING (seq) LEFT JOIN sessions s ON s.session_id = f.session_id
+       WHERE (${conditions.join(' AND ')}) OR f.finding_id = @including ORDER BY f.seq DESC`,
+    ).all({ project, rule_id, text, including: including ?? '', severities });
+  }
+
+  /** The projects and the rules that have findings. */
+  inboxChoices(): { projects: string[]; rules: string[] } {
+    const names = (sql: string): string[] =>
+      this.#prepare<[], { name: string }>(sql)
+        .all()
+        .map(({ name }) => name);
+    return {
+      projects: names(
+        'SELECT DISTINCT cwd AS name FROM sessions WHERE cwd IS NOT NULL AND session_id IN (SELECT session_id FROM findings) ORDER BY 1',
+      ),
+      rules: names('SELECT DISTINCT rule_id AS name FROM findings ORDER BY 1'),
+    };
   }
 
   /** The first finding that was made on an event. */

@@ -1,64 +1,68 @@
 import type { ReactNode } from 'react';
-import type { FindingRow } from '../../src-shared/findings.ts';
-import { inertLine } from '../../src-shared/inert-text.ts';
-import { EventContent, eventTitle } from '../inspector/event-content.tsx';
-import { useQuery } from '../monitor/hooks.ts';
+import type { InboxGroup, Story } from '../../src-shared/inbox.ts';
+import { inertLine, inertText } from '../../src-shared/inert-text.ts';
+import { Badge } from '../ui/badge.tsx';
 import { Icon } from '../ui/icon.tsx';
-import { Pending } from '../ui/placeholder.tsx';
-import { agentName, dateAndTime, projectName, ZONE_NAMES } from '../ui/wording.ts';
-import { outcomeOf } from './outcome.ts';
+import { dateAndTime } from '../ui/wording.ts';
+import { Chain } from './chain.tsx';
+import { outcomeOf, SEVERITY_LOOKS, TRIAGE_LABELS } from './outcome.ts';
 import { Score } from './score.tsx';
+import { Sentence } from './sentence.tsx';
 
-function ChainStep({ eventId, finding }: { eventId: string; finding: FindingRow }): ReactNode {
-  const query = useQuery('event', { event_id: eventId });
-  const event = query.data;
-  if (!event)
-    return (
-      <li>
-        <Pending query={query} subject="this step" />
-      </li>
-    );
+function Repeats(props: { ids: string[]; current: string; onPick: (findingId: string) => void }): ReactNode {
+  const { ids, onPick } = props;
+  const index = ids.indexOf(props.current);
+  if (ids.length < 2 || index < 0) return null;
+  const step = (label: string, id: string | undefined): ReactNode => (
+    <button type="button" className="button plain" disabled={id === undefined} onClick={() => id && onPick(id)}>
+      {label}
+    </button>
+  );
   return (
-    <li className="stack" data-zone={event.trust_zone}>
-      <p>
-        <strong>{eventTitle(event)}</strong> <span className="muted">· {ZONE_NAMES[event.trust_zone]}</span>
-      </p>
-      <EventContent event={event} spans={finding.span ? [finding.span.text] : []} limit={4000} />
-    </li>
+    <span className="inline push repeats">
+      {step('Earlier', ids[index + 1])}
+      {ids.length - index} of {ids.length}
+      {step('Later', ids[index - 1])}
+    </span>
   );
 }
 
-export function AlertDetail({ finding, onShowGraph }: { finding: FindingRow; onShowGraph: () => void }): ReactNode {
-  const outcome = outcomeOf(finding);
-  const steps = [...new Set([...finding.chain, finding.event_id])];
+interface Props {
+  story: Story;
+  group: InboxGroup;
+  onPick: (findingId: string) => void;
+}
+
+export function AlertDetail({ story, group, onPick }: Props): ReactNode {
+  const { finding } = story;
+  const outcome = outcomeOf(finding, story.hold_outcome);
   return (
-    <article className="alert-detail" data-testid="alert-detail">
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, so the keyboard has to reach it
+    <article className="alert-detail" data-testid="alert-detail" tabIndex={0}>
       <header className="stack">
-        <div className="inline">
-          <p className="truncate muted">
-            <strong>{agentName(finding.agent)}</strong> in <strong>{projectName(finding.cwd)}</strong> ·{' '}
-            {dateAndTime(finding.timestamp)}
-          </p>
-          <button type="button" className="button push" onClick={onShowGraph}>
-            <Icon name="graph" />
-            Show in graph
-          </button>
+        <div className="inline muted">
+          <Badge {...SEVERITY_LOOKS[finding.severity]} icon="alert" />
+          {finding.triage !== 'open' && <Badge label={TRIAGE_LABELS[finding.triage]} tone="neutral" icon="check" />}
+          <span className="truncate">{dateAndTime(finding.timestamp)}</span>
+          <Repeats ids={group.finding_ids} current={finding.finding_id} onPick={onPick} />
         </div>
-        <h1>{inertLine(finding.summary, 400)}</h1>
+        <h1 className="sentence">
+          <Sentence story={story} />
+        </h1>
+        <p className="alert-risk">{inertLine(finding.summary, 400)}</p>
         <p className="outcome" data-tone={outcome.tone}>
           <Icon name={outcome.icon} />
           {outcome.sentence}
         </p>
       </header>
+      <Chain story={story} />
       <Score finding={finding} />
-      <section className="stack">
-        <h2 className="caption">{steps.length > 1 ? 'How it came about' : 'What it wanted'}</h2>
-        <ol className="chain">
-          {steps.map((eventId) => (
-            <ChainStep key={eventId} eventId={eventId} finding={finding} />
-          ))}
-        </ol>
-      </section>
+      {finding.notice !== null && (
+        <section className="stack">
+          <h2 className="caption">What the agent was told</h2>
+          <p className="told">{inertText(finding.notice)}</p>
+        </section>
+      )}
       <p className="muted">
         Finding <code>{inertLine(finding.finding_id)}</code>
       </p>

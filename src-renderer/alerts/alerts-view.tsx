@@ -1,44 +1,19 @@
-import { type ReactNode, useState } from 'react';
-import { ALERT_SEVERITIES, type FindingRow } from '../../src-shared/findings.ts';
-import { inertLine } from '../../src-shared/inert-text.ts';
-import { useQuery } from '../monitor/hooks.ts';
-import { Badge } from '../ui/badge.tsx';
+import { type ReactNode, useEffect, useState } from 'react';
+import type { FindingRow } from '../../src-shared/findings.ts';
+import type { InboxFilter, InboxGroup } from '../../src-shared/inbox.ts';
+import { useConnection, useQuery } from '../monitor/hooks.ts';
 import { Outdated, Pending, Placeholder } from '../ui/placeholder.tsx';
-import { moveBetweenRows } from '../ui/row-keys.ts';
-import { useNow } from '../ui/use-now.ts';
-import { agentName, projectName, timeAgo } from '../ui/wording.ts';
-import { AlertDetail } from './alert-detail.tsx';
-import { outcomeOf, SEVERITY_LOOKS } from './outcome.ts';
+import { counted } from '../ui/wording.ts';
+import { AlertPane } from './alert-pane.tsx';
+import { InboxFilters, OPEN_ALERTS } from './inbox-filters.tsx';
+import { focusList, InboxList } from './inbox-list.tsx';
+import { AnswerReport, EmptyInbox } from './inbox-notes.tsx';
+import { KeyButton } from './key-button.tsx';
+import { canMark, type Mark, useAnswers } from './use-answers.ts';
+import { useShortcuts } from './use-shortcuts.ts';
 import './alerts.css';
-
-const PAGE = 200;
-
-function AlertRow(props: { finding: FindingRow; current: boolean; now: number; onPick: () => void }): ReactNode {
-  const { finding, current } = props;
-  return (
-    <button
-      type="button"
-      className="row"
-      data-testid={ALERT_SEVERITIES.includes(finding.severity) ? 'alert' : 'finding'}
-      aria-current={current}
-      tabIndex={current ? 0 : -1}
-      onClick={props.onPick}
-      onKeyDown={moveBetweenRows}
-    >
-      <span className="inline">
-        <strong className="truncate">
-          {agentName(finding.agent)} in {projectName(finding.cwd)}
-        </strong>
-        <span className="muted push">{timeAgo(finding.timestamp, props.now)}</span>
-      </span>
-      <span className="alert-summary">{inertLine(finding.summary)}</span>
-      <span className="inline">
-        <Badge {...outcomeOf(finding)} />
-        <span className="muted">{SEVERITY_LOOKS[finding.severity].label}</span>
-      </span>
-    </button>
-  );
-}
+import './allow-dialog.css';
+import './inbox.css';
 
 interface Props {
   findingId: string | undefined;
@@ -46,49 +21,156 @@ interface Props {
   onShowGraph: (finding: FindingRow) => void;
 }
 
-export function AlertsView({ findingId, onPick, onShowGraph }: Props): ReactNode {
-  const [withLower, setWithLower] = useState(false);
-  const [limit, setLimit] = useState(PAGE);
-  const query = useQuery('findings', { alerts_only: !withLower, limit });
-  const now = useNow();
-  const findings = query.data;
-  if (!findings) return <Pending query={query} subject="alerts" />;
+const NONE: ReadonlySet<string> = new Set();
+const sizeOf = (groups: InboxGroup[]): number => groups.reduce((sum, group) => sum + group.finding_ids.length, 0);
 
-  const selected = findings.find((finding) => finding.finding_id === findingId) ?? findings[0];
+export function AlertsView({ findingId, onPick, onShowGraph }: Props): ReactNode {
+  const [filter, setFilter] = useState(OPEN_ALERTS);
+  const [ticks, setTicks] = useState(NONE);
+  const [ownPick, setOwnPick] = useState<string>();
+  const connection = useConnection();
+  useEffect(() => connection.onOpenFinding(() => setOwnPick(undefined)), [connection]);
+  // A finding that was opened from elsewhere is listed even if the filter would hide it.
+  const including = findingId === ownPick ? undefined : findingId;
+  const query = useQuery('inbox', { ...filter, including });
+  const inbox = query.data;
+  const groups = inbox?.groups ?? [];
+
+  function pick(id: string): void {
+    setOwnPick(id);
+    onPick(id);
+  }
+  const answers = useAnswers((id) => {
+    setOwnPick(undefined);
+    onPick(id);
+  });
+
+  const found = groups.findIndex(({ finding_ids }) => findingId !== undefined && finding_ids.includes(findingId));
+  const isOnItsWay = found < 0 && including !== undefined && inbox?.filter.including !== including;
+  const index = Math.max(0, found);
+  const current = isOnItsWay ? undefined : groups[index];
+  const shownId = found < 0 ? current?.finding_id : findingId;
+  // The first row is picked for good, or a new alert would take its place just as a key answers it.
+  useEffect(() => {
+    // oxlint-disable-next-line react/set-state-in-effect -- the pick belongs to the shell
+    if (found < 0 && shownId !== undefined) pick(shownId);
+  });
+  const hasRows = groups.length > 0;
+  useEffect(() => {
+    if (hasRows && !document.activeElement?.closest('.inbox-filters, .held-calls')) focusList();
+  }, [hasRows]);
+
+  // The oldest finding stands for a group, since repeats join at the other end.
+  const tickOf = (group: InboxGroup): string => group.finding_ids.at(-1) ?? '';
+  const isTicked = (group: InboxGroup): boolean => ticks.has(tickOf(group));
+  const ticked = ticks.size > 0 ? groups.filter(isTicked) : [];
+  function tick(some: InboxGroup[], on: boolean): void {
+    const ids = new Set(some.map(tickOf));
+    setTicks(on ? ticks.union(ids) : ticks.difference(ids));
+  }
+  function changeFilter(next: InboxFilter): void {
+    setFilter(next);
+    setTicks(NONE);
+    setOwnPick(findingId);
+  }
+  function moveOnFrom(answered: InboxGroup[]): void {
+    const gone = new Set(answered);
+    const stays = (group: InboxGroup): boolean => !gone.has(group);
+    const next = groups.slice(index).find(stays) ?? groups.findLast(stays) ?? current;
+    if (next) pick(next.finding_id);
+    setTicks(NONE);
+    focusList();
+  }
+  function marker(state: Mark): (() => void) | undefined {
+    const targets = (ticked.length > 0 ? ticked : current ? [current] : []).filter((group) => canMark(group, state));
+    if (targets.length === 0) return undefined;
+    return () => {
+      answers.mark(targets, state);
+      moveOnFrom(targets);
+    };
+  }
+  const marks = { e: marker('acked'), f: marker('false_positive'), o: marker('open') };
+  const tickAll = (): void => tick(groups, ticked.length < groups.length);
+  useShortcuts({
+    ...marks,
+    x: current && (() => tick([current], !isTicked(current))),
+    'mod+a': tickAll,
+    escape: () => setTicks(NONE),
+    z: answers.undo,
+    'mod+z': answers.undo,
+  });
+  if (!inbox) return <Pending query={query} subject="alerts" />;
+
+  const markButtons = (
+    <>
+      {(marks.e || !marks.o) && <KeyButton label="Mark seen" shortcut="E" onClick={marks.e} />}
+      {marks.o && <KeyButton label="Reopen" shortcut="O" onClick={marks.o} />}
+      {(marks.f || !marks.o) && <KeyButton label="False positive" shortcut="F" onClick={marks.f} />}
+    </>
+  );
+  function pane(): ReactNode {
+    if (ticked.length > 0) {
+      return (
+        <Placeholder icon="list" title={`${counted(sizeOf(ticked), 'alert')} selected`}>
+          <p>Marking allows nothing. Allowances are made one alert at a time.</p>
+          <div className="inline">
+            {markButtons}
+            <KeyButton label="Cancel" shortcut="Esc" onClick={() => setTicks(NONE)} plain />
+          </div>
+        </Placeholder>
+      );
+    }
+    if (isOnItsWay) return <Pending query={query} subject="this alert" />;
+    if (!current || shownId === undefined) return <EmptyInbox filter={filter} onChange={changeFilter} />;
+    return (
+      <AlertPane
+        key={shownId}
+        findingId={shownId}
+        group={current}
+        marks={markButtons}
+        onPick={pick}
+        onShowGraph={onShowGraph}
+        onDialogClosed={focusList}
+        onAllowed={(finding, allowance) => {
+          answers.noteAllowed(finding, allowance);
+          moveOnFrom([current]);
+        }}
+      />
+    );
+  }
+
   return (
     <div className="split">
-      <section className="sidebar alert-list" aria-label="Alerts">
-        <label className="inline muted">
-          <input type="checkbox" checked={withLower} onChange={(event) => setWithLower(event.target.checked)} />
-          Include lower findings
-        </label>
-        <ul>
-          {findings.map((finding) => (
-            <li key={finding.finding_id}>
-              <AlertRow
-                finding={finding}
-                current={finding === selected}
-                now={now}
-                onPick={() => onPick(finding.finding_id)}
-              />
-            </li>
-          ))}
-        </ul>
-        {findings.length >= limit && (
-          <button type="button" className="button plain" onClick={() => setLimit(limit + PAGE)}>
-            Show older
-          </button>
+      <section className="sidebar alert-list" aria-label="Inbox">
+        <InboxFilters filter={filter} choices={inbox} onChange={changeFilter} onLeaveSearch={focusList} />
+        {hasRows && (
+          <>
+            <InboxList
+              groups={groups}
+              current={index}
+              isTicked={isTicked}
+              onPick={(group) => pick(group.finding_id)}
+              onTick={tick}
+            />
+            <footer className="inline muted">
+              {counted(sizeOf(groups), 'alert')}
+              <span className="inline push">
+                <kbd className="shortcut">X</kbd> Select
+              </span>
+              <button type="button" className="button plain" onClick={tickAll}>
+                <kbd className="shortcut" aria-hidden="true">
+                  {navigator.userAgent.includes('Mac') ? '⌘A' : 'Ctrl A'}
+                </kbd>
+                Select {ticked.length < groups.length ? 'all' : 'none'}
+              </button>
+            </footer>
+          </>
         )}
       </section>
       <div className="detail">
         <Outdated query={query} />
-        {selected ? (
-          <AlertDetail key={selected.finding_id} finding={selected} onShowGraph={() => onShowGraph(selected)} />
-        ) : (
-          <Placeholder icon="bell" title={withLower ? 'No findings' : 'No alerts'}>
-            <p>When an agent tries something dangerous, it appears here with what Ember did and why.</p>
-          </Placeholder>
-        )}
+        {pane()}
+        <AnswerReport answers={answers} />
       </div>
     </div>
   );

@@ -1,4 +1,5 @@
-import type { FindingRow, Recommendation, Severity } from '../../src-shared/findings.ts';
+import type { Action, FindingRow, HoldOutcome, Recommendation, Severity, Triage } from '../../src-shared/findings.ts';
+import { inertLine } from '../../src-shared/inert-text.ts';
 import type { Look, Tone } from '../ui/badge.tsx';
 
 export const SEVERITY_LOOKS: Record<Severity, { label: string; tone: Tone }> = {
@@ -15,12 +16,50 @@ const WOULD_HAVE: Partial<Record<Recommendation, { label: string; deed: string }
   redact: { label: 'Would have redacted', deed: 'redacted it' },
 };
 
+export const TRIAGE_LABELS: Record<Triage, string> = {
+  open: 'Open',
+  acked: 'Seen',
+  allowed: 'Allowed',
+  false_positive: 'False positive',
+};
+
+export const ruleName = (ruleId: string): string =>
+  inertLine(ruleId, 60)
+    .replaceAll('_', ' ')
+    .replace(/^./, (first) => first.toUpperCase());
+
+type Outcome = Look & { sentence: string };
+
+const DONE: Partial<Record<Action, Outcome>> = {
+  deny: { label: 'Stopped', tone: 'good', icon: 'shield', sentence: 'Ember stopped this call before it could run.' },
+  ask: { label: 'Waiting', tone: 'caution', icon: 'clock', sentence: 'Ember is holding this call until you answer.' },
+  warn: {
+    label: 'Warned',
+    tone: 'caution',
+    icon: 'shield',
+    sentence: 'The model read this, with a warning from Ember at its end.',
+  },
+  withhold: { label: 'Withheld', tone: 'good', icon: 'shield', sentence: 'Ember kept this content from the model.' },
+};
+
+const HOLD_ENDINGS: Record<HoldOutcome, string> = {
+  approved: 'Ember held this call, and you let it run.',
+  denied: 'Ember held this call, and you denied it.',
+  timed_out: 'Ember held this call and stopped it when nobody answered.',
+  abandoned: 'Ember held this call until the agent stopped waiting. It did not run.',
+  shut_down: 'Ember held this call and stopped it on quitting.',
+};
+
 /** What Ember did about a finding, or would have done. */
 export function outcomeOf(
-  finding: Pick<FindingRow, 'action' | 'recommended' | 'imported'>,
-): Look & { sentence: string } {
-  if (finding.action === 'deny') {
-    return { label: 'Stopped', tone: 'good', icon: 'shield', sentence: 'Ember stopped this call before it could run.' };
+  finding: Pick<FindingRow, 'action' | 'recommended' | 'imported'> & { triage?: Triage },
+  hold: HoldOutcome | null = null,
+): Outcome {
+  const done = DONE[finding.action];
+  if (done) return hold ? { ...done, sentence: HOLD_ENDINGS[hold] } : done;
+  if (hold === 'approved' || (finding.action === 'allow' && finding.triage === 'allowed')) {
+    const sentence = hold ? HOLD_ENDINGS[hold] : 'This passed because you allowed it.';
+    return { label: 'Allowed', tone: 'neutral', icon: 'check', sentence };
   }
   const wouldHave = WOULD_HAVE[finding.recommended];
   const history = 'This is from imported history.';

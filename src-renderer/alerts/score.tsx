@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { FindingRow } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
-import { SEVERITY_LOOKS } from './outcome.ts';
+import { ruleName, SEVERITY_LOOKS } from './outcome.ts';
 
 const points = (weight: number): string => weight.toLocaleString('en', { maximumFractionDigits: 2 });
 
@@ -14,9 +14,15 @@ export function Score({ finding }: { finding: FindingRow }): ReactNode {
           <tr key={index} className={signal.counted ? undefined : 'muted'}>
             <th scope="row">
               {inertLine(signal.description, 400)}
-              <small>{signal.counted ? inertLine(signal.rule_id) : 'Covered by a stronger signal'}</small>
+              <small>{signal.counted ? ruleName(signal.rule_id) : 'Covered by a stronger signal'}</small>
             </th>
-            <td>{signal.counted ? `+${points(signal.weight)}` : <s>{points(signal.weight)}</s>}</td>
+            <td>
+              {signal.counted ? (
+                `${signal.is_floor ? 'at least ' : '+'}${points(signal.weight)}`
+              ) : (
+                <s>{points(signal.weight)}</s>
+              )}
+            </td>
           </tr>
         ))}
       </tbody>

@@ -1,0 +1,69 @@
+import { type ReactNode, useState } from 'react';
+import type { Allowance } from '../../src-shared/decisions.ts';
+import type { FindingRow } from '../../src-shared/findings.ts';
+import type { InboxGroup } from '../../src-shared/inbox.ts';
+import { useQuery } from '../monitor/hooks.ts';
+import { Pending } from '../ui/placeholder.tsx';
+import { AlertDetail } from './alert-detail.tsx';
+import { AllowDialog } from './allow-dialog.tsx';
+import { KeyButton } from './key-button.tsx';
+import { useShortcuts } from './use-shortcuts.ts';
+
+interface Props {
+  findingId: string;
+  group: InboxGroup;
+  marks: ReactNode;
+  onPick: (findingId: string) => void;
+  onAllowed: (finding: FindingRow, allowance: Allowance) => void;
+  onDialogClosed: () => void;
+  onShowGraph: (finding: FindingRow) => void;
+}
+
+/** One alert, under the ways to answer it. */
+export function AlertPane({
+  findingId,
+  group,
+  marks,
+  onPick,
+  onAllowed,
+  onDialogClosed,
+  onShowGraph,
+}: Props): ReactNode {
+  const query = useQuery('story', { finding_id: findingId });
+  const [isAllowing, setIsAllowing] = useState(false);
+  const story = query.data;
+  const allow = story && (() => setIsAllowing(true));
+  const showGraph = story && (() => onShowGraph(story.finding));
+  useShortcuts({ a: allow, g: showGraph });
+
+  function closeDialog(): void {
+    setIsAllowing(false);
+    requestAnimationFrame(onDialogClosed);
+  }
+  return (
+    <>
+      <div className="alert-actions">
+        {marks}
+        <KeyButton label="Allow…" shortcut="A" onClick={allow} />
+        <span className="push">
+          <KeyButton label="Show in graph" shortcut="G" onClick={showGraph} plain />
+        </span>
+      </div>
+      {story ? (
+        <AlertDetail story={story} group={group} onPick={onPick} />
+      ) : (
+        <Pending query={query} subject="this alert" />
+      )}
+      {story && isAllowing && (
+        <AllowDialog
+          finding={story.finding}
+          onClose={closeDialog}
+          onAllowed={(allowance) => {
+            closeDialog();
+            onAllowed(story.finding, allowance);
+          }}
+        />
+      )}
+    </>
+  );
+}

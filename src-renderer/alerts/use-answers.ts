@@ -1,0 +1,96 @@
+import { useRef, useState } from 'react';
+import type { Allowance } from '../../src-shared/decisions.ts';
+import { messageOf } from '../../src-shared/errors.ts';
+import type { FindingRow } from '../../src-shared/findings.ts';
+import type { InboxGroup } from '../../src-shared/inbox.ts';
+import type { Params } from '../../src-shared/monitor-api.ts';
+import { useConnection } from '../monitor/hooks.ts';
+import { counted } from '../ui/wording.ts';
+
+export type Mark = Params<'triage'>['state'];
+
+/** The monitor records a batch on the thread that carries the agent's traffic, so batches are short. */
+const BATCH = 200;
+
+const MARKED: Record<Mark, string> = { open: 'reopened', acked: 'marked as seen', false_positive: 'marked as false' };
+
+interface Answer {
+  text: string;
+  /** The finding to go back to. */
+  findingId: string;
+  undo: () => Promise<void>;
+}
+
+export interface Answers {
+  mark: (groups: InboxGroup[], state: Mark) => void;
+  noteAllowed: (finding: FindingRow, allowance: Allowance) => void;
+  undo: () => void;
+  dismiss: () => void;
+  /** What was last done, or why it failed. */
+  report: { text: string; failed?: boolean; canUndo?: boolean } | undefined;
+}
+
+/** An allowed finding is changed by revoking its allowance, not by a mark. */
+export const canMark = ({ triage }: InboxGroup, state: Mark): boolean => triage !== state && triage !== 'allowed';
+
+/** A person's answers to alerts, carried out in order, and undone last first. */
+export function useAnswers(onUndone: (findingId: string) => void): Answers {
+  const connection = useConnection();
+  const history = useRef<Answer[]>([]);
+  const queue = useRef(Promise.resolve());
+  const [report, setReport] = useState<Answers['report']>();
+
+  function inTurn(step: () => Promise<void>): void {
+    queue.current = queue.current
+      .then(step)
+      .catch((error: unknown) => setReport({ text: messageOf(error), failed: true }));
+  }
+  function remember(answer: Answer): void {
+    history.current.push(answer);
+    setReport({ text: answer.text, canUndo: true });
+  }
+  async function triage(ids: string[], state: Mark): Promise<void> {
+    for (let start = 0; start < ids.length; start += BATCH) {
+      await connection.call('triage', { finding_ids: ids.slice(start, start + BATCH), state });
+    }
+  }
+  const idsOf = (groups: InboxGroup[]): string[] => groups.flatMap(({ finding_ids }) => finding_ids);
+
+  return {
+    report,
+    dismiss: () => setReport(undefined),
+    mark: (groups, state) =>
+      inTurn(async () => {
+        const ids = idsOf(groups);
+        await triage(ids, state);
+        remember({
+          text: `${counted(ids.length, 'alert')} ${MARKED[state]}.`,
+          findingId: ids[0] ?? '',
+          async undo() {
+            for (const [before, same] of Map.groupBy(groups, (group) => group.triage)) {
+              if (before !== 'allowed') await triage(idsOf(same), before);
+            }
+          },
+        });
+      }),
+    noteAllowed({ finding_id, action, triage: before }, { allowance_id, scope, operand }) {
+      if (action === 'ask' && scope === 'once') return setReport({ text: 'The call was released.' });
+      remember({
+        text: `Allowed ${operand}`,
+        findingId: finding_id,
+        async undo() {
+          await connection.call('revoke', { allowance_id });
+          if (before !== 'allowed' && action !== 'ask') await triage([finding_id], before);
+        },
+      });
+    },
+    undo: () =>
+      inTurn(async () => {
+        const last = history.current.pop();
+        if (!last) return;
+        await last.undo();
+        onUndone(last.findingId);
+        setReport({ text: `Undone: ${last.text}` });
+      }),
+  };
+}
