@@ -2,12 +2,12 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import path from 'node:path';
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
 import type { Block, TranscriptEntry, TranscriptFormat, TranscriptReader } from '../agent.ts';
-import { observeBlock } from '../blocks.ts';
 import { isObject, type JsonObject, objectOf, parseJson, stringOf } from '../json.ts';
 import { blocksOfItem } from '../responses-items.ts';
 import { observeCalls } from './calls.ts';
 import { AGENT_ID, configDir } from './identity.ts';
 import { type Author, observeMessage } from './messages.ts';
+import { observeResult } from './results.ts';
 import { ResolvedCalls } from './resolved-calls.ts';
 
 /** The first record holds the model's whole instructions, some tens of kilobytes. */
@@ -145,7 +145,7 @@ class Reader implements TranscriptReader {
   }
 
   #observeBlock(block: Block): Observation[] {
-    if (block.type === 'result') return observeBlock(block);
+    if (block.type === 'result') return observeResult(block);
     if (block.type === 'call') {
       const calls = observeCalls(block);
       this.#resolved.note(block.id, calls);

@@ -1,10 +1,10 @@
 import type { Observation } from '../../../src-shared/observations.ts';
 import type { Block, Conversation, ModelRequest, WireDialect } from '../agent.ts';
-import { observeBlock } from '../blocks.ts';
 import { objectOf, parseJson, stringOf } from '../json.ts';
 import { observeCalls } from './calls.ts';
 import { AGENT_ID } from './identity.ts';
 import { type Author, observeMessage } from './messages.ts';
+import { observeResult } from './results.ts';
 import { noteCalls, observeVerdict } from './reviews.ts';
 
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
@@ -49,7 +49,7 @@ function recognise({ headers, blocks: history, model }: ModelRequest): Conversat
   function observe(blocks: readonly Block[], index: number): Observation[] {
     const block = blocks[index];
     if (!block || block === summaryRequest) return [];
-    if (block.type === 'result') return observeBlock(block);
+    if (block.type === 'result') return observeResult(block);
     if (block.type === 'call') {
       const calls = observeCalls(block);
       if (!isReviewer) noteCalls(id, calls);
