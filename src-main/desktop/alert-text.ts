@@ -1,23 +1,56 @@
 import path from 'node:path';
-import type { FindingRow } from '../../src-shared/findings.ts';
+import type { Action, FindingRow } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
+
+export interface NotificationText {
+  title: string;
+  body: string;
+}
+
+interface Audience {
+  demo: boolean;
+  platform: NodeJS.Platform;
+}
+
+const OUTCOMES: Record<Action, { label: string; title: string; note?: string }> = {
+  allow: { label: 'Allowed', title: 'Ember let a call pass' },
+  alert: { label: 'Not stopped', title: 'Ember saw a dangerous call', note: 'It was not stopped.' },
+  warn: { label: 'Warned', title: 'Ember warned the model of poisoned content' },
+  withhold: { label: 'Withheld', title: 'Ember withheld poisoned content' },
+  ask: { label: 'Waiting', title: 'A call is waiting for you', note: 'It is denied unless you allow it.' },
+  deny: { label: 'Stopped', title: 'Ember stopped a call' },
+};
 
 const escapeMarkup = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
-/** A single `&` would vanish, and mark the next letter as a shortcut. */
+/** Linux notification daemons read the body, and only the body, as markup. */
+export const notificationBody = (text: string, platform: NodeJS.Platform): string =>
+  platform === 'linux' ? escapeMarkup(text) : text;
+
+/** A single `&` would vanish, and mark the next letter as a shortcut. Electron escapes GTK's `_` itself. */
 export const menuLabel = (text: string): string => inertLine(text, 80).replaceAll('&', '&&');
 
 export const alertLabel = ({ action, summary }: FindingRow): string =>
-  menuLabel(`${action === 'deny' ? 'Stopped' : 'Not stopped'}: ${summary}`);
+  menuLabel(`${OUTCOMES[action].label}: ${summary}`);
 
-export function notificationText(
-  { action, cwd, summary }: FindingRow,
-  { demo, platform }: { demo: boolean; platform: NodeJS.Platform },
-): { title: string; body: string } {
-  const outcome = action === 'deny' ? 'Ember stopped a call' : 'Ember saw a dangerous call';
-  const place = cwd ? ` in ${inertLine(path.basename(cwd), 40)}` : '';
-  const body = `${inertLine(summary, 240)}${action === 'deny' ? '' : '\nIt was not stopped.'}`;
-  // Linux notification daemons read the body, and only the body, as markup.
-  return { title: `${demo ? 'Demo: ' : ''}${outcome}${place}`, body: platform === 'linux' ? escapeMarkup(body) : body };
+export const placeOf = ({ cwd }: { cwd: string | null }): string =>
+  cwd ? ` in ${inertLine(path.basename(cwd), 40)}` : '';
+
+export const clockTime = (time: string): string => new Date(time).toLocaleTimeString([], { timeStyle: 'short' });
+
+export function notificationText(finding: FindingRow, { demo, platform }: Audience): NotificationText {
+  const { title, note } = OUTCOMES[finding.action];
+  return {
+    title: `${demo ? 'Demo: ' : ''}${title}${placeOf(finding)}`,
+    body: notificationBody(`${inertLine(finding.summary, 240)}${note ? `\n${note}` : ''}`, platform),
+  };
+}
+
+export function summaryText(
+  { count, worst }: { count: number; worst: FindingRow },
+  platform: NodeJS.Platform,
+): NotificationText {
+  const body = `The most serious${placeOf(worst)}:\n${OUTCOMES[worst.action].label}: ${inertLine(worst.summary, 200)}`;
+  return { title: `Ember raised ${count} more alerts`, body: notificationBody(body, platform) };
 }

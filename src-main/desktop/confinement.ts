@@ -4,6 +4,12 @@ import { loadPageFiles } from '../control/page-files.ts';
 const SCHEME = 'ember';
 export const PAGE_URL = `${SCHEME}://app/`;
 
+/** The graph's export. The user still chooses, in the system's dialog, where it goes. */
+const isOwnPicture = (item: Electron.DownloadItem): boolean =>
+  [`blob:${PAGE_URL}`, 'data:image/png'].some((start) => item.getURL().startsWith(start)) &&
+  item.getMimeType() === 'image/png' &&
+  item.getFilename().endsWith('.png');
+
 /** Must run before the app is ready. */
 export function confineChromium(): void {
   protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }]);
@@ -16,6 +22,9 @@ export function confineChromium(): void {
     created.setSpellCheckerEnabled(false);
     created.setPermissionRequestHandler((_contents, _permission, grant) => grant(false));
     created.setPermissionCheckHandler(() => false);
+    created.on('will-download', (event, item) => {
+      if (!isOwnPicture(item)) event.preventDefault();
+    });
   });
   app.on('web-contents-created', (_event, contents) => {
     contents.setWindowOpenHandler(() => ({ action: 'deny' }));

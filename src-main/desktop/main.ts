@@ -8,9 +8,12 @@ import { attachOrHost, type ShownMonitor } from '../attach-or-host.ts';
 import { hostOptions } from '../cli/host.ts';
 import { type MonitorFlags, withMonitorFlags } from '../cli/options.ts';
 import { printProblem } from '../cli/output.ts';
+import { connectToMonitor } from '../control/client.ts';
 import { prepareDataDir } from '../settings/data-dir.ts';
 import { strandedWarning } from '../setup/proxy-dependents.ts';
+import { attendWhilePresent } from './attendance.ts';
 import { confineChromium } from './confinement.ts';
+import { followStartAtLogin, HIDDEN_FLAG, startsHidden } from './login.ts';
 import { notifyOfAlerts, notifyOfQuitting } from './notifications.ts';
 import { showTray } from './tray.ts';
 import { openMainWindow } from './window.ts';
@@ -66,11 +69,16 @@ async function start(): Promise<void> {
   const monitor = await attachOrHost({ ...options, ...flags });
   closeBeforeExit(monitor);
 
-  const window = openMainWindow(monitor.api);
-  showTray(monitor.api, window);
-  notifyOfAlerts(monitor.api, (findingId) => window.showFinding(findingId));
+  // The control socket leads past the demo, to the user's own monitor.
+  const monitors = { shown: monitor.api, own: (await connectToMonitor(options.dataDir)) ?? monitor.api };
+  const window = openMainWindow(monitors, { hidden: startsHidden() });
+  showTray(monitors, window, followStartAtLogin(monitors.own, options));
+  notifyOfAlerts(monitors, (findingId) => window.showFinding(findingId));
+  attendWhilePresent(monitors.own);
   // On a desktop with no tray, launching again is the only way back to a hidden window.
-  app.on('second-instance', () => window.show());
+  app.on('second-instance', (_event, argv) => {
+    if (!argv.includes(HIDDEN_FLAG)) window.show();
+  });
   app.on('activate', () => window.show());
 }
 

@@ -1,31 +1,85 @@
 import { Notification, nativeImage } from 'electron';
 import type { FindingRow } from '../../src-shared/findings.ts';
-import type { MonitorApi } from '../../src-shared/monitor-api.ts';
-import { notificationText } from './alert-text.ts';
+import { AlertGroups } from './alert-groups.ts';
+import { type NotificationText, notificationBody, notificationText, summaryText } from './alert-text.ts';
 import { APP_ICON } from './assets.ts';
+import type { Monitors } from './monitors.ts';
+import { oneAtATime } from './one-at-a-time.ts';
+import { isSilent } from './silence.ts';
 
 const KEPT = 100;
+const { platform } = process;
 
-/** Shows a notification for each live alert. */
-export function notifyOfAlerts(api: MonitorApi, openFinding: (findingId: string) => void): void {
+/** Notifies of live alerts, in groups, and of waiting calls, one at a time. */
+export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId: string) => void): void {
   // A collected notification ignores clicks, and one that has "closed" may still sit in the system's list.
   const clickable: Notification[] = [];
   const icon = nativeImage.createFromPath(APP_ICON).resize({ width: 48 });
+  const groups = new AlertGroups();
+  const held = new Set<string>();
+  let summaryTimer: NodeJS.Timeout | undefined;
+  let asking: { findingId: string; notification: Notification } | undefined;
 
-  async function notify(finding: FindingRow): Promise<void> {
-    const status = await api.call('status', {}).catch(() => undefined);
-    const text = notificationText(finding, { demo: status?.demo ?? false, platform: process.platform });
+  const isSilenced = (): Promise<boolean> =>
+    own.call('preferences', {}).then(
+      ({ notifications }) => isSilent(notifications, new Date()),
+      () => false,
+    );
+
+  function show(text: NotificationText, { finding_id }: FindingRow): Notification {
     const notification = new Notification({ ...text, icon, urgency: 'critical' });
-    notification.on('click', () => openFinding(finding.finding_id));
+    notification.on('click', () => openFinding(finding_id));
     if (clickable.push(notification) > KEPT) clickable.shift()?.close();
     notification.show();
+    return notification;
   }
 
-  api.subscribe((change) => {
-    if (change.type === 'alert') void notify(change.finding);
+  const showDueGroup = oneAtATime(async () => {
+    const silenced = await isSilenced();
+    const group = groups.take(Date.now());
+    if (group && !silenced) {
+      const { count, worst } = group;
+      show(count > 1 ? summaryText(group, platform) : notificationText(worst, { demo: false, platform }), worst);
+    }
+    clearTimeout(summaryTimer);
+    const wait = groups.dueIn(Date.now());
+    if (wait !== undefined) summaryTimer = setTimeout(showDueGroup, wait);
+  });
+
+  async function onAlert(finding: FindingRow): Promise<void> {
+    // A held call is announced again when it is denied, which is no news.
+    if (finding.action === 'ask') held.add(finding.finding_id);
+    else if (held.delete(finding.finding_id)) return;
+    if (await isSilenced()) return;
+    const status = await shown.call('status', {}).catch(() => undefined);
+    // The demo must not use up the pauses of real alerts.
+    if (status?.demo) show(notificationText(finding, { demo: true, platform }), finding);
+    else if (finding.action !== 'ask') {
+      groups.add(finding, Date.now());
+      showDueGroup();
+    }
+  }
+
+  // A waiting call has a deadline, so it never queues behind alerts.
+  const showWaitingCall = oneAtATime(async () => {
+    const holds = await own.call('holds', {}).catch(() => []);
+    if (holds.some(({ finding }) => finding.finding_id === asking?.findingId)) return;
+    asking?.notification.close();
+    asking = undefined;
+    const finding = holds[0]?.finding;
+    if (!finding || (await isSilenced())) return;
+    const notification = show(notificationText(finding, { demo: false, platform }), finding);
+    asking = { findingId: finding.finding_id, notification };
+  });
+
+  shown.subscribe((change) => {
+    if (change.type === 'alert') void onAlert(change.finding);
+  });
+  own.subscribe(({ type }) => {
+    if (type === 'holds' || type === 'status') showWaitingCall();
   });
 }
 
 export function notifyOfQuitting(warning: string): void {
-  new Notification({ title: 'Ember has quit', body: warning, urgency: 'critical' }).show();
+  new Notification({ title: 'Ember has quit', body: notificationBody(warning, platform), urgency: 'critical' }).show();
 }

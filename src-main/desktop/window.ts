@@ -1,24 +1,26 @@
 import path from 'node:path';
 import { app, BrowserWindow, ipcMain, nativeTheme } from 'electron';
 import type { Reply } from '../../src-shared/desktop-bridge.ts';
-import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import { dispatch } from '../control/dispatch.ts';
 import { PACKAGE_ROOT } from '../settings/package-root.ts';
 import { APP_ICON } from './assets.ts';
 import { CHANNELS } from './channels.ts';
 import { PAGE_URL, serveWindowPage } from './confinement.ts';
+import type { Monitors } from './monitors.ts';
 
 export interface MainWindow {
   show(): void;
   showFinding(findingId: string): void;
-  onFocus(listener: () => void): void;
 }
 
 /** The one window. Closing hides it, and the monitor goes on. */
-export function openMainWindow(api: MonitorApi): MainWindow {
+export function openMainWindow({ shown: api, own }: Monitors, { hidden }: { hidden: boolean }): MainWindow {
   serveWindowPage();
   const window = new BrowserWindow({
     title: app.name,
+    show: !hidden,
+    // Otherwise a page that was never shown counts as visible, and calls would wait for nobody.
+    paintWhenInitiallyHidden: false,
     icon: APP_ICON,
     width: 1240,
     height: 780,
@@ -61,12 +63,19 @@ export function openMainWindow(api: MonitorApi): MainWindow {
 
   // It rejects when the user quits while the page is loading.
   const loaded = window.loadURL(PAGE_URL).catch(() => {});
+
+  /** One of the user's own findings cannot be opened while the demo is shown. */
+  async function leaveDemoFor(finding_id: string): Promise<void> {
+    if (!(await api.call('status', {})).demo) return;
+    await own.call('finding', { finding_id });
+    await api.call('endDemo', {});
+  }
+
   return {
     show,
     showFinding(findingId) {
       show();
-      void loaded.then(() => send(CHANNELS.openFinding, findingId));
+      void Promise.allSettled([loaded, leaveDemoFor(findingId)]).then(() => send(CHANNELS.openFinding, findingId));
     },
-    onFocus: (listener) => void window.on('focus', listener),
   };
 }

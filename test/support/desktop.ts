@@ -65,6 +65,7 @@ export async function startDesktop({ tray = true } = {}) {
       await run('dunstctl', 'action', '0');
     },
     spawnApp: (flags) => background(ELECTRON, argsFor(flags), env),
+    /** The screen starts out locked, so that the desktop holds no call. `power('unlock-screen')` ends that. */
     launchApp: (flags) => launchApp(env, argsFor(flags)),
   };
 }
@@ -89,17 +90,31 @@ async function launchApp(env, args) {
       const original = Tray.prototype[name];
       Tray.prototype[name] = function (value) {
         if (name === 'setImage') globalThis.trayShows.icon = /tray-(\w+)\.png$/.exec(value)[1];
-        else globalThis.trayShows.menu = value.items.map((item) => item.label).filter(Boolean);
+        else {
+          globalThis.trayMenu = value;
+          globalThis.trayShows.menu = value.items.map((item) => item.label).filter(Boolean);
+        }
         original.call(this, value);
       };
     }
   });
   const page = await app.firstWindow();
   await page.getByTestId('mode').waitFor();
+  const power = (event) => app.evaluate(({ powerMonitor }, name) => void powerMonitor.emit(name), event);
+  await power('lock-screen');
   return {
     app,
     page,
     exited,
+    power,
+    /** Picks the tray menu's item whose label holds the text, and then likewise in its submenu. */
+    pick: (...texts) =>
+      eventually(() =>
+        app.evaluate((_electron, path) => {
+          const find = ({ submenu }, text) => submenu.items.find(({ label }) => label.includes(text));
+          path.reduce(find, { submenu: globalThis.trayMenu }).click();
+        }, texts),
+      ),
     tray: () => app.evaluate(() => globalThis.trayShows),
     status: async () => (await page.evaluate(() => window.ember.invoke('status', {}))).result,
     isVisible: () => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isVisible()),

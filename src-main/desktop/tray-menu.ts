@@ -1,0 +1,109 @@
+import type { MenuItemConstructorOptions as Item } from 'electron';
+import type { Mode } from '../../src-shared/config.ts';
+import type { HoldRow } from '../../src-shared/decisions.ts';
+import type { Preferences } from '../../src-shared/preferences.ts';
+import { alertLabel, clockTime, menuLabel, placeOf } from './alert-text.ts';
+import { isMuted, isQuietHour } from './silence.ts';
+import { ALERTS_COUNTED, type Snapshot, unseenIn, type Watching } from './tray-snapshot.ts';
+
+const LISTED = 5;
+const MUTE_MS = 60 * 60_000;
+
+const MODE_LABELS: [Mode, string][] = [
+  ['observe', 'Observe: stop nothing'],
+  ['warn', 'Warn: stop dangerous calls'],
+  ['block', 'Block: also withhold poisoned content'],
+];
+
+export interface TrayActions {
+  answer(findingId: string, approve: boolean): void;
+  markSeen(findingIds: string[]): void;
+  setMode(mode: Mode): void;
+  saveNotifications(notifications: Preferences['notifications']): void;
+  openFinding(findingId: string): void;
+  open(): void;
+  quit(): void;
+}
+
+const note = (text: string): Item => ({ label: menuLabel(text), enabled: false });
+
+export function headlineOf(snapshot: Snapshot): string {
+  if (!snapshot.watching) return 'Not watching';
+  const { mode, demo, problems } = snapshot;
+  return `Watching in ${mode} mode${problems.length > 0 ? ', with problems' : ''}${demo ? ' (showing the demo)' : ''}`;
+}
+
+function holdItem({ finding, deadline }: HoldRow, actions: TrayActions): Item {
+  const id = finding.finding_id;
+  return {
+    label: alertLabel(finding),
+    submenu: [
+      note(`${finding.agent}${placeOf(finding)}, denied at ${clockTime(deadline)} if unanswered`),
+      ...(finding.span ? [note(finding.span.text)] : []),
+      { type: 'separator' },
+      // First, so that a slip of the hand allows nothing.
+      { label: 'Show why', click: () => actions.openFinding(id) },
+      { label: 'Deny', click: () => actions.answer(id, false) },
+      { label: 'Allow once', click: () => actions.answer(id, true) },
+    ],
+  };
+}
+
+function alertItems(snapshot: Watching, actions: TrayActions): Item[] {
+  if (snapshot.alerts.length === 0) return snapshot.holds.length > 0 ? [] : [note('No alerts')];
+  const unseen = unseenIn(snapshot);
+  const items = (unseen.length > 0 ? unseen : snapshot.alerts)
+    .slice(0, LISTED)
+    .map((alert): Item => ({ label: alertLabel(alert), click: () => actions.openFinding(alert.finding_id) }));
+  if (unseen.length === 0) return [note('Latest alerts'), ...items];
+  const count = `${unseen.length}${unseen.length === ALERTS_COUNTED ? ' or more' : ''}`;
+  return [
+    note(`${count} unseen alert${unseen.length === 1 ? '' : 's'}`),
+    ...items,
+    { label: 'Mark as seen', click: () => actions.markSeen(unseen.map(({ finding_id }) => finding_id)) },
+  ];
+}
+
+function muteItems({ notifications }: Watching, actions: TrayActions, now: Date): Item[] {
+  const { muted_until, ...unmuted } = notifications;
+  if (muted_until && isMuted(notifications, now)) {
+    return [
+      { label: `Unmute (muted until ${clockTime(muted_until)})`, click: () => actions.saveNotifications(unmuted) },
+    ];
+  }
+  const mute = (): void =>
+    actions.saveNotifications({ ...unmuted, muted_until: new Date(Date.now() + MUTE_MS).toISOString() });
+  return [
+    ...(isQuietHour(notifications, now) ? [note(`Quiet hours until ${notifications.quiet_hours?.to}`)] : []),
+    { label: 'Mute notifications for an hour', click: mute },
+  ];
+}
+
+const modeItems = (snapshot: Watching, actions: TrayActions): Item[] =>
+  MODE_LABELS.map(([mode, label]) => ({
+    type: 'radio',
+    label,
+    checked: mode === snapshot.mode,
+    click: () => actions.setMode(mode),
+  }));
+
+export function trayMenu(snapshot: Snapshot, actions: TrayActions, now: Date): Item[] {
+  const sections: Item[][] = [
+    [headlineOf(snapshot), ...snapshot.problems.slice(0, LISTED)].map(note),
+    ...(snapshot.watching
+      ? [
+          snapshot.holds.map((hold) => holdItem(hold, actions)),
+          alertItems(snapshot, actions),
+          modeItems(snapshot, actions),
+          muteItems(snapshot, actions, now),
+        ]
+      : []),
+    [
+      { label: 'Open Ember', click: () => actions.open() },
+      { label: 'Quit', click: () => actions.quit() },
+    ],
+  ];
+  return sections
+    .filter((items) => items.length > 0)
+    .flatMap((items, index): Item[] => (index === 0 ? items : [{ type: 'separator' }, ...items]));
+}

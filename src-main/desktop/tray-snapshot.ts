@@ -1,0 +1,71 @@
+import type { Mode } from '../../src-shared/config.ts';
+import type { HoldRow } from '../../src-shared/decisions.ts';
+import { messageOf } from '../../src-shared/errors.ts';
+import type { FindingRow } from '../../src-shared/findings.ts';
+import type { Preferences } from '../../src-shared/preferences.ts';
+import type { SessionRow } from '../../src-shared/sessions.ts';
+import { GATES } from '../pipeline/coverage.ts';
+import { placeOf } from './alert-text.ts';
+import type { TrayState } from './assets.ts';
+import type { Monitors } from './monitors.ts';
+
+export const ALERTS_COUNTED = 100;
+const SESSIONS_CHECKED = 20;
+const RECENTLY_ACTIVE_MS = 10 * 60_000;
+
+export interface Watching {
+  watching: true;
+  mode: Mode;
+  demo: boolean;
+  problems: string[];
+  holds: HoldRow[];
+  /** Live alerts that are not waiting for an answer, newest first. */
+  alerts: FindingRow[];
+  notifications: Preferences['notifications'];
+}
+
+export type Snapshot = Watching | { watching: false; problems: string[] };
+
+/** An observer that a session never had is the user's choice, and no fault. */
+function lossIn(session: SessionRow, now: number): string[] {
+  const { agent, observers, can_stop, fidelity, last_event_at } = session;
+  if (now - Date.parse(last_event_at) > RECENTLY_ACTIVE_MS) return [];
+  const who = `${agent}${placeOf(session)}`;
+  if (!can_stop && observers.some((observer) => GATES.includes(observer))) return [`${who} can no longer be stopped`];
+  const transcriptFallsShort = fidelity === 'degraded_dynamic_only' || fidelity === 'failed';
+  return transcriptFallsShort && observers.includes('transcript') ? [`The transcript of ${who} is incomplete`] : [];
+}
+
+export async function takeSnapshot({ shown, own }: Monitors, now: number): Promise<Snapshot> {
+  try {
+    const [{ mode, problems }, { demo }, holds, sessions, { notifications }, alerts] = await Promise.all([
+      own.call('status', {}),
+      shown.call('status', {}),
+      own.call('holds', {}),
+      own.call('sessions', { limit: SESSIONS_CHECKED }),
+      own.call('preferences', {}),
+      shown.call('findings', { alerts_only: true, limit: ALERTS_COUNTED }),
+    ]);
+    const held = new Set(holds.map(({ finding }) => finding.finding_id));
+    return {
+      watching: true,
+      mode,
+      demo,
+      problems: [...new Set([...problems, ...sessions.flatMap((session) => lossIn(session, now))])],
+      holds,
+      alerts: alerts.filter(({ imported, finding_id }) => !imported && !held.has(finding_id)),
+      notifications,
+    };
+  } catch (error) {
+    return { watching: false, problems: [messageOf(error)] };
+  }
+}
+
+export const unseenIn = ({ alerts }: Watching): FindingRow[] => alerts.filter(({ triage }) => triage === 'open');
+
+export function trayStateOf(snapshot: Snapshot): TrayState {
+  if (!snapshot.watching) return 'stopped';
+  if (snapshot.holds.length > 0) return 'waiting';
+  if (unseenIn(snapshot).length > 0) return 'alert';
+  return snapshot.problems.length > 0 ? 'degraded' : 'watching';
+}
