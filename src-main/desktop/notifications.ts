@@ -16,7 +16,6 @@ export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId
   const clickable: Notification[] = [];
   const icon = nativeImage.createFromPath(APP_ICON).resize({ width: 48 });
   const groups = new AlertGroups();
-  const held = new Set<string>();
   let summaryTimer: NodeJS.Timeout | undefined;
   let asking: { findingId: string; notification: Notification } | undefined;
 
@@ -34,8 +33,7 @@ export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId
     return notification;
   }
 
-  const showDueGroup = oneAtATime(async () => {
-    const silenced = await isSilenced();
+  function showDueGroup(silenced = false): void {
     const group = groups.take(Date.now());
     if (group && !silenced) {
       const { count, worst } = group;
@@ -43,13 +41,10 @@ export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId
     }
     clearTimeout(summaryTimer);
     const wait = groups.dueIn(Date.now());
-    if (wait !== undefined) summaryTimer = setTimeout(showDueGroup, wait);
-  });
+    if (wait !== undefined) summaryTimer = setTimeout(() => void isSilenced().then(showDueGroup), wait);
+  }
 
   async function onAlert(finding: FindingRow): Promise<void> {
-    // A held call is announced again when it is denied, which is no news.
-    if (finding.action === 'ask') held.add(finding.finding_id);
-    else if (held.delete(finding.finding_id)) return;
     if (await isSilenced()) return;
     const status = await shown.call('status', {}).catch(() => undefined);
     // The demo must not use up the pauses of real alerts.

@@ -58,8 +58,12 @@ export async function startDesktop({ tray = true } = {}) {
       await openTrayMenu();
       await xdotool(`key --delay 100 ${'Up '.repeat(fromBottom)}Return`);
     },
-    /** Everything that was sent to the notification daemon. */
-    notifications: () => bus.output.stdout.split('member=Notify').slice(1),
+    /** The text of everything that was sent to the notification daemon. */
+    notifications: () =>
+      bus.output.stdout
+        .split('member=Notify')
+        .slice(1)
+        .map((call) => call.split('array [')[0]),
     async clickNotification() {
       await eventually(async () => expect(await run('dunstctl', 'count', 'displayed')).toBe('1'));
       await run('dunstctl', 'action', '0');
