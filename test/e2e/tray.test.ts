@@ -31,7 +31,6 @@ test('overnight, a burst of alerts changes the icon, notifies twice and is liste
   );
   expect((await ember.tray()).menu.filter((label) => label.startsWith('Not stopped: '))).toHaveLength(5);
   await eventually(() => expect(desktop.notifications()).toHaveLength(2));
-  console.log(desktop.notifications(), await ember.tray());
   expect(desktop.notifications()).toEqual([
     expect.stringContaining('Ember saw a dangerous call'),
     expect.stringMatching(/Ember raised \d+ more alerts/),
