@@ -4,7 +4,7 @@ import { AGENTS } from './agents/index.ts';
 import { INVENTORIES } from './agents/inventories.ts';
 import { apiOf, type Handlers } from './control/handlers.ts';
 import { personHandlers } from './control/person-handlers.ts';
-import { preferenceHandlers } from './control/preference-handlers.ts';
+import { notePreferences, preferenceHandlers } from './control/preference-handlers.ts';
 import { Problems } from './control/problems.ts';
 import { readingHandlers } from './control/reading-handlers.ts';
 import { Fingerprinter } from './engine/secrets/fingerprints.ts';
@@ -17,9 +17,11 @@ import { followLinks } from './pipeline/follow-links.ts';
 import { Pipeline } from './pipeline/pipeline.ts';
 import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
 import { LiveSettings, type Overrides } from './settings/live-settings.ts';
+import { loosenedSafeguards } from './settings/loosened.ts';
 import { readWorkspaceSettings } from './settings/workspace-file.ts';
 import { openForWriting } from './store/database.ts';
 import { takeLock } from './store/lock.ts';
+import { Retention } from './store/retention.ts';
 import { type Store, storeOf } from './store/store.ts';
 
 export interface MonitorOptions extends Overrides {
@@ -104,11 +106,27 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
   const controls = new Controls(pipeline);
 
   const progress: Core['progress'] = { importing: null };
+  const retention = new Retention({
+    db,
+    store,
+    days: () => settings.config.retention_days,
+    isImporting: () => progress.importing !== null,
+    forget: (sessionId) => pipeline.context.sessions.forget(sessionId),
+    onDeleted: () => onChange({ type: 'status' }),
+    onProblem,
+  });
+  parts.defer(() => retention.close());
+  settings.once('watching', () => retention.start());
+  settings.on('reloaded', (before) => {
+    const loosened = loosenedSafeguards(before, settings.safeguards);
+    if (loosened.length > 0) notePreferences(controls, ['config.yaml'], loosened, 'outside');
+  });
+
   const controlled = { controls, holds: pipeline.context.holds, settings, store, onChange };
   const handlers: Partial<Handlers> = {
     ...readingHandlers(db, { dataDir, config: () => settings.config, rulebook: () => settings.rulebook }),
     ...personHandlers(controlled),
-    ...preferenceHandlers(controlled),
+    ...preferenceHandlers(controlled, retention),
     status: () => ({
       ...statusWhenDown(settings.config, dataDir),
       ...progress,

@@ -24,7 +24,7 @@ export type Disclosure = (typeof DISCLOSURES)[number];
 
 export const DEFAULT_HOLD_SECONDS = 120;
 /** Clients give a silent reply up, and hooks time out, at 300 seconds. The judge may take 15 before a hold. */
-const MAX_HOLD_SECONDS = 265;
+export const MAX_HOLD_SECONDS = 265;
 
 export const upstreamsSchema = z.strictObject({
   anthropic: httpUrl.default('https://api.anthropic.com'),

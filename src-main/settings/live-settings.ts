@@ -1,9 +1,12 @@
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { watch } from 'chokidar';
 import { type Config, type Mode, mapUpstreams, type Paranoia } from '../../src-shared/config.ts';
 import { messageOf } from '../../src-shared/errors.ts';
+import type { OwnLists } from '../../src-shared/preferences.ts';
 import type { Rulebook, RuleFile } from '../engine/rules/rulebook.ts';
-import { configFileOf, loadConfig, loadUserRulebook, ownFilesRule, updateConfig } from './config-file.ts';
+import type { ConfigEdit } from './config-edit.ts';
+import { configFileOf, loadConfig, loadOwnLists, loadUserRulebook, ownFilesRule, updateConfig } from './config-file.ts';
+import type { Safeguards } from './loosened.ts';
 import { loadRulebook, userRulesDirOf } from './rule-files.ts';
 
 /** Editors save in several steps. */
@@ -29,8 +32,14 @@ export function withOverrides(saved: Config, { port, mode, paranoia, upstream }:
   };
 }
 
+interface SettingsEvents {
+  /** Only a monitor that stays running watches its settings. */
+  watching: [];
+  reloaded: [before: Safeguards];
+}
+
 /** The configuration and rules in force. A file that breaks is reported, and the last good set stays. */
-export class LiveSettings {
+export class LiveSettings extends EventEmitter<SettingsEvents> {
   config: Config;
   rulebook: Rulebook;
   /** Why the files on disk are not the ones in force. */
@@ -38,12 +47,15 @@ export class LiveSettings {
   readonly #dataDir: string;
   readonly #overrides: Overrides;
   #saved: Config & RuleFile;
+  #lists: OwnLists;
 
   /** Throws if `config.yaml` is broken: guessing at the mode or the upstream would be worse than not starting. */
   constructor(dataDir: string, { port, mode, paranoia, upstream }: Overrides) {
+    super();
     this.#dataDir = dataDir;
     this.#overrides = { port, mode, paranoia, upstream };
     this.#saved = loadConfig(dataDir);
+    this.#lists = loadOwnLists(dataDir);
     this.config = withOverrides(this.#saved, this.#overrides);
     try {
       this.rulebook = loadUserRulebook(dataDir, this.#saved);
@@ -53,17 +65,32 @@ export class LiveSettings {
     }
   }
 
+  get file(): string {
+    return configFileOf(this.#dataDir);
+  }
+
+  get upstreamFlag(): string | undefined {
+    return this.#overrides.upstream;
+  }
+
+  /** As they are saved, whatever the flags are. */
+  get safeguards(): Safeguards {
+    return { upstreams: this.#saved.upstreams, retention_days: this.#saved.retention_days, lists: this.#lists };
+  }
+
   /** The port cannot change while the proxy listens on it. */
   pinPort(port: number): void {
     this.#overrides.port = port;
     this.config = { ...this.config, port };
   }
 
-  /** Writes to `config.yaml`, keeping its comments, and puts the change in force whatever the flags were. */
-  save(change: Partial<Config>): void {
+  /** Writes to `config.yaml`, keeping its comments, and puts the change in force. Only `--upstream` outlasts it. */
+  save(change: ConfigEdit): void {
     updateConfig(this.#dataDir, change);
     for (const name of ['mode', 'paranoia'] as const) if (change[name]) this.#overrides[name] = undefined;
     this.#saved = loadConfig(this.#dataDir);
+    this.#lists = loadOwnLists(this.#dataDir);
+    if (change.lists) this.rulebook = loadUserRulebook(this.#dataDir, this.#saved);
     this.config = withOverrides(this.#saved, this.#overrides);
   }
 
@@ -75,6 +102,7 @@ export class LiveSettings {
       for (const name of ['mode', 'paranoia'] as const) {
         if (saved[name] !== this.#saved[name]) this.#overrides[name] = undefined;
       }
+      this.#lists = loadOwnLists(this.#dataDir);
       this.#saved = saved;
       this.config = withOverrides(saved, this.#overrides);
       this.fault = undefined;
@@ -97,8 +125,9 @@ export class LiveSettings {
       .on('all', () => {
         clearTimeout(settling);
         settling = setTimeout(() => {
-          const before = this.config;
+          const [before, safeguards] = [this.config, this.safeguards];
           this.reload();
+          this.emit('reloaded', safeguards);
           onReloaded(before);
         }, SETTLE_MS);
       })
@@ -107,6 +136,7 @@ export class LiveSettings {
         onReloaded(this.config);
       });
     await once(watcher, 'ready').catch(() => {});
+    this.emit('watching');
     return {
       close() {
         clearTimeout(settling);

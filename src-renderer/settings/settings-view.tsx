@@ -1,5 +1,39 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { useQuery } from '../monitor/hooks.ts';
+import { type Page, PageList } from '../rules/group.tsx';
+import { Outdated, Pending } from '../ui/placeholder.tsx';
+import { GeneralPage } from './general-page.tsx';
+import { HoneytokensPage } from './honeytokens-page.tsx';
+import { ListsPage } from './lists-page.tsx';
+import { UpstreamsPage } from './upstreams-page.tsx';
+import './settings.css';
+
+type PageId = 'general' | 'upstreams' | 'lists' | 'honeytokens';
+
+const PAGES: Page<PageId>[] = [
+  { id: 'general', label: 'General', icon: 'sliders' },
+  { id: 'upstreams', label: 'Upstreams', icon: 'graph' },
+  { id: 'lists', label: 'Your lists', icon: 'list' },
+  { id: 'honeytokens', label: 'Honeytokens', icon: 'eye' },
+];
 
 export function SettingsView(): ReactNode {
-  return null;
+  const [page, setPage] = useState<PageId>('general');
+  const settings = useQuery('settings', {});
+  if (!settings.data) return <Pending query={settings} subject="the settings" />;
+  return (
+    <div className="split">
+      <PageList label="Pages of the settings" pages={PAGES} current={page} onPick={setPage} />
+      <div className="detail">
+        <h1 className="visually-hidden">Settings</h1>
+        <Outdated query={settings} />
+        <div key={page} className="group-page">
+          {page === 'general' && <GeneralPage {...settings.data} />}
+          {page === 'upstreams' && <UpstreamsPage {...settings.data} />}
+          {page === 'lists' && <ListsPage lists={settings.data.lists} />}
+          {page === 'honeytokens' && <HoneytokensPage />}
+        </div>
+      </div>
+    </div>
+  );
 }

@@ -1,0 +1,43 @@
+import { type Document, isMap, isScalar, isSeq, parseDocument } from 'yaml';
+import type { Config, Upstreams } from '../../src-shared/config.ts';
+import { UserError } from '../../src-shared/errors.ts';
+import type { ListEdit, ListName } from '../../src-shared/preferences.ts';
+
+/** A key that is given is replaced whole, except that upstreams and lists change an entry at a time. */
+export type ConfigEdit = Partial<Omit<Config, 'upstreams'>> & {
+  upstreams?: Partial<Upstreams>;
+  lists?: Partial<Record<ListName, ListEdit>>;
+};
+
+/** Goes into maps that exist, so that the comments in them stay. */
+function replace(document: Document, keys: string[], value: unknown): void {
+  const node = document.getIn(keys, true);
+  if (!isMap(node) || typeof value !== 'object' || value === null) return document.setIn(keys, value);
+  const wanted = new Map(Object.entries(value).filter(([, inner]) => inner !== undefined));
+  node.items = node.items.filter(({ key }) => wanted.has(String(key)));
+  for (const [key, inner] of wanted) replace(document, [...keys, key], inner);
+}
+
+function editList(document: Document, name: string, { add = [], remove = [] }: ListEdit): void {
+  if (!document.has(name)) document.set(name, document.createNode([]));
+  const list = document.get(name, true);
+  if (!isSeq(list)) throw new UserError(`${name} is not written as a plain list; edit it in config.yaml`);
+  const isAmong = (item: unknown, entries: string[]): boolean => isScalar(item) && entries.includes(String(item.value));
+  list.items = list.items.filter((item) => !isAmong(item, remove));
+  for (const entry of add) if (!list.items.some((item) => isAmong(item, [entry]))) list.add(document.createNode(entry));
+}
+
+/** The text of `config.yaml` after an edit, with its comments and its line ends. */
+export function editedConfig(text: string, { upstreams = {}, lists = {}, ...keys }: ConfigEdit): string {
+  const document: Document = parseDocument(text.replaceAll('\r\n', '\n'));
+  // A file of only `---` holds an empty scalar, which takes no keys.
+  if (isScalar(document.contents)) {
+    const { commentBefore, comment } = document.contents;
+    document.contents = Object.assign(document.createNode({}), { commentBefore, comment });
+  }
+  for (const [key, value] of Object.entries(keys)) if (value !== undefined) replace(document, [key], value);
+  for (const [name, url] of Object.entries(upstreams)) document.setIn(['upstreams', name], url);
+  for (const [name, edit] of Object.entries(lists)) editList(document, name, edit);
+  const edited = document.toString({ lineWidth: 0 });
+  return text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
+}

@@ -1,0 +1,26 @@
+import { bareUpstream, type Config } from '../../src-shared/config.ts';
+import { LIST_NAMES, type ListName, type OwnLists, UPSTREAM_NAMES } from '../../src-shared/preferences.ts';
+
+/** The saved preferences by which Ember could be blinded, or its record lost. */
+export type Safeguards = Pick<Config, 'upstreams' | 'retention_days'> & { lists: OwnLists };
+
+function listLoosenings(name: ListName, before: string[], after: string[]): string[] {
+  const added = after.filter((entry) => !before.includes(entry)).map((entry) => `${entry} was added to ${name}`);
+  const removed = before.filter((entry) => !after.includes(entry)).map((entry) => `${entry} was removed from ${name}`);
+  if (name === 'trusted_hosts') return added;
+  // With no prefix at all, no bucket is out of bounds.
+  if (name === 'storage_prefixes') return after.length === 0 ? removed : added;
+  return removed;
+}
+
+/** Each way in which `after` guards less than `before`, in words that hold no credential. */
+export function loosenedSafeguards(before: Safeguards, after: Safeguards): string[] {
+  const isShorter = (after.retention_days ?? Infinity) < (before.retention_days ?? Infinity);
+  return [
+    ...UPSTREAM_NAMES.filter((name) => before.upstreams[name] !== after.upstreams[name]).map(
+      (name) => `the ${name} upstream was set to ${bareUpstream(after.upstreams[name])}`,
+    ),
+    ...(isShorter ? [`retention_days was cut to ${after.retention_days}`] : []),
+    ...LIST_NAMES.flatMap((name) => listLoosenings(name, before.lists[name].entries, after.lists[name].entries)),
+  ];
+}

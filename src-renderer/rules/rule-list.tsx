@@ -1,0 +1,96 @@
+import { type ReactNode, useState } from 'react';
+import type { Chip, Chips, Mode } from '../../src-shared/config.ts';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import type { RuleRow } from '../../src-shared/what-if.ts';
+import { counted } from '../ui/wording.ts';
+import { CHIP_SEGMENTS } from './choices.ts';
+import { EmptyLine, Group } from './group.tsx';
+import { Segmented } from './segmented.tsx';
+
+const LOCKED = 'Guards Ember itself or a whole session, so it cannot be set to Off or Observe.';
+
+function recordOf({ hits, would_stop, false_share }: RuleRow): string {
+  if (false_share === null) return 'No hits';
+  const share = false_share > 0 && false_share < 0.01 ? '<1' : Math.round(false_share * 100);
+  return `${counted(hits, 'hit')} · ${counted(would_stop, 'would-be stop')} · ${share}% marked false`;
+}
+
+function RuleLine(props: { rule: RuleRow; chip: Chip; mode: Mode; onPick: (chip: Chip) => void }): ReactNode {
+  const { rule, chip, mode } = props;
+  const title = inertLine(rule.title);
+  const segments = CHIP_SEGMENTS.map((segment) =>
+    rule.locked && (segment.value === 'off' || segment.value === 'observe')
+      ? { ...segment, disabled: true, hint: LOCKED }
+      : segment,
+  );
+  return (
+    <div className="group-line rule-line" data-testid="rule" data-pending={chip !== rule.chip}>
+      <div>
+        <h3>{title}</h3>
+        <p className="group-note">{inertLine(rule.description, 600)}</p>
+        {rule.locked && <p className="rule-remark">{LOCKED}</p>}
+        {mode === 'observe' && (chip === 'warn' || chip === 'block') && (
+          <p className="rule-remark" data-tone="caution">
+            Observe mode overrides this: the rule only records.
+          </p>
+        )}
+      </div>
+      <div className="rule-control">
+        <Segmented label={title} segments={segments} value={chip} onPick={props.onPick} />
+        <p className={rule.hits > 0 ? undefined : 'muted'}>{recordOf(rule)}</p>
+      </div>
+    </div>
+  );
+}
+
+interface Props {
+  rules: RuleRow[];
+  mode: Mode;
+  picked: Chips;
+  onPick: (ruleId: string, chip: Chip) => void;
+}
+
+export function RuleList({ rules, mode, picked, onPick }: Props): ReactNode {
+  const [search, setSearch] = useState('');
+  // The order is fixed when the list opens, so that a new hit moves no rule from under the pointer.
+  const [firstHits] = useState(() => new Map(rules.map(({ rule_id, hits }) => [rule_id, hits])));
+  const hitsOf = ({ rule_id }: RuleRow): number => firstHits.get(rule_id) ?? 0;
+  const words = search.toLowerCase().split(/\s+/);
+  const shown = rules
+    .filter(({ rule_id, title, description, owasp }) => {
+      const text = [rule_id, title, description, ...owasp].join(' ').toLowerCase();
+      return words.every((word) => text.includes(word));
+    })
+    .toSorted((a, b) => hitsOf(b) - hitsOf(a) || a.title.localeCompare(b.title));
+  return (
+    <Group
+      title="Rules"
+      note={
+        mode === 'observe'
+          ? 'Observe mode overrides every rule that is on: nothing is stopped.'
+          : 'A rule follows the mode unless you give it its own. Most hits first.'
+      }
+      tools={
+        <input
+          type="search"
+          className="group-field rule-search"
+          aria-label="Search rules"
+          placeholder={`Search ${counted(rules.length, 'rule')}`}
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
+      }
+    >
+      {shown.length === 0 && <EmptyLine>No rule matches “{inertLine(search, 60)}”.</EmptyLine>}
+      {shown.map((rule) => (
+        <RuleLine
+          key={rule.rule_id}
+          rule={rule}
+          mode={mode}
+          chip={picked[rule.rule_id] ?? rule.chip}
+          onPick={(chip) => onPick(rule.rule_id, chip)}
+        />
+      ))}
+    </Group>
+  );
+}

@@ -1,0 +1,91 @@
+import type { ReactNode } from 'react';
+import type { Scope, ScopedSettings } from '../../src-shared/decisions.ts';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import type { SessionRow } from '../../src-shared/sessions.ts';
+import { useCommand, useQuery } from '../monitor/hooks.ts';
+import { Pending } from '../ui/placeholder.tsx';
+import { agentName, dateAndTime, projectName } from '../ui/wording.ts';
+import { EmptyLine, Group, Line } from './group.tsx';
+import { Switch } from './switch.tsx';
+
+const RECENT = 8;
+
+interface Kind {
+  kind: Scope['kind'];
+  title: string;
+  note?: string;
+  idOf: (session: SessionRow) => string | null;
+}
+
+const KINDS: Kind[] = [
+  {
+    kind: 'agent',
+    title: 'Agents',
+    note: 'A dry run only observes, whatever the mode. A session’s own setting wins over its project’s, and that over its agent’s.',
+    idOf: ({ agent }) => agent,
+  },
+  { kind: 'project', title: 'Projects', idOf: ({ cwd }) => cwd },
+  { kind: 'session', title: 'Recent sessions', idOf: ({ session_id }) => session_id },
+];
+
+function namesOf({ kind, id }: Scope, sessions: SessionRow[]): [title: string, detail?: string] {
+  if (kind === 'agent') return [agentName(id)];
+  if (kind === 'project') return [projectName(id), id];
+  const session = sessions.find(({ session_id }) => session_id === id);
+  if (!session) return [inertLine(id)];
+  return [`${agentName(session.agent)} in ${projectName(session.cwd)}`, dateAndTime(session.started_at)];
+}
+
+function ScopeLine(props: { scope: Scope; own: ScopedSettings; sessions: SessionRow[] }): ReactNode {
+  const { scope, own } = props;
+  const configure = useCommand('configure');
+  const [title, detail] = namesOf(scope, props.sessions);
+  const chips = Object.entries(own.chips ?? {});
+  const overrides = [own.paranoia && `Paranoia ${own.paranoia}`, ...chips.map(([id, chip]) => `${id}: ${chip}`)];
+  const facts = [detail, ...overrides, own.dry_run === false && scope.kind !== 'agent' && 'Ignores a wider dry run'];
+  const inherited = Object.fromEntries(chips.map(([id]) => [id, 'inherit' as const]));
+  return (
+    <Line title={title} note={inertLine(facts.filter(Boolean).join(' · '), 600)} error={configure.error}>
+      {overrides.some(Boolean) && (
+        <button
+          type="button"
+          className="button plain"
+          onClick={() => configure.run({ scope, paranoia: null, chips: inherited, via: 'window' })}
+        >
+          Clear overrides
+        </button>
+      )}
+      <span className="group-note">Dry run</span>
+      <Switch
+        label={`Dry run for ${title}`}
+        on={own.dry_run ?? false}
+        onFlip={(dry_run) => configure.run({ scope, dry_run, via: 'window' })}
+      />
+    </Line>
+  );
+}
+
+export function ScopesPage(): ReactNode {
+  const scopesQuery = useQuery('scopes', {});
+  const sessionsQuery = useQuery('sessions', { limit: 200 });
+  const [scopes, sessions] = [scopesQuery.data, sessionsQuery.data];
+  if (!scopes) return <Pending query={scopesQuery} subject="scopes" />;
+  if (!sessions) return <Pending query={sessionsQuery} subject="scopes" />;
+  return (
+    <div className="group-page">
+      {KINDS.map(({ kind, title, note, idOf }) => {
+        const configured = new Map(scopes.filter((each) => each.kind === kind).map((each) => [each.id, each]));
+        const recent = [...new Set(sessions.flatMap((session) => idOf(session) ?? []))].slice(0, RECENT);
+        const ids = [...new Set([...recent, ...configured.keys()])];
+        return (
+          <Group key={kind} title={title} note={note}>
+            {ids.length === 0 && <EmptyLine>None has been seen yet.</EmptyLine>}
+            {ids.map((id) => (
+              <ScopeLine key={id} scope={{ kind, id }} own={configured.get(id) ?? {}} sessions={sessions} />
+            ))}
+          </Group>
+        );
+      })}
+    </div>
+  );
+}
