@@ -34,7 +34,9 @@ export function AlertPane({
   const story = query.data;
   const allow = story && (() => setIsAllowing(true));
   const showGraph = story && (() => onShowGraph(story.finding));
-  useShortcuts({ a: allow, g: showGraph });
+  // Words typed into the wrong window, and then Enter, must not release a call.
+  const isWaiting = story?.finding.action === 'ask';
+  useShortcuts({ a: isWaiting ? undefined : allow, g: showGraph });
 
   function closeDialog(): void {
     setIsAllowing(false);
@@ -44,7 +46,7 @@ export function AlertPane({
     <>
       <div className="alert-actions">
         {marks}
-        <KeyButton label="Allow…" shortcut="A" onClick={allow} />
+        <KeyButton label="Allow…" shortcut={isWaiting ? undefined : 'A'} onClick={allow} />
         <span className="push">
           <KeyButton label="Show in graph" shortcut="G" onClick={showGraph} plain />
         </span>

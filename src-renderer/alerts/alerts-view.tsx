@@ -112,7 +112,7 @@ export function AlertsView({ findingId, onPick, onShowGraph }: Props): ReactNode
     if (ticked.length > 0) {
       return (
         <Placeholder icon="list" title={`${counted(sizeOf(ticked), 'alert')} selected`}>
-          <p>Marking allows nothing. Allowances are made one alert at a time.</p>
+          <p>Marking them allows nothing.</p>
           <div className="inline">
             {markButtons}
             <KeyButton label="Cancel" shortcut="Esc" onClick={() => setTicks(NONE)} plain />
@@ -132,7 +132,7 @@ export function AlertsView({ findingId, onPick, onShowGraph }: Props): ReactNode
         onShowGraph={onShowGraph}
         onDialogClosed={focusList}
         onAllowed={(finding, allowance) => {
-          answers.noteAllowed(finding, allowance);
+          answers.noteAllowed(finding, allowance, current);
           moveOnFrom([current]);
         }}
       />

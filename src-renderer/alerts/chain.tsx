@@ -38,7 +38,7 @@ export function Chain({ story: { finding, call, source } }: { story: Story }): R
   return (
     <section className="stack">
       <h2 className="caption">{steps.length > 1 ? 'How it came about' : call ? 'What it wanted' : 'What was found'}</h2>
-      <ol className="chain">
+      <ol className="alert-chain">
         {steps.map((eventId) =>
           eventId === asker?.event_id ? (
             <Step key={eventId} eventId={eventId} spans={[asker.passage ?? '', ...fired]} source={asker.name} />

@@ -60,7 +60,8 @@ function HeldCall({ hold: { finding, deadline }, queue }: { hold: HoldRow; queue
     <li className="held-call" data-testid="held-call">
       <div className="stack">
         <p className="sentence" role="alert">
-          {story && <Sentence story={story} />} <span className="muted">{inertLine(finding.summary, 300)}</span>
+          {story && <Sentence story={story} />}
+          <span className="muted held-risk">{inertLine(finding.summary, 300)}</span>
         </p>
         {event && <EventContent event={event} spans={spansOf(finding)} limit={20_000} />}
         {answer.error !== undefined && (

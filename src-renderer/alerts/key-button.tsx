@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 /** A button that shows its shortcut. Without `onClick` it is disabled. */
 export function KeyButton(props: {
   label: string;
-  shortcut: string;
+  shortcut: string | undefined;
   onClick: (() => void) | undefined;
   plain?: boolean;
 }): ReactNode {
@@ -16,9 +16,11 @@ export function KeyButton(props: {
       onClick={props.onClick}
     >
       {props.label}
-      <kbd className="shortcut" aria-hidden="true">
-        {props.shortcut}
-      </kbd>
+      {props.shortcut && (
+        <kbd className="shortcut" aria-hidden="true">
+          {props.shortcut}
+        </kbd>
+      )}
     </button>
   );
 }

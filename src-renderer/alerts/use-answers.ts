@@ -12,7 +12,11 @@ export type Mark = Params<'triage'>['state'];
 /** The monitor records a batch on the thread that carries the agent's traffic, so batches are short. */
 const BATCH = 200;
 
-const MARKED: Record<Mark, string> = { open: 'reopened', acked: 'marked as seen', false_positive: 'marked as false' };
+const MARKED: Record<Mark, string> = {
+  open: 'reopened',
+  acked: 'marked as seen',
+  false_positive: 'marked as false positive',
+};
 
 interface Answer {
   text: string;
@@ -23,7 +27,7 @@ interface Answer {
 
 export interface Answers {
   mark: (groups: InboxGroup[], state: Mark) => void;
-  noteAllowed: (finding: FindingRow, allowance: Allowance) => void;
+  noteAllowed: (finding: FindingRow, allowance: Allowance, group: InboxGroup) => void;
   undo: () => void;
   dismiss: () => void;
   /** What was last done, or why it failed. */
@@ -73,17 +77,25 @@ export function useAnswers(onUndone: (findingId: string) => void): Answers {
           },
         });
       }),
-    noteAllowed({ finding_id, action, triage: before }, { allowance_id, scope, operand }) {
-      if (action === 'ask' && scope === 'once') return setReport({ text: 'The call was released.' });
-      remember({
-        text: `Allowed ${operand}`,
-        findingId: finding_id,
-        async undo() {
-          await connection.call('revoke', { allowance_id });
-          if (before !== 'allowed' && action !== 'ask') await triage([finding_id], before);
-        },
-      });
-    },
+    noteAllowed: ({ finding_id, action, triage: before }, { allowance_id, scope, operand }, group) =>
+      inTurn(async () => {
+        if (action === 'ask' && scope === 'once') return setReport({ text: 'The call was released.' });
+        // Its repeats have had their answer too.
+        const repeats = before === 'open' ? group.finding_ids.filter((id) => id !== finding_id) : [];
+        await triage(repeats, 'acked');
+        remember({
+          text: `Allowed ${operand}`,
+          findingId: finding_id,
+          async undo() {
+            const standing = await connection.call('allowances', {});
+            if (!standing.some((each) => each.allowance_id === allowance_id)) {
+              throw new Error('There is nothing to undo: that allowance was used up or has ended.');
+            }
+            await connection.call('revoke', { allowance_id });
+            if (before !== 'allowed' && action !== 'ask') await triage([finding_id, ...repeats], before);
+          },
+        });
+      }),
     undo: () =>
       inTurn(async () => {
         const last = history.current.pop();
