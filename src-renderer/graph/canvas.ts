@@ -51,10 +51,7 @@ export class GraphCanvas {
     this.#cy = cy;
     cy.on('tap', ({ position }) => onPick(this.#rowAt(position)));
     cy.on('dragpan', onMove);
-    cy.on('viewport resize', () => {
-      container.dataset.viewport = [cy.pan().x, cy.pan().y, cy.zoom()].join(' ');
-      queueMicrotask(() => this.#drawVisible());
-    });
+    cy.on('viewport resize', () => queueMicrotask(() => this.#drawVisible()));
     cy.on('mousemove', ({ position }) => container.classList.toggle('pointing', this.#rowAt(position) !== undefined));
 
     const { signal } = this.#closing;
@@ -73,9 +70,11 @@ export class GraphCanvas {
       // A banner or a reason that appears above must not push the rows down.
       const pushed = container.getBoundingClientRect().top - top;
       top += pushed;
+      const picked = this.rowsOnScreen().find((row) => row.id === this.#pickedId);
       cy.resize();
       if (this.#following) this.#showNewest();
       else cy.panBy({ x: 0, y: -pushed });
+      if (picked && !this.#following) this.reveal(picked);
     });
     this.#resizing.observe(container);
   }

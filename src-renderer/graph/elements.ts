@@ -9,7 +9,7 @@ import type { Layout, PlacedRow } from './layout.ts';
 /** Cut here, because Cytoscape's own ellipsis measures a label again for each character. */
 const TITLE_LENGTH = 60;
 
-export type Shape = 'diamond' | 'ellipse' | 'round-rectangle' | 'triangle' | 'hexagon';
+export type Shape = 'diamond' | 'ellipse' | 'round-rectangle' | 'triangle' | 'star';
 
 const SHAPES: Partial<Record<EventKind, Shape>> = {
   user_prompt: 'diamond',
@@ -18,7 +18,7 @@ const SHAPES: Partial<Record<EventKind, Shape>> = {
   tool_result: 'round-rectangle',
 };
 
-export const shapeOf = (kind: EventKind): Shape => SHAPES[kind] ?? 'hexagon';
+export const shapeOf = (kind: EventKind): Shape => SHAPES[kind] ?? 'star';
 
 function markOf(node: GraphNode): string | undefined {
   if (node.stopped) return 'STOPPED';
@@ -47,7 +47,7 @@ export function elementsOf(layout: Layout, lit: ReadonlySet<string>): ElementDef
   const nodes = layout.rows.flatMap((row): ElementDefinition[] => {
     const { title, caption } = describeRow(row);
     const node = row.type === 'event' ? row.node : undefined;
-    const shared = { alert: eventsOf(row).some(isAlert), dim: lit.size > 0 && !lit.has(row.id) };
+    const shared = { alert: eventsOf(row).some(isAlert), dim: node !== undefined && lit.size > 0 && !lit.has(row.id) };
     const flags = { ...shared, fold: !node, stopped: node?.stopped === true, lit: lit.has(row.id) };
     const shape = node && shapeOf(node.kind);
     return [

@@ -101,7 +101,13 @@ export function StaticView({ sessionId, seesToolDefinitions, onPickEvent }: Prop
       <Outdated query={query} />
       <section className="stack">
         <h2 className="caption">Dangerous together</h2>
-        {combinations.length === 0 && <p className="muted">These tools complete no known dangerous combination.</p>}
+        {combinations.length === 0 && (
+          <p className="muted">
+            {seesToolDefinitions
+              ? 'These tools complete no known dangerous combination.'
+              : 'None was found, but Ember has not seen all of this session’s tools.'}
+          </p>
+        )}
         {combinations.map((combination) => (
           <Combination
             key={combination.name}

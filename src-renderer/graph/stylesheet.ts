@@ -116,7 +116,7 @@ export function graphStylesheet(): StylesheetJson {
       },
     },
     { selector: '.causal.lit', style: { width: 2.5, 'line-color': token('text') } },
-    { selector: '.dim', style: { opacity: 0.45 } },
+    { selector: '.dim', style: { opacity: 0.5 } },
     { selector: '.flow.dim', style: { opacity: 0.15, label: '', 'target-label': '' } },
     {
       selector: '.row.picked',

@@ -19,7 +19,7 @@ export function ChainSteps({ graph, chain, eventId, onPickEvent }: Props): React
   return (
     <section className="stack">
       <h3 className="caption">From source to sink</h3>
-      <ol className="chain" data-testid="chain">
+      <ol className="chain-steps" data-testid="chain">
         {steps.map((node) => {
           const values = flows.filter((edge) => edge.target === node.id).map((edge) => edge.label);
           const facts = [

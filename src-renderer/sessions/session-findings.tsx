@@ -16,7 +16,7 @@ interface Props {
 export function SessionFindings({ findings, selected, onPick }: Props): ReactNode {
   const [withLower, setWithLower] = useState(false);
   if (!findings) return <div className="session-findings" />;
-  const isAlert = (finding: FindingRow): boolean => ALERT_SEVERITIES.includes(finding.severity);
+  const isAlert = (finding: FindingRow): boolean => finding.leads && ALERT_SEVERITIES.includes(finding.severity);
   const lower = findings.filter((finding) => !isAlert(finding)).length;
   const shown = findings.filter((finding) => withLower || finding === selected || isAlert(finding));
   return (
@@ -41,7 +41,7 @@ export function SessionFindings({ findings, selected, onPick }: Props): ReactNod
       </ul>
       {lower > 0 && (
         <button type="button" className="button plain push" onClick={() => setWithLower(!withLower)}>
-          {withLower ? 'Hide' : 'Show'} {counted(lower, 'lower finding')}
+          {withLower ? 'Hide' : 'Show'} {counted(lower, 'other finding')}
         </button>
       )}
     </div>

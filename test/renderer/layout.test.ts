@@ -36,14 +36,14 @@ test('when a session starts to fold, the watched rows all move by the one drift 
 
 test('a chain is lit and everything else is dimmed', () => {
   const chain = ['e1', 'e3'];
-  const elements = elementsOf(layOut(sessionOf(4, undefined, [flow(1, 3, 'key')]), { chain }), chain);
+  const elements = elementsOf(layOut(sessionOf(4, undefined, [flow(1, 3, 'key')]), { chain }), new Set(chain));
   const undimmed = elements.filter((element) => !element.classes.includes('dim')).map((element) => element.data.id);
   expect(undimmed).toEqual(['e1', 'caption:e1', 'e3', 'caption:e3', 'trust_crossing:e1>e3']);
 });
 
 test('labels are inert, and the zone and a stop are said in words', () => {
   const hostile = { label: 'a\u202eb\u001b[2J', stopped: true, trust_zone: 'sensitive_local' };
-  const labels = elementsOf(layOut(sessionOf(2, () => hostile, [flow(0, 1, 'x\u200by')])), []).map(
+  const labels = elementsOf(layOut(sessionOf(2, () => hostile, [flow(0, 1, 'x\u200by')])), new Set([])).map(
     (element) => element.data.label,
   );
   expect(labels[0]).toBe('a\\u{202e}b\\u{1b}[2J');
