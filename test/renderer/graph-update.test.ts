@@ -7,7 +7,7 @@ import { applyUpdate } from '../../src-shared/graph.ts';
 import { anySession, flow, sessionOf } from './graphs.ts';
 
 test('an earlier graph and its update make the later graph', () => {
-  fc.assert(
+  void fc.assert(
     fc.property(anySession, fc.nat(200), (later, cut) => {
       const known = later.nodes.slice(0, cut);
       const earlier = sessionOf(known.length, (index) => ({ ...known[index], severity: null }));
