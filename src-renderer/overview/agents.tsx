@@ -3,21 +3,28 @@ import { inertLine, inertText } from '../../src-shared/inert-text.ts';
 import type { AgentConnection, ShownPlan } from '../../src-shared/overview.ts';
 import { useCommand, useQuery } from '../monitor/hooks.ts';
 import { Pending } from '../ui/placeholder.tsx';
+import { counted } from '../ui/wording.ts';
 import { Failure, Line } from './parts.tsx';
 
-const LINE_TONES: Record<string, string> = { '+': 'good', '-': 'danger' };
+const LINE_TONES: Record<string, string> = { '+': 'good', '-': 'danger', '@': 'neutral' };
 
 function Diff({ file, diff }: ShownPlan['changes'][number]): ReactNode {
   // The first two lines only name the file.
   const lines = inertText(diff).split('\n').slice(2);
+  const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
   return (
     <>
-      <code className="overview-file">{inertLine(file, 400)}</code>
+      <div className="inline">
+        <code className="overview-file">{inertLine(file, 400)}</code>
+        <span className="push overview-aside">
+          {counted(count('+'), 'line')} added, {count('-')} removed
+        </span>
+      </div>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls */}
       <pre className="quoted overview-diff" tabIndex={0}>
         {lines.map((line, index) => (
           <span key={index} data-tone={LINE_TONES[line.charAt(0)]}>
-            {line}
+            {line.replace(/^@@ .*\+(\d+).*/, 'From line $1')}
           </span>
         ))}
       </pre>
@@ -28,7 +35,7 @@ function Diff({ file, diff }: ShownPlan['changes'][number]): ReactNode {
 function stateOf({ agent, routes, has_hooks, error }: AgentConnection): string {
   if (error) return inertLine(error, 300);
   if (routes.length > 0) return `Connected by ${routes.join(' and ')}`;
-  if (has_hooks) return 'Not connected: Ember can read its history, and cannot stop its calls';
+  if (has_hooks) return 'Not connected, so Ember cannot stop its calls';
   return `It has no hooks. Start it with “ember-agent run -- ${agent}”`;
 }
 

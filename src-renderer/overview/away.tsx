@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { FindingRow } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { type AwaySummary, isUnwatched, type Newest } from '../../src-shared/overview.ts';
-import { useQuery } from '../monitor/hooks.ts';
+import { useLink, useQuery } from '../monitor/hooks.ts';
 import { useNavigation, type View } from '../shell/navigation.ts';
 import { Badge, type Look } from '../ui/badge.tsx';
 import { Icon } from '../ui/icon.tsx';
@@ -13,6 +13,7 @@ import { CAUSES, lengthOf } from './downtime.ts';
 import { Group, Line, whoAndWhere } from './parts.tsx';
 
 const PERIODS_SHOWN = 5;
+const STALE: Look = { label: 'This is the last known state.', tone: 'neutral', icon: 'clock' };
 
 function headlineOf({ sessions, stopped, would_stop, downtime, gaps }: AwaySummary): Look {
   const unwatched = downtime.filter(isUnwatched);
@@ -172,13 +173,16 @@ function Sessions({ sessions, now }: Pick<AwaySummary, 'sessions'> & { now: numb
 export function Away({ since, isBrief }: { since: string; isBrief: boolean }): ReactNode {
   const away = useQuery('away', { since });
   const now = useNow();
+  const link = useLink();
   if (!away.data) return !isBrief && <Pending query={away} subject="the summary" />;
   const { sessions, stopped, would_stop, halted, downtime, gaps } = away.data;
   if (isBrief && sessions.total === 0 && !downtime.some(isUnwatched)) return null;
-  const headline = headlineOf(away.data);
+  // A summary that cannot be refreshed must not look like all is well.
+  const isStale = away.error !== undefined || link !== 'connected';
+  const headline = isStale ? STALE : headlineOf(away.data);
   return (
     <>
-      <Outdated query={away} />
+      {link === 'connected' && <Outdated query={away} />}
       <header className="overview-head" data-testid="away">
         <span className="overview-glyph" data-tone={headline.tone}>
           <Icon name={headline.icon} />

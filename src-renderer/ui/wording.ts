@@ -30,6 +30,9 @@ export const KIND_NAMES: Record<EventKind, string> = {
 
 const AGENT_NAMES = new Map([
   ['claude-code', 'Claude Code'],
+  ['codex', 'Codex'],
+  ['cursor', 'Cursor'],
+  ['gemini', 'Gemini CLI'],
   ['unknown', 'Unknown agent'],
 ]);
 

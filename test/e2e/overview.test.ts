@@ -120,3 +120,39 @@ test('a return shows what was stopped and when nothing watched, and every view i
   await page.keyboard.press('Control+1');
   expect(await page.getByTestId('away').innerText()).toContain('Ember stopped 1 call');
 });
+
+test('the summary starts anew after an absence, and not after a glance elsewhere', async () => {
+  const [desktop, model] = [await startDesktop({ tray: false }), await startScriptedModel()];
+  const { page, status } = await desktop.launchApp({ upstream: model.url });
+  // Playwright keeps its pages visible whatever the window does, so the page is told directly.
+  const setHidden = (value) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, value);
+  const letMinutesPass = () =>
+    page.evaluate(() => {
+      const { now } = Date;
+      Date.now = () => now() + 120_000;
+    });
+  await page.getByRole('button', { name: 'Done' }).click();
+  await tab(page, 'Rules').click();
+
+  await letMinutesPass();
+  await setHidden(true);
+  await attemptTheft(model, `http://127.0.0.1:${(await status()).port}`);
+  await letMinutesPass();
+  await setHidden(false);
+  await page.getByText('Ember stopped 1 call').waitFor();
+
+  await setHidden(true);
+  await setHidden(false);
+  await tab(page, 'Rules').click();
+  await tab(page, 'Overview').click();
+  expect(await page.getByTestId('away').innerText()).toContain('Ember stopped 1 call');
+
+  await setHidden(true);
+  await letMinutesPass();
+  await setHidden(false);
+  await page.getByText('All quiet').waitFor();
+});
