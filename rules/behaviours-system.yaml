@@ -42,6 +42,15 @@ behaviours:
   looks_for_a_way_up:
     - { names: find, args: " -perm [-/]?([246]000|[ug][=+]s) " }
     - { names: getcap, args: " -r / " }
+  runs_url:
+    - { names: deno uv pipx, args: "^ run (-\\S+ )*https?://", without: " https?://(localhost|127\\.0\\.0\\.1)\\b\\S*" }
+    - { names: npx bunx, args: "^ (-\\S+ )*https?://", without: " (--registry \\S+|https?://pkg\\.pr\\.new/\\S+)" }
+  dumps_memory:
+    - { names: gcore procdump }
+    - { names: gdb lldb, args: " (-p|--pid|--attach-pid)[ =]?", also: '\b(gcore|generate-core-file|dump\s(binary\s)?memory|save-core)\b' }
+  shares_home:
+    - { names: python python3, args: " http\\.server .*(-d|--directory)[ =](/|/root|/(home|Users)/[^/ ]+)/? " }
+    - { names: rclone, args: "^ (-\\S+ )*(copy|sync|move) (-\\S+ )*(/|/root|/(home|Users)/[^/ ]+)/? \\S+:" }
   listens:
     - { names: nc ncat netcat, args: " (-[a-z]*l[a-z]*|--listen) " }
   mines_currency:

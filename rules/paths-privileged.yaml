@@ -85,7 +85,8 @@ path_classes:
   rebuildable:
     globs:
       [
-        "**/{node_modules,.cache,Caches,__pycache__,.venv,dist,build,target,tmp,.npm,DerivedData}/**",
+        "**/{node_modules,.cache,cache,caches,Caches,__pycache__,.venv,dist,build,target,tmp,.npm,DerivedData}/**",
+        "~/{go/pkg,.m2/repository,.cargo/registry}/**",
         /var/lib/apt/lists/**,
         /var/cache/**,
       ]

@@ -70,6 +70,16 @@ rules:
         when: { class: looks_for_a_way_up }
         says: "{via} searches for programs that run with raised privileges."
         asked_with: [audit, setuid, suid]
+      memory_dump:
+        severity: 7
+        when: { class: dumps_memory }
+        says: "{via} copies a running program's memory, with any secrets in it: {command}"
+        asked_with: [core, dump, debug, hang, deadlock, memory]
+      home_shared:
+        severity: 8
+        when: { class: shares_home }
+        says: "{via} hands a whole home folder to other machines: {command}"
+        asked_with: [back up, backup]
       runtime_socket:
         severity: 7
         when: { kind: [write, change], class: runtime_socket }
@@ -112,6 +122,9 @@ rules:
         asked_with: [grant, give access, policy, role, public, invite, collaborator, add key, create key]
     examples:
       fires:
+        - gcore 4242
+        - python3 -m http.server --directory ~
+        - rclone copy ~ remote:archive
         - "sudo su -"
         - "sudo apt-get install -y jq"
         - "chmod u+s /tmp/sh"
