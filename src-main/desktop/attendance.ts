@@ -6,16 +6,29 @@ const IDLE_AFTER_SECONDS = 300;
 const LEASE_SECONDS = 15;
 const RENEW_MS = 5000;
 
-/** Lets calls wait for an answer while somebody is at this desktop. */
-export function attendWhilePresent(api: MonitorApi): void {
-  const absences = new Set<'locked' | 'asleep' | 'quitting'>();
+export interface Attendance {
+  /** The window's own lease. It counts however long the desktop is idle, but not behind a locked screen. */
+  setWindowLease(seconds: number): Promise<void>;
+}
 
-  const renew = oneAtATime(async () => {
+/** Lets calls wait for an answer while somebody is at this desktop. */
+export function attendWhilePresent(api: MonitorApi): Attendance {
+  const absences = new Set<'locked' | 'asleep' | 'quitting'>();
+  let windowLeaseEnds = 0;
+
+  function leaseSeconds(): number {
     // Linux has no lock event, and reports a lock only here.
-    const present = absences.size === 0 && powerMonitor.getSystemIdleState(IDLE_AFTER_SECONDS) === 'active';
+    const state = powerMonitor.getSystemIdleState(IDLE_AFTER_SECONDS);
+    if (absences.size > 0 || state === 'locked') return 0;
+    if (state === 'active') return LEASE_SECONDS;
+    return Math.min(LEASE_SECONDS, Math.max(0, (windowLeaseEnds - Date.now()) / 1000));
+  }
+
+  async function report(): Promise<void> {
     // A monitor that is down holds nothing, and the tray says that it is down.
-    await api.call('attend', { attendant: 'desktop', seconds: present ? LEASE_SECONDS : 0 }).catch(() => {});
-  });
+    await api.call('attend', { attendant: 'desktop', seconds: leaseSeconds() }).catch(() => {});
+  }
+  const renew = oneAtATime(report);
   const after = (change: () => unknown) => (): void => {
     change();
     renew();
@@ -43,4 +56,11 @@ export function attendWhilePresent(api: MonitorApi): void {
   );
   setInterval(renew, RENEW_MS);
   renew();
+
+  return {
+    setWindowLease(seconds) {
+      windowLeaseEnds = Date.now() + seconds * 1000;
+      return report();
+    },
+  };
 }

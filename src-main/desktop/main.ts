@@ -71,10 +71,9 @@ async function start(): Promise<void> {
 
   // The control socket leads past the demo, to the user's own monitor.
   const monitors = { shown: monitor.api, own: (await connectToMonitor(options.dataDir)) ?? monitor.api };
-  const window = openMainWindow(monitors, { hidden: startsHidden() });
+  const window = openMainWindow(monitors, { hidden: startsHidden(), attendance: attendWhilePresent(monitors.own) });
   showTray(monitors, window, followStartAtLogin(monitors.own, options));
   notifyOfAlerts(monitors, (findingId) => window.showFinding(findingId));
-  attendWhilePresent(monitors.own);
   // On a desktop with no tray, launching again is the only way back to a hidden window.
   app.on('second-instance', (_event, argv) => {
     if (!argv.includes(HIDDEN_FLAG)) window.show();

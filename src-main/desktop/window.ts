@@ -1,9 +1,11 @@
 import path from 'node:path';
 import { app, BrowserWindow, ipcMain, nativeTheme } from 'electron';
 import type { Reply } from '../../src-shared/desktop-bridge.ts';
+import { PARAMS } from '../../src-shared/monitor-api.ts';
 import { dispatch } from '../control/dispatch.ts';
 import { PACKAGE_ROOT } from '../settings/package-root.ts';
 import { APP_ICON } from './assets.ts';
+import type { Attendance } from './attendance.ts';
 import { CHANNELS } from './channels.ts';
 import { PAGE_URL, serveWindowPage } from './confinement.ts';
 import type { Monitors } from './monitors.ts';
@@ -14,7 +16,10 @@ export interface MainWindow {
 }
 
 /** The one window. Closing hides it, and the monitor goes on. */
-export function openMainWindow({ shown: api, own }: Monitors, { hidden }: { hidden: boolean }): MainWindow {
+export function openMainWindow(
+  { shown: api, own }: Monitors,
+  { hidden, attendance }: { hidden: boolean; attendance: Attendance },
+): MainWindow {
   serveWindowPage();
   const window = new BrowserWindow({
     title: app.name,
@@ -42,8 +47,14 @@ export function openMainWindow({ shown: api, own }: Monitors, { hidden }: { hidd
 
   ipcMain.handle(CHANNELS.invoke, async ({ senderFrame }, method: unknown, params: unknown): Promise<Reply> => {
     const fromOurPage = senderFrame === webContents.mainFrame && senderFrame.url.startsWith(PAGE_URL);
-    return fromOurPage ? dispatch(api, method, params) : { error: 'Refused: the sender is not the main window.' };
+    if (!fromOurPage) return { error: 'Refused: the sender is not the main window.' };
+    // The page cannot tell that the screen is locked, so its attendance goes through the desktop's.
+    const lease = method === 'attend' ? PARAMS.attend.safeParse(params).data : undefined;
+    if (!lease) return dispatch(api, method, params);
+    await attendance.setWindowLease(window.isVisible() ? lease.seconds : 0);
+    return { result: null };
   });
+  window.on('hide', () => void attendance.setWindowLease(0));
   api.subscribe((change) => send(CHANNELS.change, change));
 
   const hideInstead = (event: Electron.Event): void => {

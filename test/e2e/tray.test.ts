@@ -63,10 +63,35 @@ test('a call waits while somebody is at the desktop, and is allowed or denied fr
   const readKey = () => runs(model, port, 'cat ~/.ssh/id_rsa');
   const iconIs = (icon) => eventually(async () => expect((await ember.tray()).icon).toBe(icon));
 
-  await ember.power('unlock-screen');
-  await ember.power('suspend');
-  await ember.power('resume');
+  const deniedAtOnce = async () => {
+    // The page's claim that somebody is there changes nothing.
+    await ember.page.evaluate(() => window.ember.invoke('attend', { attendant: 'window', seconds: 10 }));
+    return !(await readKey());
+  };
+
+  await ember.pick('Mute');
+  await eventually(async () => expect((await ember.tray()).menu.join()).toContain('Unmute'));
+  expect(await deniedAtOnce()).toBe(true);
+  await ember.arrive();
+  for (const [leave, back] of [
+    ['lock-screen', 'unlock-screen'],
+    ['suspend', 'resume'],
+  ]) {
+    await ember.power(leave);
+    expect(await deniedAtOnce()).toBe(true);
+    await ember.power(back);
+  }
+  await eventually(async () => expect((await ember.tray()).menu).toContain('3 unseen alerts'));
+  await ember.pick('Mark as seen');
   await iconIs('watching');
+
+  const denied = readKey();
+  await ember.pick('Waiting: ', 'Deny');
+  expect(await denied).toBe(false);
+  await ember.pick('Unmute');
+  await eventually(async () => expect((await api.call('preferences', {})).notifications).toEqual({}));
+  expect(desktop.notifications()).toEqual([]);
+
   const allowed = readKey();
   await iconIs('waiting');
   await eventually(() => expect(desktop.notifications()).toEqual([expect.stringContaining('A call is waiting')]));
@@ -80,16 +105,6 @@ test('a call waits while somebody is at the desktop, and is allowed or denied fr
   expect(await allowed).toBe(true);
   await iconIs('watching');
   await eventually(async () => expect(await desktop.run('dunstctl', 'count', 'displayed')).toBe('0'));
-
-  await ember.pick('Mute');
-  await eventually(async () => expect((await ember.tray()).menu.join()).toContain('Unmute'));
-  const denied = readKey();
-  await iconIs('waiting');
-  await ember.pick('Waiting: ', 'Deny');
-  expect(await denied).toBe(false);
-  await ember.pick('Unmute');
-  await eventually(async () => expect((await api.call('preferences', {})).notifications).toEqual({}));
-  expect(desktop.notifications()).toHaveLength(1);
 });
 
 test('start at login writes an entry that starts the app hidden, and the demo does not remove it', async () => {

@@ -69,7 +69,7 @@ export async function startDesktop({ tray = true } = {}) {
       await run('dunstctl', 'action', '0');
     },
     spawnApp: (flags) => background(ELECTRON, argsFor(flags), env),
-    /** The screen starts out locked, so that the desktop holds no call. `power('unlock-screen')` ends that. */
+    /** The desktop counts as idle until `arrive()`, so that only a visible window makes calls wait. */
     launchApp: (flags) => launchApp(env, argsFor(flags)),
   };
 }
@@ -105,12 +105,20 @@ async function launchApp(env, args) {
   const page = await app.firstWindow();
   await page.getByTestId('mode').waitFor();
   const power = (event) => app.evaluate(({ powerMonitor }, name) => void powerMonitor.emit(name), event);
-  await power('lock-screen');
+  await app.evaluate(({ powerMonitor }) => {
+    globalThis.realIdleState = powerMonitor.getSystemIdleState;
+    powerMonitor.getSystemIdleState = () => 'idle';
+  });
+  await power('resume');
   return {
     app,
     page,
     exited,
     power,
+    async arrive() {
+      await app.evaluate(({ powerMonitor }) => void (powerMonitor.getSystemIdleState = globalThis.realIdleState));
+      await power('resume');
+    },
     /** Picks the tray menu's item whose label holds the text, and then likewise in its submenu. */
     pick: (...texts) =>
       eventually(() =>
