@@ -54,7 +54,7 @@ test.for([
   ['09:00', '09:00', [], ['09:00', '21:00']],
 ])('quiet hours from %s to %s, in local time', ([from, to, quiet, loud]) => {
   const silentAt = (time) => isSilent({ quiet_hours: { from, to } }, new Date(`2026-03-02T${time}`));
-  expect([...quiet, ...loud].filter(silentAt)).toEqual(quiet);
+  expect([quiet, loud].flat().filter(silentAt)).toEqual(quiet);
 });
 
 test('a mute runs out', () => {

@@ -96,9 +96,8 @@ test('the window reaches MonitorApi and nothing else', async () => {
     globalThis.downloads = 0;
     // Stands in for the person at the system's dialog.
     session.defaultSession.on('will-download', (event, item) => {
-      if (event.defaultPrevented) return void globalThis.downloads++;
-      item.setSavePath(`${dir}/${item.getFilename()}`);
-      item.once('done', () => globalThis.downloads++);
+      if (event.defaultPrevented) globalThis.downloads++;
+      else item.once('done', () => globalThis.downloads++).setSavePath(`${dir}/${item.getFilename()}`);
     });
   }, saved);
   mkdirSync(saved);

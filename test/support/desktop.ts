@@ -106,7 +106,7 @@ async function launchApp(env, args) {
   await page.getByTestId('mode').waitFor();
   const power = (event) => app.evaluate(({ powerMonitor }, name) => void powerMonitor.emit(name), event);
   await app.evaluate(({ powerMonitor }) => {
-    globalThis.realIdleState = powerMonitor.getSystemIdleState;
+    globalThis.realIdleState = powerMonitor.getSystemIdleState.bind(powerMonitor);
     powerMonitor.getSystemIdleState = () => 'idle';
   });
   await power('resume');
