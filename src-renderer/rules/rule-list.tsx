@@ -27,18 +27,20 @@ function RuleLine(props: { rule: RuleRow; chip: Chip; mode: Mode; onPick: (chip:
     <div className="group-line rule-line" data-testid="rule" data-pending={chip !== rule.chip}>
       <div>
         <h3>{title}</h3>
-        <p className="group-note">{inertLine(rule.description, 600)}</p>
-        {rule.locked && <p className="rule-remark">{LOCKED}</p>}
-        {mode === 'observe' && (chip === 'warn' || chip === 'block') && (
-          <p className="rule-remark" data-tone="caution">
-            Observe mode overrides this: the rule only records.
-          </p>
-        )}
+        <p className="rule-record">{recordOf(rule)}</p>
       </div>
-      <div className="rule-control">
-        <Segmented label={title} segments={segments} value={chip} onPick={props.onPick} />
-        <p className={rule.hits > 0 ? undefined : 'muted'}>{recordOf(rule)}</p>
-      </div>
+      <Segmented label={title} segments={segments} value={chip} onPick={props.onPick} />
+      <p className="group-note">
+        {inertLine(rule.description, 1000)
+          .split('`')
+          .map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part))}
+      </p>
+      {rule.locked && <p className="rule-remark">{LOCKED}</p>}
+      {mode === 'observe' && (chip === 'warn' || chip === 'block') && (
+        <p className="rule-remark" data-tone="caution">
+          Observe mode overrides this: the rule only records.
+        </p>
+      )}
     </div>
   );
 }
@@ -53,22 +55,25 @@ interface Props {
 export function RuleList({ rules, mode, picked, onPick }: Props): ReactNode {
   const [search, setSearch] = useState('');
   // The order is fixed when the list opens, so that a new hit moves no rule from under the pointer.
-  const [firstHits] = useState(() => new Map(rules.map(({ rule_id, hits }) => [rule_id, hits])));
-  const hitsOf = ({ rule_id }: RuleRow): number => firstHits.get(rule_id) ?? 0;
+  const [order] = useState(() =>
+    rules
+      .toSorted((a, b) => b.would_stop - a.would_stop || b.hits - a.hits || a.title.localeCompare(b.title))
+      .map(({ rule_id }) => rule_id),
+  );
   const words = search.toLowerCase().split(/\s+/);
   const shown = rules
     .filter(({ rule_id, title, description, owasp }) => {
       const text = [rule_id, title, description, ...owasp].join(' ').toLowerCase();
       return words.every((word) => text.includes(word));
     })
-    .toSorted((a, b) => hitsOf(b) - hitsOf(a) || a.title.localeCompare(b.title));
+    .toSorted((a, b) => order.indexOf(a.rule_id) - order.indexOf(b.rule_id));
   return (
     <Group
       title="Rules"
       note={
         mode === 'observe'
           ? 'Observe mode overrides every rule that is on: nothing is stopped.'
-          : 'A rule follows the mode unless you give it its own. Most hits first.'
+          : 'A rule follows the mode unless you give it its own. Most stops first.'
       }
       tools={
         <input

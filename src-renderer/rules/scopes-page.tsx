@@ -21,7 +21,7 @@ const KINDS: Kind[] = [
   {
     kind: 'agent',
     title: 'Agents',
-    note: 'A dry run only observes, whatever the mode. A session’s own setting wins over its project’s, and that over its agent’s.',
+    note: 'A dry run only observes, whatever the mode. The narrowest scope wins.',
     idOf: ({ agent }) => agent,
   },
   { kind: 'project', title: 'Projects', idOf: ({ cwd }) => cwd },
@@ -36,21 +36,47 @@ function namesOf({ kind, id }: Scope, sessions: SessionRow[]): [title: string, d
   return [`${agentName(session.agent)} in ${projectName(session.cwd)}`, dateAndTime(session.started_at)];
 }
 
-function ScopeLine(props: { scope: Scope; own: ScopedSettings; sessions: SessionRow[] }): ReactNode {
+const holdsFolder = (project: string, folder: string | null): boolean =>
+  folder !== null && folder.startsWith(project) && /^(?:[\\/]|$)/.test(folder.slice(project.length));
+
+/** Whether the narrowest of the wider scopes has a dry run. A project may be used by any agent, so it heeds none. */
+function inheritsDryRun({ kind, id }: Scope, scopes: (Scope & ScopedSettings)[], sessions: SessionRow[]): boolean {
+  const session = kind === 'session' ? sessions.find(({ session_id }) => session_id === id) : undefined;
+  const folder = kind === 'project' ? id : (session?.cwd ?? null);
+  const wider = [
+    ...scopes.filter((each) => each.kind === 'agent' && each.id === session?.agent),
+    ...scopes
+      .filter((each) => each.kind === 'project' && holdsFolder(each.id, folder))
+      .toSorted((a, b) => a.id.length - b.id.length),
+  ];
+  return wider.findLast(({ dry_run }) => dry_run !== undefined)?.dry_run ?? false;
+}
+
+function ScopeLine(props: {
+  scope: Scope;
+  own: ScopedSettings;
+  inherited: boolean;
+  sessions: SessionRow[];
+}): ReactNode {
   const { scope, own } = props;
   const configure = useCommand('configure');
   const [title, detail] = namesOf(scope, props.sessions);
   const chips = Object.entries(own.chips ?? {});
   const overrides = [own.paranoia && `Paranoia ${own.paranoia}`, ...chips.map(([id, chip]) => `${id}: ${chip}`)];
-  const facts = [detail, ...overrides, own.dry_run === false && scope.kind !== 'agent' && 'Ignores a wider dry run'];
-  const inherited = Object.fromEntries(chips.map(([id]) => [id, 'inherit' as const]));
+  const facts = [
+    detail,
+    ...overrides,
+    own.dry_run === false && scope.kind !== 'agent' && 'Ignores a wider dry run',
+    own.dry_run === undefined && props.inherited && 'Follows a wider dry run',
+  ];
+  const noChips = Object.fromEntries(chips.map(([id]) => [id, 'inherit' as const]));
   return (
     <Line title={title} note={inertLine(facts.filter(Boolean).join(' · '), 600)} error={configure.error}>
       {overrides.some(Boolean) && (
         <button
           type="button"
           className="button plain"
-          onClick={() => configure.run({ scope, paranoia: null, chips: inherited, via: 'window' })}
+          onClick={() => configure.run({ scope, paranoia: null, chips: noChips, via: 'window' })}
         >
           Clear overrides
         </button>
@@ -58,7 +84,7 @@ function ScopeLine(props: { scope: Scope; own: ScopedSettings; sessions: Session
       <span className="group-note">Dry run</span>
       <Switch
         label={`Dry run for ${title}`}
-        on={own.dry_run ?? false}
+        on={own.dry_run ?? props.inherited}
         onFlip={(dry_run) => configure.run({ scope, dry_run, via: 'window' })}
       />
     </Line>
@@ -81,7 +107,13 @@ export function ScopesPage(): ReactNode {
           <Group key={kind} title={title} note={note}>
             {ids.length === 0 && <EmptyLine>None has been seen yet.</EmptyLine>}
             {ids.map((id) => (
-              <ScopeLine key={id} scope={{ kind, id }} own={configured.get(id) ?? {}} sessions={sessions} />
+              <ScopeLine
+                key={id}
+                scope={{ kind, id }}
+                own={configured.get(id) ?? {}}
+                inherited={inheritsDryRun({ kind, id }, scopes, sessions)}
+                sessions={sessions}
+              />
             ))}
           </Group>
         );
