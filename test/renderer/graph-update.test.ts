@@ -6,8 +6,8 @@ import { layOut, ROW_HEIGHT, sliceOf } from '../../src-renderer/graph/layout.ts'
 import { applyUpdate } from '../../src-shared/graph.ts';
 import { anySession, flow, sessionOf } from './graphs.ts';
 
-test('an earlier graph and its update make the later graph', () => {
-  void fc.assert(
+test('an earlier graph and its update make the later graph', async () => {
+  await fc.assert(
     fc.property(anySession, fc.nat(200), (later, cut) => {
       const known = later.nodes.slice(0, cut);
       const earlier = sessionOf(known.length, (index) => ({ ...known[index], severity: null }));
