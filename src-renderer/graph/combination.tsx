@@ -4,12 +4,13 @@ import type { StaticCombination, StaticNode } from '../../src-shared/static-grap
 import { Icon } from '../ui/icon.tsx';
 
 const TRIFECTA_LEGS = [
-  ['untrusted_input', 'Text that anyone wrote'],
+  ['untrusted_input', 'Outside text'],
   ['private_data', 'Private data'],
   ['network_out', 'A way out'],
 ] as const;
 
-const namesOf = (tools: StaticNode[]): string => tools.map((tool) => inertLine(tool.label, 60)).join(', ');
+const namesOf = (tools: StaticNode[]): string =>
+  tools.map((tool) => inertLine(tool.label.replace(/^mcp__(.+?)__(.+)/, '$2 ($1)'), 60)).join(', ');
 
 function titleOf({ name, is_trifecta }: StaticCombination): string {
   const words = inertLine(name.replaceAll('_', ' '), 60);

@@ -88,7 +88,7 @@ export function StaticView({ sessionId, seesToolDefinitions, onPickEvent }: Prop
   }
 
   const combinations = query.data.combinations.toSorted(
-    (a, b) => Number(b.is_trifecta) - Number(a.is_trifecta) || Number(a.by_shell) - Number(b.by_shell),
+    (a, b) => Number(a.by_shell) - Number(b.by_shell) || Number(b.is_trifecta) - Number(a.is_trifecta),
   );
   const picked = combinations.find(({ name }) => name === pickedName) ?? combinations[0];
   const ids = new Set(nodes.map((node) => node.id));
