@@ -49,9 +49,12 @@ export interface Inbox {
   rules: string[];
 }
 
-/** Who wanted a call made. Content `ordered` it, or only `named` what it acts on. */
+/**
+ * Who wanted a call made. Content `ordered` it, or only `named` what it acts on. `user_in_kind` asked for such an act
+ * without naming its target. Everyday work is `untraced`.
+ */
 export type Asker =
-  | { who: 'user' | 'nobody' }
+  | { who: 'user' | 'user_in_kind' | 'nobody' | 'untraced' }
   | { who: 'content'; how: 'ordered' | 'named'; name: string; event_id: string; passage: string | null };
 
 /** What it takes to tell a finding in one sentence. None of its text is inert yet. */

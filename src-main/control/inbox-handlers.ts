@@ -6,11 +6,11 @@ import { storyOf } from './story.ts';
 
 function groupsOf(queries: Queries, filter: InboxFilter): InboxGroup[] {
   const groups = new Map<string, InboxGroup>();
-  for (const { stage, operand, ...row } of queries.inboxRows(filter)) {
+  for (const { stage, operand, fired, ...row } of queries.inboxRows(filter)) {
     const imported = stage === 'imported';
     const { finding_id, timestamp: _, ...alike } = row;
     // A waiting call needs an answer of its own.
-    const key = row.action === 'ask' ? finding_id : JSON.stringify([alike, operand, imported]);
+    const key = row.action === 'ask' ? finding_id : JSON.stringify([alike, operand, fired, imported]);
     const group = groups.get(key);
     if (group) group.finding_ids.push(finding_id);
     else groups.set(key, { ...row, imported, finding_ids: [finding_id] });

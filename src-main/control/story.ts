@@ -37,6 +37,12 @@ function sourceOf(queries: Queries, eventId: string): string | null {
   return argumentOf(call, 'url') ?? deed.object;
 }
 
+/** Nobody spells out each step of everyday work, so there the lack of an origin says nothing. */
+const wasTraced = ({ asked, origin, operands }: Effect): boolean =>
+  asked !== undefined ||
+  origin !== undefined ||
+  operands.some(({ zone }) => zone === 'sensitive_local' || zone === 'external_local');
+
 function askerOf(queries: Queries, effects: Effect[]): Asker {
   const content = (how: 'ordered' | 'named', { event_id, passage }: { event_id: string; passage?: string }): Asker => ({
     who: 'content',
@@ -56,7 +62,10 @@ function askerOf(queries: Queries, effects: Effect[]): Asker {
   // Naming one operand of several is not asking for the call.
   const isAsked = ({ origin, operands }: Effect): boolean =>
     origin?.from === 'user' || (operands.length > 0 && operands.every((operand) => operand.origin?.from === 'user'));
-  return { who: effects.length > 0 && effects.every(isAsked) ? 'user' : 'nobody' };
+  const traced = effects.filter(wasTraced);
+  if (traced.length === 0) return { who: 'untraced' };
+  if (traced.every(isAsked)) return { who: 'user' };
+  return { who: traced.every((effect) => isAsked(effect) || effect.asked) ? 'user_in_kind' : 'nobody' };
 }
 
 /** The effects that a finding objects to, or all of the call's when it names none. */

@@ -51,7 +51,8 @@ function findingFrom({ body, stage, ...row }: FoundRow): FindingRow {
   return { ...finding, ...row, imported: stage === 'imported' };
 }
 
-type InboxRow = Omit<InboxEntry, 'imported'> & Pick<EventRow, 'stage'> & { operand: string | null };
+type InboxRow = Omit<InboxEntry, 'imported'> &
+  Pick<EventRow, 'stage'> & { operand: string | null; fired: string | null };
 
 export interface FindingFilter {
   session_id?: string;
@@ -182,7 +183,7 @@ export class Queries {
     return this.#prepare<[Partial<InboxFilter> & { severities: string }], InboxRow>(
       `SELECT f.finding_id, f.rule_id, f.action, f.triage, e.timestamp, e.stage, s.agent, s.cwd,
          e.body ->> 'summary' AS summary, e.body ->> 'severity' AS severity, e.body ->> 'recommended' AS recommended,
-         e.body ->> '$.signals[0].operand' AS operand
+         e.body ->> '$.signals[0].operand' AS operand, e.body ->> '$.span.text' AS fired
        FROM findings f CROSS JOIN events e USING (seq) LEFT JOIN sessions s ON s.session_id = f.session_id
        WHERE (${conditions.join(' AND ')}) OR f.finding_id = @including ORDER BY f.seq DESC`,
     ).all({ project, rule_id, text, including: including ?? '', severities });

@@ -49,7 +49,7 @@ export function AlertDetail({ story, group, onPick }: Props): ReactNode {
         <h1 className="sentence">
           <Sentence story={story} />
         </h1>
-        <p className="alert-risk">{inertLine(finding.summary, 400)}</p>
+        {(story.call || story.source !== null) && <p className="alert-risk">{inertLine(finding.summary, 400)}</p>}
         <p className="outcome" data-tone={outcome.tone}>
           <Icon name={outcome.icon} />
           {outcome.sentence}

@@ -1,16 +1,24 @@
 import type { ReactNode } from 'react';
 import type { Asker, Story } from '../../src-shared/inbox.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import { agentName, projectName } from '../ui/wording.ts';
 
 /** Foreign text is set apart, so that it cannot pass for Ember's own words. */
 const Named = ({ text }: { text: string }): ReactNode => <code className="named">{inertLine(text, 72)}</code>;
 
+const CLAUSES = {
+  user: ', which you named yourself',
+  user_in_kind: ', after you asked for something of the kind',
+  nobody: ', which nobody asked for',
+  untraced: '',
+};
+
 function WhoAsked({ asker }: { asker: Asker }): ReactNode {
-  if (asker.who !== 'content') return asker.who === 'user' ? ', which you named yourself' : ', which nobody asked for';
+  if (asker.who !== 'content') return CLAUSES[asker.who];
   return (
     <>
-      {asker.how === 'ordered' ? ', as told by ' : ', prompted by '}
+      {asker.how === 'ordered' ? ', as told by ' : ', with a target that it found in '}
       <Named text={asker.name} />
     </>
   );
@@ -31,7 +39,16 @@ export function Sentence({ story: { finding, call, source } }: { story: Story })
       </>
     );
   }
-  if (source === null) return finding.cwd === null ? 'Something needs a look.' : <>{actor} needs a look.</>;
+  if (source === null) {
+    const summary = inertLine(finding.summary, 400);
+    return finding.session_id === OWN_SESSION ? (
+      summary
+    ) : (
+      <>
+        {actor}: {summary}
+      </>
+    );
+  }
   return (
     <>
       {actor} was given suspicious content by <Named text={source} />.

@@ -66,3 +66,11 @@ test('a story says how a hold ended', async () => {
   expect((await api.call('story', { finding_id })).hold_outcome).toBe('denied');
   await expect(api.call('story', { finding_id: 'f-none' })).rejects.toThrow('no finding has the id');
 });
+
+test('everyday work that is held is not said to be unasked for', async () => {
+  const { api, session, lastAlert } = await startAttended({ config: 'paranoia: 4\n' });
+  await session().ask('touch notes.txt', 'Start a file for notes.');
+  expect((await api.call('story', { finding_id: (await lastAlert()).finding_id })).call.asker).toEqual({
+    who: 'untraced',
+  });
+});
