@@ -2,6 +2,7 @@ import { type Document, isMap, isScalar, isSeq, parseDocument } from 'yaml';
 import type { Config, Upstreams } from '../../src-shared/config.ts';
 import { UserError } from '../../src-shared/errors.ts';
 import type { ListEdit, ListName } from '../../src-shared/preferences.ts';
+import { withLineFeeds } from './yaml-file.ts';
 
 /** A key that is given is replaced whole, except that upstreams and lists change an entry at a time. */
 export type ConfigEdit = Partial<Omit<Config, 'upstreams'>> & {
@@ -29,7 +30,7 @@ function editList(document: Document, name: string, { add = [], remove = [] }: L
 
 /** The text of `config.yaml` after an edit, with its comments and its line ends. */
 export function editedConfig(text: string, { upstreams = {}, lists = {}, ...keys }: ConfigEdit): string {
-  const document: Document = parseDocument(text.replaceAll('\r\n', '\n'));
+  const document: Document = parseDocument(withLineFeeds(text));
   // A file of only `---` holds an empty scalar, which takes no keys.
   if (isScalar(document.contents)) {
     const { commentBefore, comment } = document.contents;

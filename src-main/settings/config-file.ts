@@ -53,7 +53,7 @@ export function updateConfig(dataDir: string, edit: ConfigEdit): void {
   const checked = fileSchema.safeParse(parse(text) ?? {});
   if (!checked.success) {
     const [issue] = checked.error.issues;
-    throw new UserError(`${String(issue?.path[0])}: ${issue?.message}`);
+    throw new UserError(`${issue?.message} (in ${String(issue?.path[0])})`);
   }
   // Some patterns are only found faulty when they are compiled.
   if (edit.lists) loadUserRulebook(dataDir, checked.data);

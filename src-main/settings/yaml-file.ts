@@ -20,12 +20,15 @@ function attempt<T>(file: string, step: () => T): T {
   }
 }
 
+/** YAML ends a line at a lone CR, but the parser does not, and would take such a file for one comment. */
+export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\n');
+
 /** Reads and checks a YAML file. Any fault is a `UserError` that gives the file and the line. */
 export function readYamlFile<T>(file: string, schema: z.ZodType<T>): T {
   const lineCounter = new LineCounter();
   const text = attempt(file, () => new TextDecoder().decode(readFileSync(file)));
   if (text.includes('\0')) throw new UserError(`${file}: not UTF-8 text; save it as UTF-8`);
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseDocument(withLineFeeds(text), { lineCounter, prettyErrors: false });
   const faultAt = (offset: number, message: string): UserError =>
     new UserError(`${file}:${lineCounter.linePos(offset).line}: ${message}`);
 

@@ -44,7 +44,7 @@ export function RetentionLine({ days }: { days: number | null }): ReactNode {
         <div className="group-line settings-confirm">
           <p role="alert">
             {asked.sessions === 0
-              ? 'No session is that old yet. Those that become so will be deleted for good.'
+              ? 'No session is that old yet. Deleting cannot be undone.'
               : `This deletes ${counted(asked.sessions, 'session')} and ${counted(asked.alerts, 'alert')} now. It cannot be undone.`}
           </p>
           <div className="inline">

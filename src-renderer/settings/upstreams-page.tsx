@@ -62,8 +62,7 @@ export function UpstreamsPage({ upstreams, upstream_flag }: EditableSettings): R
     >
       {upstream_flag !== null && (
         <EmptyLine>
-          Ember was started with <code>--upstream</code>, so everything goes to <code>{inertLine(upstream_flag)}</code>{' '}
-          until it is started without.
+          For this run, <code>--upstream</code> sends everything to <code>{inertLine(upstream_flag)}</code>.
         </EmptyLine>
       )}
       {upstreams.map((upstream) => (

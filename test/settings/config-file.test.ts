@@ -16,6 +16,7 @@ test('with no file, or an empty one, Ember only observes', () => {
 
 test('a byte-order mark, CRLF, blank lines and capitals change nothing', () => {
   expect(load('\ufeffmode: Warn\r\n\r\nport: 9000\r\n')).toEqual(load('mode: warn\nport: 9000\n'));
+  expect(load('# mine\rmode: warn\r').mode).toBe('warn');
 });
 
 test.each([

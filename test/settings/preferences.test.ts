@@ -24,8 +24,8 @@ test.each(['# only a comment\n', '---\n# only a comment\n'])('%j takes its first
 });
 
 test.each([
-  [{ lists: { trusted_hosts: { add: ['https://c.example/x'] } } }, /trusted_hosts: expected a host name/],
-  [{ lists: { argument_patterns: { add: ['(unclosed'] } } }, /argument_patterns: .*regular expression/],
+  [{ lists: { trusted_hosts: { add: ['https://c.example/x'] } } }, /expected a host name.*trusted_hosts/],
+  [{ lists: { argument_patterns: { add: ['(unclosed'] } } }, /regular expression.*argument_patterns/],
   [{ lists: { storage_prefixes: { add: ['bucket'] } } }, /expected a bucket address/],
   [{ hold_seconds: 10, upstreams: { openai: { url: 'gateway.example' } } }, /expected an http/],
 ])('%j is refused and changes nothing', async (change, message) => {
