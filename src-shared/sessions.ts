@@ -37,6 +37,7 @@ export interface SessionRow {
   fidelity_fix: string | null;
   observers: Observer[];
   can_stop: boolean;
+  lost: Coverage['lost'];
   /** Only the proxy does, so without it a poisoned description goes unseen. */
   sees_tool_definitions: boolean;
   model: string | null;

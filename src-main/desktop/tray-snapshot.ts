@@ -28,12 +28,11 @@ export type Snapshot = Watching | { watching: false; problems: string[] };
 
 /** An observer that a session never had is the user's choice, and no fault. */
 function lossIn(session: SessionRow, now: number): string[] {
-  const { agent, observers, can_stop, fidelity, last_event_at } = session;
+  const { agent, lost, last_event_at } = session;
   if (now - Date.parse(last_event_at) > RECENTLY_ACTIVE_MS) return [];
   const who = `${agent}${placeOf(session)}`;
-  if (!can_stop && observers.some((observer) => GATES.includes(observer))) return [`${who} can no longer be stopped`];
-  const transcriptFallsShort = fidelity === 'degraded_dynamic_only' || fidelity === 'failed';
-  return transcriptFallsShort && observers.includes('transcript') ? [`The transcript of ${who} is incomplete`] : [];
+  if (lost.includes('gate')) return [`${who} can no longer be stopped`];
+  return lost.includes('transcript') ? [`The transcript of ${who} is incomplete`] : [];
 }
 
 export async function takeSnapshot({ shown, own }: Monitors, now: number): Promise<Snapshot> {

@@ -53,6 +53,7 @@ export function sessionRowOf(session: SessionRecord, now: number): SessionRow {
     fidelity_fix: shortfalls.find(({ fix }) => fix)?.fix ?? null,
     observers: coverage.observers,
     can_stop: gates.length > 0 && !coverage.lost.includes('gate'),
+    lost: coverage.lost,
     sees_tool_definitions: coverage.tool_definitions,
     model,
     forked_from,

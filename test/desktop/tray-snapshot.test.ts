@@ -23,7 +23,7 @@ test('a broken config degrades the tray, and the menu names it', async () => {
 test('a lost gate degrades the tray only while its session is active', async () => {
   const { api, session } = await startAttended();
   await session().runs('ls');
-  const lost = (await api.call('sessions', {})).map((row) => ({ ...row, can_stop: false }));
+  const lost = (await api.call('sessions', {})).map((row) => ({ ...row, lost: ['gate'] }));
   const own = { call: async (method, params) => (method === 'sessions' ? lost : api.call(method, params)) };
 
   expect((await takeSnapshot({ shown: api, own }, Date.now())).problems).toEqual([
