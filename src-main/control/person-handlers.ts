@@ -45,7 +45,14 @@ export function personHandlers(controlled: Controlled): Partial<Handlers> {
   };
 }
 
-const MAY_LOOSEN = new Set<Method>(['allow', 'liftBoundary', 'reopen', 'configure', 'removeHoneytoken']);
+const MAY_LOOSEN = new Set<Method>([
+  'allow',
+  'liftBoundary',
+  'reopen',
+  'configure',
+  'removeHoneytoken',
+  'savePreferences',
+]);
 
 /** For the hosts of the window and the tray, where a person's own click needs no alert. */
 export const fromWindow = (api: MonitorApi): MonitorApi => ({

@@ -4,7 +4,6 @@ import { messageOf } from '../../src-shared/errors.ts';
 import type { FindingRow } from '../../src-shared/findings.ts';
 import type { Preferences } from '../../src-shared/preferences.ts';
 import type { SessionRow } from '../../src-shared/sessions.ts';
-import { GATES } from '../pipeline/coverage.ts';
 import { placeOf } from './alert-text.ts';
 import type { TrayState } from './assets.ts';
 import type { Monitors } from './monitors.ts';
