@@ -1,25 +1,44 @@
 import type { GraphUpdate, SessionGraph } from '../../src-shared/graph.ts';
 import { staticGraphOf } from '../engine/configuration/static-graph.ts';
 import { changesBetween, eventsHolding, graphOf } from '../engine/graph.ts';
+import type { Database } from '../store/database.ts';
+import { eventsAfter, lastPosition } from '../store/graph-queries.ts';
 import type { Queries } from '../store/queries.ts';
 import type { Handlers } from './handlers.ts';
 
 /** Enough for a window and a browser tab. Whoever asks after a forgotten revision gets the whole graph. */
 const KEPT_REVISIONS = 3;
 
+interface Reading {
+  graph: SessionGraph;
+  /** How far into the session's chain it goes. */
+  position: number;
+}
+
 /** `known` refuses an id that no session has. */
-export function graphHandlers(queries: Queries, known: (sessionId: string) => string): Partial<Handlers> {
-  const sent = new Map<string, SessionGraph>();
-  const read = (sessionId: string, earlier?: SessionGraph): SessionGraph =>
-    graphOf(sessionId, queries.events(sessionId), queries.linkedFacts(sessionId), earlier);
+export function graphHandlers(db: Database, queries: Queries, known: (sessionId: string) => string): Partial<Handlers> {
+  const sent = new Map<string, Reading>();
+  const read = (sessionId: string): SessionGraph =>
+    graphOf(sessionId, queries.events(sessionId), queries.linkedFacts(sessionId));
+
+  function readOn({ graph, position }: Reading): SessionGraph {
+    const rows = eventsAfter(db, graph.session_id, position);
+    if (!rows) return read(graph.session_id);
+    const events = rows.flatMap(({ event_id }) => queries.event(event_id) ?? []);
+    const calls = rows.filter(({ kind }) => kind === 'tool_call');
+    const facts = new Map(calls.map((call) => [call.event_id, JSON.parse(call.facts)]));
+    return graphOf(graph.session_id, events, facts, graph);
+  }
 
   function update(sessionId: string, after = ''): GraphUpdate {
     const kept = sent.get(after);
-    const earlier = kept?.session_id === sessionId ? kept : undefined;
-    const graph = read(sessionId, earlier);
+    // A batch that could not be saved takes its events back.
+    const holds = kept?.graph.session_id === sessionId && queries.event(kept.graph.nodes.at(-1)?.id ?? '');
+    const earlier = holds ? kept.graph : undefined;
+    const graph = holds ? readOn(kept) : read(sessionId);
     const revision = crypto.randomUUID();
     sent.delete(after);
-    sent.set(revision, graph);
+    sent.set(revision, { graph, position: lastPosition(db, sessionId) });
     for (const old of [...sent.keys()].slice(0, -KEPT_REVISIONS)) sent.delete(old);
     return { ...(earlier ? changesBetween(earlier, graph) : graph), revision, is_whole: !earlier };
   }

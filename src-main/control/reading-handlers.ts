@@ -36,7 +36,7 @@ export function readingHandlers(db: Database, { dataDir, config, rulebook }: InF
       return finding;
     },
     trace: ({ session_id, limit }) => queries.events(known(session_id), limit),
-    ...graphHandlers(queries, known),
+    ...graphHandlers(db, queries, known),
     ...inboxHandlers(queries),
     event({ event_id }) {
       const event = queries.event(event_id);

@@ -12,28 +12,26 @@ function flowEdge({ source, value, hostile }: Flow, target: GraphNode, from: Gra
   return { id: `flow:${source}:${target.id}`, source, target: target.id, type, label: inertLine(value, 60) };
 }
 
-/** `facts` need only hold the calls that draw on an earlier event. An `earlier` graph lends its labels, which are costly. */
+/** `facts` need only hold the calls that draw on an earlier event. With an `earlier` graph, `events` continue it. */
 export function graphOf(
   sessionId: string,
   events: Iterable<LoggedEvent>,
   facts: ReadonlyMap<string, Facts>,
   earlier?: SessionGraph,
 ): SessionGraph {
-  const labels = new Map(earlier?.nodes.map(({ id, label }) => [id, label]));
-  const nodes = new Map<string, GraphNode>();
-  const edges: GraphEdge[] = [];
+  const nodes = new Map<string, GraphNode>(earlier?.nodes.map((node) => [node.id, node]));
+  const edges: GraphEdge[] = [...(earlier?.edges ?? [])];
   for (const event of events) {
     const { event_id: id, kind, trust_zone, timestamp, actor } = event;
     const parent = nodes.get(event.parent_event_id ?? '');
     if (event.kind === 'finding') {
       if (parent && SEVERITIES.indexOf(event.severity) >= SEVERITIES.indexOf(parent.severity ?? 'info')) {
-        parent.severity = event.severity;
+        nodes.set(parent.id, { ...parent, severity: event.severity });
       }
     } else if (event.kind === 'intervention') {
-      if (parent && event.type === 'stop') parent.stopped = true;
+      if (parent && event.type === 'stop') nodes.set(parent.id, { ...parent, stopped: true });
     } else {
-      const label = labels.get(id) ?? labelOf(event);
-      const node = { id, kind, trust_zone, label, timestamp, actor, severity: null, stopped: false };
+      const node = { id, kind, trust_zone, label: labelOf(event), timestamp, actor, severity: null, stopped: false };
       nodes.set(id, node);
       for (const flow of flowsOf(facts.get(id) ?? {})) {
         const from = nodes.get(flow.source);
