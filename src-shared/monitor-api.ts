@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { BASELINE_PARAMS, type BaselineResults } from './baseline.ts';
 import type { Chips, Mode, Paranoia, Upstreams } from './config.ts';
 import {
   ALLOWANCE_SCOPES,
@@ -10,6 +11,7 @@ import {
   type ScopedSettings,
   settingsChangeSchema,
 } from './decisions.ts';
+import { DRIFT_PARAMS, type DriftResults } from './drift.ts';
 import type { LoggedEvent } from './events.ts';
 import type { FindingRow } from './findings.ts';
 import { GRAPH_PARAMS, type GraphResults } from './graph.ts';
@@ -26,6 +28,8 @@ const via = z.enum(['window', 'outside']).optional();
 
 /** The parameters of each method. Every transport checks them before the monitor sees them. */
 export const PARAMS = {
+  ...BASELINE_PARAMS,
+  ...DRIFT_PARAMS,
   ...GRAPH_PARAMS,
   ...INBOX_PARAMS,
   ...OVERVIEW_PARAMS,
@@ -107,7 +111,13 @@ export interface ScanReport {
   session_ids: string[];
 }
 
-export interface Results extends GraphResults, InboxResults, OverviewResults, PreferenceResults {
+export interface Results
+  extends BaselineResults,
+    DriftResults,
+    GraphResults,
+    InboxResults,
+    OverviewResults,
+    PreferenceResults {
   status: Status;
   /** Most recently active first. */
   sessions: SessionRow[];
