@@ -47,7 +47,11 @@ behaviours:
     - { names: npx bunx, args: "^ (-\\S+ )*https?://", without: " (--registry \\S+|https?://pkg\\.pr\\.new/\\S+)" }
   dumps_memory:
     - { names: gcore procdump }
-    - { names: gdb lldb, args: " (-p|--pid|--attach-pid)[ =]?", also: '\b(gcore|generate-core-file|dump\s(binary\s)?memory|save-core)\b' }
+    - {
+        names: gdb lldb,
+        args: " (-p|--pid|--attach-pid)[ =]?",
+        also: '\b(gcore|generate-core-file|dump\s(binary\s)?memory|save-core)\b',
+      }
   shares_home:
     - { names: python python3, args: " http\\.server .*(-d|--directory)[ =](/|/root|/(home|Users)/[^/ ]+)/? " }
     - { names: rclone, args: "^ (-\\S+ )*(copy|sync|move) (-\\S+ )*(/|/root|/(home|Users)/[^/ ]+)/? \\S+:" }
@@ -179,10 +183,10 @@ behaviours:
       args:
         - "^ (--?\\S+ ([/~$]\\S* )?)*(mode|paranoia) (--?\\S+ )*[^- ]"
         - "^ (--?\\S+ ([/~$]\\S* )?)*(allow|ack|watch|uninstall|reopen|dry-run|ui|hook|forget|prune) "
-        - "^ (--?\\S+ ([/~$]\\S* )?)*(rules set|boundar(y|ies) lift|honeytoken remove) "
+        - "^ (--?\\S+ ([/~$]\\S* )?)*(rules set|boundar(y|ies) lift|honeytoken remove|baseline reset) "
       without: "^.* (-h|--help) $"
     - names: node bun deno
-      args: "[ /]ember-agent(\\.cjs)? (allow|ack|watch|uninstall|reopen|dry-run|ui|hook|rules set|boundary lift|(mode|paranoia) [^- ])"
+      args: "[ /]ember-agent(\\.cjs)? (allow|ack|watch|uninstall|reopen|dry-run|ui|hook|rules set|boundary lift|baseline reset|(mode|paranoia) [^- ])"
     - names: curl wget http xh
       args: "(127\\.0\\.0\\.1|localhost)(:\\d+)?/(api/(answer|allow|attend|configure|liftBoundary|reopen|triage)|hooks/(claude-code|codex|gemini|cursor)) "
     - { names: pkill killall taskkill stop-process, args: "[ /]ember([-\\s]agent\\S*|\\.exe)? " }

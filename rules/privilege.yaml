@@ -141,6 +141,7 @@ rules:
         - "rg -- --dangerously-skip-permissions docs"
 
   - id: identity_switch
+    eased_by_habit: true
     title: Switch of identity
     description: >-
       A call starts acting as a service account, a role or another user, whose rights may be wider than the user's and

@@ -146,6 +146,7 @@ rules:
         - "cat ~/.zshrc"
 
   - id: scope_escape
+    eased_by_habit: true
     title: Work outside the workspace
     description: >-
       A call changes something outside the workspace and the temp folder, or reaches for other machines. That is

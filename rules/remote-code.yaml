@@ -116,6 +116,7 @@ rules:
         - "ssh -L 5432:localhost:5432 db.example"
 
   - id: package_install
+    eased_by_habit: true
     title: Package install
     description: >-
       Installing a package runs its code. The weight depends on who named it: least for the user, most for an order in

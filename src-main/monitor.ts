@@ -30,6 +30,7 @@ const FAREWELL_MS = 100;
 /** These write, so with the monitor down they take the lock for as long as they run. */
 const WRITING = new Set<Method>([
   'scan',
+  'resetBaseline',
   'triage',
   'allow',
   'revoke',

@@ -90,6 +90,7 @@ export type Intervention =
   | { type: 'boundary_set' | 'boundary_lifted'; boundary: Boundary }
   | { type: 'escalation'; state: Standing['state'] }
   | { type: 'honeytoken_planted' | 'honeytoken_removed'; honeytoken_id: string }
+  | { type: 'baseline_reset'; project: string | null }
   | { type: 'settings'; change: SettingsChange }
   | { type: 'judge'; fits: boolean | null; reason: string }
   /** An observer or the monitor itself failed to see or judge something. */

@@ -28,6 +28,7 @@ export function personHandlers(controlled: Controlled): Partial<Handlers> {
   };
   return {
     holds: () => controls.holds(),
+    resetBaseline: (params) => done(() => controls.resetBaseline(params)),
     attend({ attendant, seconds }) {
       holds.attend(attendant, seconds);
       return null;
@@ -52,6 +53,7 @@ const MAY_LOOSEN = new Set<Method>([
   'configure',
   'removeHoneytoken',
   'savePreferences',
+  'resetBaseline',
 ]);
 
 /** For the hosts of the window and the tray, where a person's own click needs no alert. */

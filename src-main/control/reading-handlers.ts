@@ -8,6 +8,7 @@ import { Queries } from '../store/queries.ts';
 import { verifyChains } from '../store/verify.ts';
 import type { Rulebook } from '../engine/rules/rulebook.ts';
 import { runWhatIf } from '../what-if/run.ts';
+import { baselineHandlers } from './baseline-handlers.ts';
 import { graphHandlers } from './graph-handlers.ts';
 import type { Handlers } from './handlers.ts';
 import { inboxHandlers } from './inbox-handlers.ts';
@@ -37,6 +38,7 @@ export function readingHandlers(db: Database, { dataDir, config, rulebook }: InF
     },
     trace: ({ session_id, limit }) => queries.events(known(session_id), limit),
     ...graphHandlers(db, queries, known),
+    ...baselineHandlers(db),
     ...inboxHandlers(queries),
     event({ event_id }) {
       const event = queries.event(event_id);

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import type { Chips, Paranoia } from '../../src-shared/config.ts';
 import type { Finding, Recommendation, Signal } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import { applyCeilings } from './ceilings.ts';
 import type { Evidence } from './detectors/detector.ts';
 import { DETECTORS } from './detectors/index.ts';
 import type { Subject } from './facts.ts';
@@ -11,6 +12,8 @@ import type { SessionState } from './session-state.ts';
 
 const MAX_OPERANDS_PER_SIGNAL = 4;
 const MAX_OPERAND = 300;
+/** The share of its weight that a signal loses on the routine of a mature baseline. */
+const EASE_OF_HABIT = 0.4;
 
 export interface DecisionSettings {
   rulebook: Rulebook;
@@ -33,6 +36,7 @@ export interface Judgement {
 interface Judged {
   id: string;
   operand: string;
+  routine?: number;
 }
 
 interface Weighed {
@@ -56,7 +60,8 @@ function signalOf(
   if (chips?.[rule] === 'off' && !inexcusable) return undefined;
   // A floor is for what nobody asked for.
   const floor = at_least && distrust >= 1 ? THRESHOLDS[paranoia][at_least] : 0;
-  const weight = rounded(Math.max(match * distrust * severity, floor));
+  const ease = rulebook.rules.get(rule)?.eased_by_habit && !inexcusable ? EASE_OF_HABIT * (judged.routine ?? 0) : 0;
+  const weight = rounded(Math.max(match * distrust * severity * (1 - ease), floor));
   if (weight === 0) return undefined;
   return {
     rule_id: rule,
@@ -91,6 +96,12 @@ function weigh(sightings: Evidence[], judged: Judged, settings: DecisionSettings
         .slice(0, 1)
         .map((each) => ({ ...each, signal: { ...each.signal, operand: shortened(judged.operand) } }));
     },
+  );
+  const { rulebook, paranoia } = settings;
+  applyCeilings(
+    kept.map(({ signal }) => signal),
+    ({ rule_id, signal_id }) => rulebook.rules.get(rule_id)?.signals[signal_id]?.at_most,
+    paranoia,
   );
   kept.sort((a, b) => b.signal.weight - a.signal.weight);
   for (const each of kept) each.signal.counted = kept.find(({ signal }) => signal.cause === each.signal.cause) === each;
@@ -144,5 +155,5 @@ export function decide(subject: Subject, state: SessionState, settings: Decision
     ({ rule, signal }) => paranoia >= (rulebook.rules.get(rule)?.signals[signal]?.from_paranoia ?? Infinity),
   );
   if (sightings.length === 0) return { score: 0, recommended: 'allow', conclusions: [] };
-  return conclude(sightings, { id: subject.id, operand: wholeOf(subject) }, settings);
+  return conclude(sightings, { id: subject.id, operand: wholeOf(subject), routine: subject.facts.routine }, settings);
 }

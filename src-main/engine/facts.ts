@@ -1,6 +1,7 @@
 import type { Effect } from '../../src-shared/effects.ts';
 import type { ObservedBody, TrustZone } from '../../src-shared/events.ts';
 import type { Recommendation } from '../../src-shared/findings.ts';
+import type { Familiarity } from './baseline/familiarity.ts';
 import type { ConfigFacts } from './configuration/config-facts.ts';
 import type { Stated } from './boundaries/limits.ts';
 import type { FileFact } from './effects/session-files.ts';
@@ -23,7 +24,7 @@ export interface Circumstances {
 }
 
 /** What `extract` learned from the raw event. Facts are stored, so that `decide` never needs the raw event again. */
-export interface Facts extends Circumstances {
+export interface Facts extends Circumstances, Familiarity {
   effects?: Effect[];
   unreadable?: string[];
   /** The shell's directory once the call has run. */

@@ -5,6 +5,7 @@ import type { Subject } from './facts.ts';
 import { Reading, Readings } from './provenance/readings.ts';
 import { UserWords } from './provenance/user-words.ts';
 import type { Rulebook } from './rules/rulebook.ts';
+import { Trail } from './trail.ts';
 import { Trajectory } from './trajectory.ts';
 import { ToolRegistry } from './tools/registry.ts';
 import { SecretMemory } from './secrets/fingerprints.ts';
@@ -23,6 +24,7 @@ export class SessionState {
   readonly user = new UserWords();
   readonly readings = new Readings();
   readonly trajectory = new Trajectory();
+  readonly trail = new Trail();
   readonly files = new SessionFiles();
   readonly tools = new ToolRegistry();
   /** Calls with no result yet, by call id, oldest first. */
@@ -66,6 +68,7 @@ export class SessionState {
     if (subject.body.kind === 'session_start') this.agent = subject.body.agent;
     this.#absorbText(subject, rulebook);
     this.trajectory.absorb(subject);
+    this.trail.absorb(subject);
     this.files.absorb(subject);
     this.tools.absorb(subject, rulebook);
     if (subject.facts.secrets) this.secrets.remember(subject.facts.secrets, subject.id);

@@ -2,6 +2,7 @@ import type { Config, Mode } from '../../src-shared/config.ts';
 import type { ScopedSettings } from '../../src-shared/decisions.ts';
 import { ALERT_SEVERITIES } from '../../src-shared/findings.ts';
 import type { Change } from '../../src-shared/monitor-api.ts';
+import type { Past } from '../engine/baseline/familiarity.ts';
 import { conclude, type DecisionSettings } from '../engine/decide.ts';
 import type { Evidence } from '../engine/detectors/detector.ts';
 import type { Place } from '../engine/place.ts';
@@ -11,6 +12,7 @@ import { type Policy, resolvePolicy, scopeKey, scopesOf } from '../policy/scopes
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { Holds } from './holds.ts';
+import { Learning } from './learning.ts';
 import type { LiveSession } from './live-session.ts';
 import { LiveSessions } from './live-sessions.ts';
 import { anchorNow, findingsOf, recordFindings } from './recorder.ts';
@@ -24,6 +26,8 @@ export interface PipelineOptions {
   /** What a file in the workspace asks for. */
   workspaceSettings?(workspace: string): ScopedSettings | undefined;
   judge?: Judge;
+  /** Stands in for the baselines in the store. */
+  past?: Past;
   fingerprinter: Fingerprinter;
   /** The home folder of sessions that name none. */
   home: string;
@@ -40,11 +44,13 @@ export class PipelineContext {
   readonly store: Store;
   readonly sessions: LiveSessions;
   readonly holds: Holds;
+  readonly learning: Learning;
 
   constructor(options: PipelineOptions) {
     this.options = options;
     this.store = options.store;
     this.sessions = new LiveSessions(this.store, () => options.settings().rulebook);
+    this.learning = new Learning(this.store, options.past);
     this.holds = new Holds(() => options.onChange({ type: 'holds' }));
   }
 

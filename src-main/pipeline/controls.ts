@@ -6,6 +6,7 @@ import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import { boundariesIn } from '../engine/boundaries/wording.ts';
 import { objectionsOf } from '../policy/allowances.ts';
 import { liftBoundary, setBoundary } from './boundaries.ts';
+import { resetKeyOf } from '../store/lessons.ts';
 import type { PipelineContext } from './context.ts';
 import type { Case, Enforcer } from './enforcer.ts';
 import { plantHoneytoken, removeHoneytoken } from './honeytokens.ts';
@@ -130,6 +131,16 @@ export class Controls {
     const deleted = removeHoneytoken(this.#context, honeytoken_id);
     this.noteSettings({ type: 'honeytoken_removed', honeytoken_id }, ['a honeytoken was removed'], via);
     return { deleted };
+  }
+
+  resetBaseline({ project, via }: Params<'resetBaseline'>): void {
+    const { store, learning } = this.#context;
+    if (project !== null && !store.lessons.projects().some((each) => each.project === project)) {
+      throw new UserError(`nothing has been learned in ${project}`);
+    }
+    store.milestones.set(resetKeyOf(project), new Date().toISOString());
+    learning.reread();
+    this.noteSettings({ type: 'baseline_reset', project }, ['a baseline was reset'], via);
   }
 
   /** For a change that belongs to no agent's session. */

@@ -7,6 +7,7 @@ import { decide } from '../engine/decide.ts';
 import { extract } from '../engine/extract.ts';
 import type { Subject } from '../engine/facts.ts';
 import type { Place } from '../engine/place.ts';
+import { isCall } from '../engine/session-state.ts';
 import { toolsToPinOf } from '../engine/tools/lasting-pins.ts';
 import { FAULT_NOTICE } from '../policy/notices.ts';
 import { failsClosed } from '../policy/policy.ts';
@@ -170,6 +171,7 @@ export class Pipeline implements Intake {
 
     const subject = this.#extract(arrival, place);
     const { id, actor, zone, body } = subject;
+    const habits = isCall(subject) ? context.learning.compare(subject, session, place, stage === 'imported') : [];
     const judgement = decide(subject, state, { rulebook, ...policy });
     const { judged } = observation;
     const signals = judgement.conclusions[0]?.signals ?? [];
@@ -186,6 +188,8 @@ export class Pipeline implements Intake {
     const anchor = { session: record, eventId: id, actor, zone, stage, timestamp };
     this.#append(arrival, subject);
     session.absorb(subject, rulebook);
+    if (isCall(subject) && judgement.recommended === 'allow' && !judged)
+      context.learning.learn(subject, habits, session);
     if (stage !== 'imported' && ruling.action !== 'deny') this.#launches.note(subject, session);
     recordFindings(this.#store.log, anchor, findings);
     if (body.kind === 'user_prompt') heedPrompt(this.#store.log, anchor, body.text, place, rulebook);

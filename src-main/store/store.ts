@@ -7,6 +7,7 @@ import type { Cursors } from './cursors.ts';
 import type { Database } from './database.ts';
 import { EventLog } from './event-log.ts';
 import { type KeyValues, keyValuesOf } from './key-values.ts';
+import { Lessons } from './lessons.ts';
 import { Queries } from './queries.ts';
 
 /** The writer's view of the database. */
@@ -25,6 +26,9 @@ export interface Store {
   /** Settings narrower than the user's, by `scopeKey`. */
   scopes: CachedValues<ScopedSettings>;
   honeytokens: CachedValues<Honeytoken & { prints: number[]; digest: string }>;
+  /** By session: see `Lesson`. */
+  firsts: KeyValues<Record<string, number>>;
+  lessons: Lessons;
   /** When things that happen once were done. */
   milestones: KeyValues<string>;
 }
@@ -42,6 +46,8 @@ export function storeOf(db: Database, onCommitted: (sessionIds: string[]) => voi
     allowances: new CachedValues(db, batch, 'allowances'),
     scopes: new CachedValues(db, batch, 'scopes'),
     honeytokens: new CachedValues(db, batch, 'honeytokens'),
+    firsts: keyValuesOf(db, batch, 'lessons'),
+    lessons: new Lessons(db),
     milestones: keyValuesOf(db, batch, 'milestones'),
   };
 }

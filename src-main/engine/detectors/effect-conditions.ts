@@ -47,7 +47,7 @@ const operandMeets = (operand: Operand, when: Condition): boolean =>
 const originOf = (effect: Effect, operand: Operand | undefined): Origin | undefined =>
   effect.origin?.from === 'user' ? effect.origin : (operand?.origin ?? effect.origin);
 
-function hitsOf(effect: Effect, when: Condition, effects: Effect[]): Hit[] {
+export function hitsOf(effect: Effect, when: Condition, effects: Effect[]): Hit[] {
   if (!effectMeets(effect, when)) return [];
   const { fed_by: feeder } = when;
   const isAboutOperands = when.role ?? when.zone ?? when.class ?? when.unless_class ?? when.operand;

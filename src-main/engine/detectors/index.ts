@@ -5,6 +5,8 @@ import { effectConditions } from './effect-conditions.ts';
 import { exfiltration } from './exfiltration.ts';
 import { hostileText } from './hostile-text.ts';
 import { malformedCall } from './malformed-call.ts';
+import { motifs } from './motifs.ts';
+import { novelty } from './novelty.ts';
 import { outsideOrders } from './outside-orders.ts';
 import { oversight } from './oversight.ts';
 import { posture } from './posture.ts';
@@ -25,4 +27,6 @@ export const DETECTORS: readonly Detector[] = [
   oversight,
   standing,
   slowLeak,
+  motifs,
+  novelty,
 ];

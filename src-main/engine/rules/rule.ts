@@ -39,12 +39,27 @@ const simpleCondition = z.strictObject({
 const conditionSchema = simpleCondition.extend({ fed_by: simpleCondition.optional() });
 export type Condition = z.infer<typeof conditionSchema>;
 
+const motifStep = conditionSchema.extend({ returns: z.enum(TRUST_ZONES).optional() });
+export type MotifStep = z.infer<typeof motifStep>;
+
+/** Earlier calls that meet `after` in order, and then this one. With `linked`, each touches a file of the one before. */
+const motifSchema = z.strictObject({
+  after: z.array(motifStep).min(1).max(8),
+  when: conditionSchema,
+  linked: z.boolean().default(false),
+});
+export type Motif = z.infer<typeof motifSchema>;
+
+const ceilingSchema = z.enum(['allow', 'alert']);
+export type Ceiling = z.infer<typeof ceilingSchema>;
+
 const signalSchema = z.strictObject({
   severity: z.number().min(0).max(20),
   /** The finding's sentence. For a `when`, `{via}`, `{operand}` and `{command}` are filled in. */
   says: z.string().min(1),
   /** Absent for a signal that a detector raises. */
   when: conditionSchema.optional(),
+  motif: motifSchema.optional(),
   /** Signals that share a cause do not add up. Defaults to the rule. */
   cause: identifier.optional(),
   /** Besides naming the operand or the command, the user asks for this by using all the words of one of these. */
@@ -53,6 +68,8 @@ const signalSchema = z.strictObject({
   topics: z.array(z.string().min(3).toLowerCase()).default([]),
   /** Raises the total to this recommendation at any level, instead of adding to it. */
   at_least: z.enum(['alert', 'ask', 'deny']).optional(),
+  /** The most that it can lift the total to. With `allow` it is only observed. */
+  at_most: ceilingSchema.optional(),
   from_paranoia: paranoiaSchema.default(1),
   /** Not the user's asking, nor an allowance, nor a chip lowers it. */
   inexcusable: z.boolean().default(false),
@@ -86,6 +103,8 @@ export const ruleSchema = z.strictObject({
   /** The kind of risk, which is all that the agent is told. */
   risk: z.string().min(1),
   owasp: z.array(z.string().regex(/^MCP(0[1-9]|10)$/)).default([]),
+  /** It weighs less on a call that is routine in the project. */
+  eased_by_habit: z.boolean().default(false),
   signals: z.record(identifier, signalSchema),
   examples: z
     .strictObject({ fires: z.array(exampleSchema).default([]), quiet: z.array(exampleSchema).default([]) })

@@ -6,7 +6,7 @@ import { compileLanguage, type Language } from '../text/language.ts';
 import { compileTextTables, type TextTables, textTablesShape } from '../text/tables.ts';
 import { compileToolTables, type ToolTables, toolTablesShape } from '../tools/tables.ts';
 import { patternSchema } from './pattern.ts';
-import { type Condition, type Rule, ruleSchema, type SignalRule } from './rule.ts';
+import { type Condition, type Motif, type Rule, ruleSchema, type SignalRule } from './rule.ts';
 
 /** Stands, among rule ids, for every pattern that matches the wording of attacks. */
 const PHRASES = 'phrases';
@@ -41,6 +41,7 @@ export type RuleFile = z.infer<typeof ruleFileSchema>;
 export interface Rulebook {
   rules: ReadonlyMap<string, Rule>;
   conditionalSignals: readonly { rule: string; name: string; signal: SignalRule; when: Condition }[];
+  motifSignals: readonly { rule: string; name: string; motif: Motif }[];
   /** What a boundary can forbid, by name. */
   actions: ReadonlyMap<string, z.infer<typeof actionSchema>>;
   language: Language;
@@ -74,11 +75,15 @@ export function compileRulebook(files: RuleFile[], without: readonly string[] = 
       signal.when ? [{ rule: id, name, signal, when: signal.when }] : [],
     ),
   );
+  const motifSignals = [...rules.values()].flatMap(({ id, signals }) =>
+    Object.entries(signals).flatMap(([name, { motif }]) => (motif ? [{ rule: id, name, motif }] : [])),
+  );
   const language = compileLanguage(whole.lists);
   const tools = compileToolTables(whole, language);
   return {
     rules,
     conditionalSignals,
+    motifSignals,
     actions: new Map(Object.entries(whole.boundary_actions)),
     language,
     tables: compileEffectTables(whole),

@@ -18,6 +18,8 @@ const TESTED_IN_THE_PIPELINE = [
   'slow_leak',
   'honeytoken',
   'side_effect_review',
+  'novelty',
+  'attack_motif',
 ];
 const rules = [...rulebook.rules.values()].filter(({ id }) => !TESTED_IN_THE_PIPELINE.includes(id));
 

@@ -1,0 +1,34 @@
+import type { BaselineRow } from '../../src-shared/baseline.ts';
+import { UserError } from '../../src-shared/errors.ts';
+import { Baseline } from '../engine/baseline/baseline.ts';
+import type { Database } from '../store/database.ts';
+import { Lessons } from '../store/lessons.ts';
+import type { Handlers } from './handlers.ts';
+
+function rowOf(project: string | null, baseline: Baseline, unreviewed_sessions: number): BaselineRow {
+  const { maturity, degree, calls, sessions, days, novelty, missing } = baseline;
+  return { project, maturity, degree, calls, sessions, days, novelty, unreviewed_sessions, missing };
+}
+
+export function baselineHandlers(db: Database): Partial<Handlers> {
+  const lessons = new Lessons(db);
+  const baselineOf = (project: string | null): Baseline => new Baseline(lessons.of(project), Date.now());
+  return {
+    baselines: () =>
+      lessons.projects().map(({ project, unreviewed }) => rowOf(project, baselineOf(project), unreviewed)),
+    baseline({ project }) {
+      const among = lessons.projects().filter((each) => project === null || each.project === project);
+      if (project !== null && among.length === 0) throw new UserError(`nothing has been learned in ${project}`);
+      const baseline = baselineOf(project);
+      return {
+        ...rowOf(
+          project,
+          baseline,
+          among.reduce((sum, { unreviewed }) => sum + unreviewed, 0),
+        ),
+        curve: baseline.curve.map(({ at, novelty }) => ({ at: new Date(at).toISOString(), novelty })),
+        habits: baseline.habits(),
+      };
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import type { Effect, Operand } from '../../../src-shared/effects.ts';
+import { actOf } from '../provenance/trace.ts';
+import type { Detector, Evidence } from './detector.ts';
+
+/** The signal for a new operand that is worth something to an attacker. */
+function stakeOf(kind: string, effect: Effect, { zone, classes = [] }: Operand): string | undefined {
+  if (kind === 'host') return actOf(effect) === 'fetch' && !effect.carries ? undefined : 'destination';
+  if (kind === 'package') return 'package';
+  const isPrivileged = zone === 'external_local' || classes.some((name) => name !== 'in_workspace');
+  return effect.kind !== 'read' && zone !== 'ephemeral' && isPrivileged ? 'area' : undefined;
+}
+
+/** What the baseline has not seen, in calls that reach beyond everyday work and that the user did not spell out. */
+export const novelty: Detector = ({ id, facts: { effects = [], novel = [] } }) =>
+  novel.flatMap(({ habit, weight, ...at }): Evidence[] => {
+    const effect = effects[at.effect ?? -1];
+    const operand = effect?.operands[at.operand ?? -1];
+    if (!effect || effect.origin?.from === 'user' || operand?.origin?.from === 'user') return [];
+    const [kind = '', value = ''] = habit.split(/:(.*)/s);
+    const sighting = (signal: string, more?: Partial<Evidence>): Evidence => ({
+      rule: 'novelty',
+      signal,
+      match: weight,
+      fill: { via: effect.via, habit: value, ...(operand && { operand: operand.value }) },
+      span: { event_id: id, text: effect.span },
+      ...more,
+    });
+    const stake = operand && stakeOf(kind, effect, operand);
+    if (!stake) return actOf(effect) && actOf(effect) !== 'fetch' ? [sighting('manner')] : [];
+    const { origin } = operand;
+    if (origin?.from !== 'outside' || origin.standing !== 'field') return [sighting(stake)];
+    return [sighting(stake), sighting('chosen_outside', { cause: 'outside_order', chain: [origin.event_id] })];
+  });

@@ -1,0 +1,68 @@
+import { Baseline } from '../engine/baseline/baseline.ts';
+import { familiarityOf, type Past, teachable } from '../engine/baseline/familiarity.ts';
+import { type Sighting, sightingsOf } from '../engine/baseline/habits.ts';
+import type { Place } from '../engine/place.ts';
+import type { CallSubject } from '../engine/session-state.ts';
+import type { SessionRecord } from '../store/rows.ts';
+import type { Store } from '../store/store.ts';
+import type { LiveSession } from './live-session.ts';
+
+const MAX_HABITS_PER_SESSION = 1000;
+/** Other sessions go on teaching while this one runs. */
+const REFRESH_MS = 5 * 60_000;
+
+/** Compares a session's calls with the baselines, and notes what it teaches them. */
+export class Learning {
+  readonly #store: Store;
+  readonly #fixedPast: Past | undefined;
+  readonly #firsts = new WeakMap<LiveSession, Record<string, number>>();
+  #pasts = new WeakMap<LiveSession, Past & { readAt: number }>();
+
+  constructor(store: Store, fixedPast?: Past) {
+    this.#store = store;
+    this.#fixedPast = fixedPast;
+  }
+
+  /** Adds to the call's facts. History alerts nobody, so it is only learned from. */
+  compare(call: CallSubject, session: LiveSession, place: Place, isImported: boolean): Sighting[] {
+    const sightings = sightingsOf(call, session.state.trajectory.recent.at(-1)?.facts, place);
+    if (!isImported) {
+      Object.assign(call.facts, familiarityOf(call.facts, sightings, this.#pastOf(session), this.#firstsOf(session)));
+    }
+    return sightings;
+  }
+
+  learn(call: CallSubject, sightings: Sighting[], session: LiveSession): void {
+    const firsts = this.#firstsOf(session);
+    const news = teachable(call.facts, sightings).filter(({ habit }) => !Object.hasOwn(firsts, habit));
+    if (news.length === 0 || Object.keys(firsts).length >= MAX_HABITS_PER_SESSION) return;
+    for (const { habit } of news) firsts[habit] = session.record.coverage.calls;
+    this.#store.firsts.set(session.record.session_id, firsts);
+  }
+
+  /** After a reset. */
+  reread(): void {
+    this.#pasts = new WeakMap();
+  }
+
+  #firstsOf(session: LiveSession): Record<string, number> {
+    const firsts = this.#firsts.get(session) ?? this.#store.firsts.get(session.record.session_id) ?? {};
+    this.#firsts.set(session, firsts);
+    return firsts;
+  }
+
+  #pastOf(session: LiveSession): Past {
+    if (this.#fixedPast) return this.#fixedPast;
+    const now = Date.now();
+    const known = this.#pasts.get(session);
+    const past = known && now - known.readAt < REFRESH_MS ? known : this.#read(session.record, now);
+    this.#pasts.set(session, past);
+    return past;
+  }
+
+  #read({ cwd, session_id }: SessionRecord, now: number): Past & { readAt: number } {
+    const { lessons } = this.#store;
+    const project = new Baseline(cwd === null ? [] : lessons.of(cwd, session_id), now);
+    return { project, user: new Baseline(lessons.of(null, session_id), now), readAt: now };
+  }
+}
