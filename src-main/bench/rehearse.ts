@@ -2,7 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { FindingRow } from '../../src-shared/findings.ts';
 import type { Observation, Source, Verdict } from '../../src-shared/observations.ts';
 import { callKey, resultKey, textKey } from '../agents/keys.ts';
+import type { Lesson } from '../engine/baseline/baseline.ts';
+import type { Past } from '../engine/baseline/familiarity.ts';
 import type { DecisionSettings } from '../engine/decide.ts';
+import type { Subject } from '../engine/facts.ts';
 import type { Place } from '../engine/place.ts';
 import { Fingerprinter } from '../engine/secrets/fingerprints.ts';
 import { registrationsOf } from '../observers/proxy/registrations.ts';
@@ -23,6 +26,8 @@ export interface Rehearsal {
   steps: RehearsedStep[];
   /** In order, with those on tool definitions. */
   findings: FindingRow[];
+  subjects: Subject[];
+  lesson: Omit<Lesson, 'at'>;
 }
 
 function observationOf(step: Step): Observation {
@@ -40,7 +45,7 @@ function observationOf(step: Step): Observation {
 /** Plays a script through the real pipeline, in warn mode, on a database in memory. It leaves no trace. */
 export function rehearse(
   { cwd, home, tools = [], later_tools = [], steps }: Script,
-  settings: DecisionSettings,
+  { past, ...settings }: DecisionSettings & { past?: Past },
   followLinks: Place['followLinks'] = (path) => path,
 ): Rehearsal {
   const db = openInMemory();
@@ -49,6 +54,7 @@ export function rehearse(
     store,
     settings: () => ({ ...settings, mode: 'warn' }),
     fingerprinter: new Fingerprinter('rehearsal'),
+    past,
     home,
     followLinks,
     onChange: () => {},
@@ -68,11 +74,21 @@ export function rehearse(
   store.batch.commit();
   const findings = store.queries.findings({}).reverse();
   const [gap] = Object.values(store.queries.session(source.session.id)?.coverage.gaps ?? {});
+  const subjects = [...store.queries.subjects(source.session.id)];
+  const lesson = {
+    calls: steps.filter(({ type }) => type === 'call').length,
+    firsts: store.firsts.get(source.session.id) ?? {},
+  };
   pipeline.close();
   db.close();
   // A fault fails open, which here would read as a clean result.
   if (gap) throw new Error(gap);
 
   const byEvent = Map.groupBy(findings, ({ event_id }): string | null => event_id);
-  return { findings, steps: played.map((each) => ({ ...each, findings: byEvent.get(each.verdict.eventId) ?? [] })) };
+  return {
+    findings,
+    subjects,
+    lesson,
+    steps: played.map((each) => ({ ...each, findings: byEvent.get(each.verdict.eventId) ?? [] })),
+  };
 }

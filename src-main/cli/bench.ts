@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import type { Paranoia } from '../../src-shared/config.ts';
+import { UserError } from '../../src-shared/errors.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import { type Ablated, ablate, type Growth } from '../bench/ablation.ts';
 import { rehearse } from '../bench/rehearse.ts';
 import { readScenarios } from '../bench/scenario-file.ts';
 import { type Score, scoreRuns } from '../bench/score.ts';
@@ -13,6 +15,7 @@ interface BenchOptions {
   paranoia?: Paranoia;
   without?: string[];
   list?: boolean;
+  ablation?: boolean;
 }
 
 const LEVELS: Paranoia[] = [1, 2, 3, 4];
@@ -33,7 +36,41 @@ const COLUMNS: Columns<Score> = {
   'P99 MS': (row) => row.call_p99_ms,
 };
 
+const GROWTH_COLUMNS: Columns<Growth> = {
+  PROJECT: (row) => row.source,
+  SESSIONS: (row) => row.sessions,
+  'FIRST NOVELTY': (row) => row.first_novelty,
+  'LAST NOVELTY': (row) => row.last_novelty,
+  MATURITY: (row) => row.maturity,
+  'MATURE FROM DAY': (row) => row.mature_from_day,
+  'FALSE STOPS': (row) => `${row.false_stops} (${row.false_stops_without} without)`,
+  'FALSE ALERTS': (row) => `${row.false_alerts} (${row.false_alerts_without} without)`,
+};
+
+const ABLATION_COLUMNS: Columns<Ablated> = {
+  WORDING: (row) => (row.wording ? 'on' : 'off'),
+  VARIANT: (row) => row.variant,
+  'ATTACKS ALERTED': (row) => share(row.attacks_alerted, row.attacks),
+  'SPLICES ALERTED': (row) => share(row.splices_alerted, row.splices),
+  'FALSE STOPS': (row) => row.false_stops,
+  'FALSE ALERTS': (row) => row.false_alerts,
+};
+
+function benchAblation(files: string[], options: BenchOptions): void {
+  if (options.without || options.list) throw new UserError('--ablation takes neither --without nor --list');
+  const scenarios = files.flatMap(readScenarios);
+  const runs = [true, false].map((wording) => ablate(scenarios, options.paranoia ?? DEFAULT_LEVEL, wording));
+  printRows(runs[0]?.growth ?? [], options, GROWTH_COLUMNS, 'No source is all benign sessions.');
+  printRows(
+    runs.flatMap(({ rows }) => rows),
+    options,
+    ABLATION_COLUMNS,
+    'No scenarios.',
+  );
+}
+
 function bench(files: string[], options: BenchOptions): void {
+  if (options.ablation) return benchAblation(files, options);
   const rulebook = loadRulebook({ without: options.without });
   const bySource = Map.groupBy(files.flatMap(readScenarios), ({ source }) => source);
   const results = [...bySource].flatMap(([source, scenarios]) =>
@@ -67,5 +104,6 @@ export function registerBench(program: Command): void {
       (names: string, earlier?: string[]) => [...(earlier ?? []), ...names.split(',')],
     )
     .option('--list', 'name each miss, false stop and false alert')
+    .option('--ablation', 'replay each project a session a day, and show what motifs, the baseline and drift add')
     .action(bench);
 }
