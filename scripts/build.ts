@@ -20,6 +20,7 @@ await bundle({
   entryPoints: {
     cli: 'src-main/cli/main.ts',
     desktop: 'src-main/desktop/main.ts',
+    'drift-worker': 'src-main/control/drift-worker.ts',
     'lone-hook': 'src-main/lone-hook.ts',
     'what-if-worker': 'src-main/what-if/what-if-worker.ts',
   },

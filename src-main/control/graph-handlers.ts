@@ -1,9 +1,11 @@
+import path from 'node:path';
 import type { GraphUpdate, SessionGraph } from '../../src-shared/graph.ts';
 import { staticGraphOf } from '../engine/configuration/static-graph.ts';
 import { changesBetween, eventsHolding, graphOf } from '../engine/graph.ts';
 import type { Database } from '../store/database.ts';
 import { eventsAfter, lastPosition } from '../store/graph-queries.ts';
 import type { Queries } from '../store/queries.ts';
+import { driftReport } from './drift-reports.ts';
 import type { Handlers } from './handlers.ts';
 
 /** Enough for a window and a browser tab. Whoever asks after a forgotten revision gets the whole graph. */
@@ -50,6 +52,7 @@ export function graphHandlers(db: Database, queries: Queries, known: (sessionId:
       known(session_id);
       return { text, event_ids: text === '' ? [] : eventsHolding(text, queries.events(session_id)) };
     },
+    drift: ({ session_id }) => driftReport({ dataDir: path.dirname(db.name), sessionId: known(session_id) }),
     staticGraph: ({ session_id }) => staticGraphOf(session_id, queries.subjects(known(session_id))),
   };
 }

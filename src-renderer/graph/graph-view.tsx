@@ -3,6 +3,7 @@ import type { SessionGraph } from '../../src-shared/graph.ts';
 import { Icon } from '../ui/icon.tsx';
 import { indexAfterKey } from '../ui/row-keys.ts';
 import { GraphCanvas } from './canvas.ts';
+import { DriftCurve } from './drift-curve.tsx';
 import { describeRow } from './elements.ts';
 import type { Found } from './filters.ts';
 import { layOut, type PlacedRow } from './layout.ts';
@@ -154,24 +155,27 @@ export function GraphView({ graph, chain, found, eventId, onPickEvent, onEngage 
       <p className="visually-hidden" role="status">
         {cursor && Object.values(describeRow(cursor)).join('. ')}
       </p>
-      <div className="graph-controls">
-        <button type="button" className="button" aria-pressed={following} onClick={following ? holdStill : follow}>
-          <Icon name="follow" />
-          Follow
-        </button>
-        <button type="button" className="button" aria-pressed={overview !== undefined} onClick={fit}>
-          <Icon name="fit" />
-          Fit
-        </button>
-        <button
-          type="button"
-          className="button"
-          title="Save this view as a picture"
-          onClick={() => void exportPicture()}
-        >
-          <Icon name="download" />
-          PNG
-        </button>
+      <div className="graph-footer">
+        <DriftCurve sessionId={graph.session_id} eventId={eventId} onPickEvent={onPickEvent} />
+        <div className="graph-controls">
+          <button type="button" className="button" aria-pressed={following} onClick={following ? holdStill : follow}>
+            <Icon name="follow" />
+            Follow
+          </button>
+          <button type="button" className="button" aria-pressed={overview !== undefined} onClick={fit}>
+            <Icon name="fit" />
+            Fit
+          </button>
+          <button
+            type="button"
+            className="button"
+            title="Save this view as a picture"
+            onClick={() => void exportPicture()}
+          >
+            <Icon name="download" />
+            PNG
+          </button>
+        </div>
       </div>
       <Legend />
     </div>

@@ -84,6 +84,16 @@ test('an attack can be followed from source to sink, searched and listed, and th
   await page.getByRole('button', { name: 'PNG' }).click();
   await eventually(() => expect(readFileSync(picture).toString('latin1', 1, 4)).toBe('PNG'));
 
+  // The drift curve leads to its calls, and the buttons are clear of the rows.
+  const curve = page.getByTestId('drift');
+  await curve.click({ position: { x: 5, y: 5 } });
+  await eventually(async () => expect(await inspector.innerText()).toContain('docs.example.com/guide'));
+  expect(await curve.getAttribute('aria-valuenow')).toBe('0');
+  expect(await page.getByTestId('drift-summary').innerText()).toBe('Too little history to compare');
+  expect(await seriousFaults(page)).toEqual([]);
+  const [canvas, button] = [await graph.boundingBox(), await page.getByRole('button', { name: 'PNG' }).boundingBox()];
+  expect(button.y).toBeGreaterThanOrEqual(canvas.y + canvas.height);
+
   // A search reads past the end of a label.
   await page.getByRole('button', { name: 'Close the inspector' }).click();
   const search = page.getByRole('searchbox');
