@@ -26,9 +26,9 @@ export class Lessons {
   of(project: string | null, exceptSession = ''): Lesson[] {
     return this.#db
       .prepare<object, { at: string; calls: number; firsts: string }>(
-        `SELECT s.last_event_at AS at, s.coverage ->> 'calls' AS calls, k.value AS firsts ${TAUGHT}
+        `SELECT s.started_at AS at, s.coverage ->> 'calls' AS calls, k.value AS firsts ${TAUGHT}
           AND (@project IS NULL OR s.cwd = @project) AND s.session_id <> @exceptSession AND NOT ${UNREVIEWED}
-          ORDER BY s.last_event_at DESC LIMIT ${MAX_LESSONS}`,
+          ORDER BY s.started_at DESC LIMIT ${MAX_LESSONS}`,
       )
       .all({ project, exceptSession })
       .map(({ at, calls, firsts }) => ({ at: Date.parse(at), calls, firsts: JSON.parse(firsts) }));
