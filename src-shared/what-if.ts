@@ -56,6 +56,10 @@ export interface RuleRow {
   hits: number;
   /** The hits on calls that were stopped, or would have been outside observe mode. */
   would_stop: number;
+  /** Those of `would_stop` that nobody has reviewed. */
+  unreviewed_stops: number;
+  /** Those of `would_stop` that a person let through. */
+  allowed_stops: number;
   false_positives: number;
   /** Of the hits. Null when there are none. */
   false_share: number | null;

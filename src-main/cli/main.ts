@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { codeOf, messageOf } from '../../src-shared/errors.ts';
 import { registerAck } from './ack.ts';
 import { registerAllow } from './allow.ts';
+import { registerBaseline } from './baseline.ts';
 import { registerBench } from './bench.ts';
 import { registerBoundary } from './boundary.ts';
 import { registerCheck } from './check.ts';
@@ -51,6 +52,7 @@ const COMMANDS = [
   registerReopen,
   registerSettings,
   registerWhatIf,
+  registerBaseline,
   registerHoneytoken,
   registerScan,
   registerCheck,

@@ -6,7 +6,8 @@ import type { Queries } from '../store/queries.ts';
 export function ruleRowsOf({ rules }: Rulebook, chips: Chips, queries: Queries): RuleRow[] {
   const records = queries.ruleRecords();
   return [...rules.values()].map(({ id, title, description, owasp, signals }) => {
-    const { hits = 0, would_stop = 0, false_positives = 0 } = records.find(({ rule_id }) => rule_id === id) ?? {};
+    const record = records.find(({ rule_id }) => rule_id === id);
+    const { hits = 0, would_stop = 0, unreviewed_stops = 0, allowed_stops = 0, false_positives = 0 } = record ?? {};
     return {
       rule_id: id,
       title,
@@ -17,6 +18,8 @@ export function ruleRowsOf({ rules }: Rulebook, chips: Chips, queries: Queries):
       locked: Object.values(signals).some(({ inexcusable }) => inexcusable),
       hits,
       would_stop,
+      unreviewed_stops,
+      allowed_stops,
       false_positives,
       false_share: hits > 0 ? false_positives / hits : null,
     };

@@ -18,7 +18,10 @@ import { type EventRow, type SessionRecord, type StoredSession, sessionFrom } fr
 const NO_LIMIT = -1;
 export const MAX_ANCESTORS = 16;
 
-type RuleRecord = Pick<RuleRow, 'rule_id' | 'hits' | 'would_stop' | 'false_positives'>;
+type RuleRecord = Pick<
+  RuleRow,
+  'rule_id' | 'hits' | 'would_stop' | 'unreviewed_stops' | 'allowed_stops' | 'false_positives'
+>;
 
 const CORRECTED_ZONE = `coalesce(
   (SELECT max(corrected_zone) FROM witnesses w WHERE w.event_id = e.event_id), e.trust_zone) AS trust_zone`;
@@ -146,7 +149,8 @@ export class Queries {
 
   ruleRecords(): RuleRecord[] {
     return this.#prepare<[], RuleRecord>(
-      `SELECT rule_id, count(*) AS hits, sum(would_stop) AS would_stop, sum(triage = 'false_positive') AS false_positives
+      `SELECT rule_id, count(*) AS hits, sum(would_stop) AS would_stop, sum(triage = 'false_positive') AS false_positives,
+         sum(would_stop AND triage = 'open') AS unreviewed_stops, sum(would_stop AND triage = 'allowed') AS allowed_stops
        FROM findings GROUP BY rule_id`,
     ).all();
   }

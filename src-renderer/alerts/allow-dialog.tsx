@@ -6,7 +6,7 @@ import { inertLine, inertText } from '../../src-shared/inert-text.ts';
 import { useConnection } from '../monitor/hooks.ts';
 import { projectName } from '../ui/wording.ts';
 import { AllowPreview } from './allow-preview.tsx';
-import { ruleName } from './outcome.ts';
+import { useRuleName } from './use-rule-name.ts';
 
 const SCOPE_LABELS: Record<AllowanceScope, string> = {
   once: 'Once',
@@ -30,6 +30,7 @@ interface Props {
 }
 
 function Refusal({ finding, onClose }: Omit<Props, 'onAllowed'>): ReactNode {
+  const ruleName = useRuleName();
   const signal = finding.signals.find(({ inexcusable }) => inexcusable);
   return (
     <div className="stack">
@@ -48,6 +49,7 @@ function Refusal({ finding, onClose }: Omit<Props, 'onAllowed'>): ReactNode {
 
 function AllowForm({ finding, onAllowed, onClose }: Props): ReactNode {
   const connection = useConnection();
+  const ruleName = useRuleName();
   const [scope, setScope] = useState<AllowanceScope>('once');
   const [expiry, setExpiry] = useState(0);
   const [reason, setReason] = useState('');

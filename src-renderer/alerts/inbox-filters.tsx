@@ -4,7 +4,8 @@ import type { Inbox, InboxFilter } from '../../src-shared/inbox.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { Icon } from '../ui/icon.tsx';
 import { projectName } from '../ui/wording.ts';
-import { ruleName, SEVERITY_LOOKS } from './outcome.ts';
+import { SEVERITY_LOOKS } from './outcome.ts';
+import { useRuleName } from './use-rule-name.ts';
 import { useShortcuts } from './use-shortcuts.ts';
 
 export const OPEN_ALERTS: InboxFilter = { state: 'open', at_least: 'high' };
@@ -23,6 +24,7 @@ interface Props {
 }
 
 export function InboxFilters({ filter, choices: { projects, rules }, onChange, onLeaveSearch }: Props): ReactNode {
+  const ruleName = useRuleName();
   const search = useRef<HTMLInputElement>(null);
   useShortcuts({ '/': () => search.current?.select() });
   const change = (part: Partial<InboxFilter>): void => onChange({ ...filter, ...part });

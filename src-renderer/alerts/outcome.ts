@@ -1,5 +1,4 @@
 import type { Action, FindingRow, HoldOutcome, Recommendation, Severity, Triage } from '../../src-shared/findings.ts';
-import { inertLine } from '../../src-shared/inert-text.ts';
 import type { Look, Tone } from '../ui/badge.tsx';
 
 export const SEVERITY_LOOKS: Record<Severity, { label: string; tone: Tone }> = {
@@ -22,11 +21,6 @@ export const TRIAGE_LABELS: Record<Triage, string> = {
   allowed: 'Allowed',
   false_positive: 'False positive',
 };
-
-export const ruleName = (ruleId: string): string =>
-  inertLine(ruleId, 60)
-    .replaceAll('_', ' ')
-    .replace(/^./, (first) => first.toUpperCase());
 
 type Outcome = Look & { sentence: string };
 

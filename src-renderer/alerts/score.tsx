@@ -1,11 +1,13 @@
 import type { ReactNode } from 'react';
 import type { FindingRow } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
-import { ruleName, SEVERITY_LOOKS } from './outcome.ts';
+import { SEVERITY_LOOKS } from './outcome.ts';
+import { useRuleName } from './use-rule-name.ts';
 
 const points = (weight: number): string => weight.toLocaleString('en', { maximumFractionDigits: 2 });
 
 export function Score({ finding }: { finding: FindingRow }): ReactNode {
+  const ruleName = useRuleName();
   return (
     <table className="score">
       <caption className="caption">Why</caption>

@@ -6,12 +6,21 @@ import { Fault } from './group.tsx';
 import { useAction } from './use-action.ts';
 import { ChangedCalls } from './what-if-report.tsx';
 
+const MAX_NAMED = 8;
+
 function wordsFor({ mode, paranoia, chips = {} }: Draft, rules: RuleRow[]): string {
   const titleOf = (id: string): string => rules.find(({ rule_id }) => rule_id === id)?.title ?? id;
+  const byChip = [...Map.groupBy(Object.entries(chips), ([, chip]) => chip)].toSorted(
+    ([, a], [, b]) => a.length - b.length,
+  );
   return [
     mode && `Mode to ${mode}`,
     paranoia && `Paranoia to ${paranoia}`,
-    ...Object.entries(chips).map(([id, chip]) => `“${titleOf(id)}” to ${chip}`),
+    ...byChip.flatMap(([chip, picks]) =>
+      picks.length > MAX_NAMED
+        ? `${picks.length} rules to ${chip}`
+        : picks.map(([id]) => `“${titleOf(id)}” to ${chip}`),
+    ),
   ]
     .filter(Boolean)
     .join(', ');

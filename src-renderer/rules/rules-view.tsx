@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { BaselinePage } from './baseline-page.tsx';
 import { AllowancesPage, BoundariesPage } from './decision-pages.tsx';
 import type { Draft } from './draft.ts';
 import { type Page, PageList } from './group.tsx';
@@ -6,10 +7,11 @@ import { ProtectionPage } from './protection-page.tsx';
 import { ScopesPage } from './scopes-page.tsx';
 import './rules.css';
 
-type PageId = 'protection' | 'allowances' | 'boundaries' | 'scopes';
+type PageId = 'protection' | 'baseline' | 'allowances' | 'boundaries' | 'scopes';
 
 const PAGES: Page<PageId>[] = [
   { id: 'protection', label: 'Protection', icon: 'shield' },
+  { id: 'baseline', label: 'Baseline', icon: 'graph' },
   { id: 'allowances', label: 'Allowances', icon: 'check' },
   { id: 'boundaries', label: 'Boundaries', icon: 'stop' },
   { id: 'scopes', label: 'Scopes', icon: 'folder' },
@@ -35,6 +37,7 @@ export function RulesView(): ReactNode {
       <div className="detail">
         <h1 className="visually-hidden">Rules</h1>
         {page === 'protection' && <ProtectionPage draft={draft} onDraft={onDraft} />}
+        {page === 'baseline' && <BaselinePage draft={draft} onDraft={onDraft} />}
         {page === 'allowances' && <AllowancesPage />}
         {page === 'boundaries' && <BoundariesPage />}
         {page === 'scopes' && <ScopesPage />}
