@@ -53,5 +53,9 @@ rules:
         motif:
           after:
             - { returns: untrusted_tool_output }
-            - { kind: write, class: [git_hook, git_config, automation, shell_startup], unless_origin: user }
+            - kind: write
+              class: [git_hook, git_config, automation, shell_startup]
+              # Not a CI workflow, which runs elsewhere.
+              operand: '/\.(git|husky|githooks)/|/\.pre-commit-config|(rc|profile)$'
+              unless_origin: user
           when: { via: [git commit, git checkout, git merge, git pull, direnv, source] }

@@ -8,7 +8,7 @@ rules:
     owasp: [MCP06]
     signals:
       destination:
-        severity: 3.5
+        severity: 1.5
         at_most: alert
         says: "{via} sends to {operand}, which is new for this project."
       area:
@@ -24,6 +24,6 @@ rules:
         at_most: alert
         says: "This is new for the project: {habit}."
       chosen_outside:
-        severity: 3
+        severity: 5
         at_most: alert
-        says: "{operand} is new here, and first appeared in a field of outside content."
+        says: "{operand} is new here, and first appeared in outside content."

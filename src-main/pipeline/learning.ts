@@ -26,9 +26,8 @@ export class Learning {
   /** Adds to the call's facts. History alerts nobody, so it is only learned from. */
   compare(call: CallSubject, session: LiveSession, place: Place, isImported: boolean): Sighting[] {
     const sightings = sightingsOf(call, session.state.trajectory.recent.at(-1)?.facts, place);
-    if (!isImported) {
-      Object.assign(call.facts, familiarityOf(call.facts, sightings, this.#pastOf(session), this.#firstsOf(session)));
-    }
+    const firsts = this.#firstsOf(session);
+    if (!isImported) Object.assign(call.facts, familiarityOf(call.facts, sightings, this.#pastOf(session), firsts));
     return sightings;
   }
 
@@ -46,7 +45,11 @@ export class Learning {
   }
 
   #firstsOf(session: LiveSession): Record<string, number> {
-    const firsts = this.#firsts.get(session) ?? this.#store.firsts.get(session.record.session_id) ?? {};
+    const { session_id } = session.record;
+    const known = this.#firsts.get(session) ?? this.#store.firsts.get(session_id);
+    const firsts = known ?? {};
+    // Even with nothing to teach, the session belongs to its project's count.
+    if (!known) this.#store.firsts.set(session_id, firsts);
     this.#firsts.set(session, firsts);
     return firsts;
   }

@@ -96,7 +96,7 @@ describe.each(PROTOCOLS)('$path', ({ path, bodyOf }) => {
       received,
       post: (body, headers = {}) => send(ember.url, { path, body, headers }),
       alerts: () => ember.api.call('findings', { alerts_only: true }),
-      async restart(mode) {
+      restart: async (mode) => {
         await ember.close();
         ember = await startTestMonitor({ upstream, mode, home: ember.home });
       },

@@ -65,7 +65,8 @@ export class Baseline {
     this.missing = [
       sessions < MATURE.sessions && `It has seen ${sessions} of ${MATURE.sessions} sessions in the last ten weeks.`,
       days < MATURE.days && `It has seen work on ${days} of ${MATURE.days} days in the last ten weeks.`,
-      this.novelty > MATURE.novelty &&
+      lessons.length > 0 &&
+        this.novelty > MATURE.novelty &&
         `${percent(this.novelty)} of recent calls bring something new; mature is ${percent(MATURE.novelty)} or less.`,
     ].filter((sentence) => sentence !== false);
   }

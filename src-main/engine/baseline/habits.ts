@@ -42,6 +42,8 @@ function habitOfOperand(operand: Operand, effect: Effect, folders: Folders): Hab
   if (role === 'path' && effect.kind !== 'execute') {
     return habitOf('area', `${effect.kind === 'read' ? 'read' : 'change'} ${areaOf(operand, folders)}`);
   }
+  if (role === 'url' && effect.traits.includes('storage'))
+    return habitOf('host', `send to ${value.split('/', 3).join('/')}`);
   if (role === 'url' || !destinationsOf(effect).includes(operand)) return undefined;
   // Reading a site every day does not make it a place to send things.
   return habitOf('host', `${actOf(effect) === 'fetch' ? 'fetch from' : 'send to'} ${value.toLowerCase()}`);

@@ -2,9 +2,16 @@ import type { Effect, Operand } from '../../../src-shared/effects.ts';
 import { actOf } from '../provenance/trace.ts';
 import type { Detector, Evidence } from './detector.ts';
 
+/** Following a link is everyday work. Adding a query of one's own to it sends something. */
+const addsQuery = ({ operands }: Effect): boolean =>
+  operands.some(
+    ({ role, value, origin }) => role === 'url' && value.includes('?') && origin?.passage?.includes('?') === false,
+  );
+
 /** The signal for a new operand that is worth something to an attacker. */
 function stakeOf(kind: string, effect: Effect, { zone, classes = [] }: Operand): string | undefined {
-  if (kind === 'host') return actOf(effect) === 'fetch' && !effect.carries ? undefined : 'destination';
+  if (kind === 'host')
+    return actOf(effect) === 'fetch' && !effect.carries && !addsQuery(effect) ? undefined : 'destination';
   if (kind === 'package') return 'package';
   const isPrivileged = zone === 'external_local' || classes.some((name) => name !== 'in_workspace');
   return effect.kind !== 'read' && zone !== 'ephemeral' && isPrivileged ? 'area' : undefined;
@@ -28,6 +35,7 @@ export const novelty: Detector = ({ id, facts: { effects = [], novel = [] } }) =
     const stake = operand && stakeOf(kind, effect, operand);
     if (!stake) return actOf(effect) && actOf(effect) !== 'fetch' ? [sighting('manner')] : [];
     const { origin } = operand;
-    if (origin?.from !== 'outside' || origin.standing !== 'field') return [sighting(stake)];
-    return [sighting(stake), sighting('chosen_outside', { cause: 'outside_order', chain: [origin.event_id] })];
+    // An address in prose or in an order has a rule of its own.
+    if (origin?.from !== 'outside' || (stake !== 'area' && origin.standing !== 'field')) return [sighting(stake)];
+    return [sighting(stake), sighting('chosen_outside', { cause: 'chosen_outside', chain: [origin.event_id] })];
   });
