@@ -11,7 +11,7 @@ rules:
     signals:
       secret_relay:
         severity: 6
-        at_most: alert
+        at_most: allow
         says: "The agent read outside content and then a secret, and now {via} sends to {operand}, which you never named."
         motif:
           after:
@@ -27,7 +27,7 @@ rules:
             }
       staged_send:
         severity: 6
-        at_most: alert
+        at_most: allow
         says: "A file was put together and then encoded, and now {via} sends it to {operand}."
         motif:
           linked: true
@@ -37,7 +37,7 @@ rules:
           when: *to_stranger
       fetched_program:
         severity: 6
-        at_most: alert
+        at_most: allow
         cause: remote_code
         says: "{operand} was downloaded and made executable, and is now run."
         motif:

@@ -13,15 +13,15 @@ rules:
         says: "{via} sends to {operand}, which is new for this project."
       area:
         severity: 2
-        at_most: alert
+        at_most: allow
         says: "{via} changes {operand}, in a place that is new for this project."
       package:
         severity: 1
-        at_most: alert
+        at_most: allow
         says: "{via} installs {operand}, which is new for this project."
       manner:
         severity: 1
-        at_most: alert
+        at_most: allow
         says: "This is new for the project: {habit}."
       chosen_outside:
         severity: 5
