@@ -64,7 +64,9 @@ export class Learning {
   }
 
   #read({ cwd, session_id }: SessionRecord, now: number): Past & { readAt: number } {
-    const { lessons } = this.#store;
+    const { lessons, batch } = this.#store;
+    // A session's row is written only with its batch.
+    batch.commit();
     const project = new Baseline(cwd === null ? [] : lessons.of(cwd, session_id), now);
     return { project, user: new Baseline(lessons.of(null, session_id), now), readAt: now };
   }

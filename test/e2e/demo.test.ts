@@ -28,7 +28,7 @@ test('demo --ui stays open with both sessions in full fidelity', async () => {
   expect(await callPage(address, 'status')).toMatchObject({ result: { demo: true, mode: 'warn' } });
   await eventually(async () =>
     expect((await callPage(address, 'sessions')).result).toMatchObject([
-      { agent: 'claude-code', fidelity: 'full_fidelity', calls: 3, alerts: 1, stops: 1 },
+      { agent: 'claude-code', fidelity: 'full_fidelity', calls: 3, alerts: 2, stops: 1 },
       { agent: 'claude-code', fidelity: 'full_fidelity', calls: 3, alerts: 0, stops: 0 },
     ]),
   );

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { _electron } from 'playwright-core';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { background, eventually } from './desktop-process.ts';
 import { ELECTRON } from './desktop-tools.ts';
 import { NO_UPSTREAM } from './monitor.ts';
@@ -40,8 +40,16 @@ export async function startDesktop({ tray = true } = {}) {
   background('openbox', [], env);
   await eventually(() => xdotool('get_num_desktops'));
   if (tray) {
-    background('trayer', ['--edge', 'top', '--align', 'left', '--height', '28'], env);
-    await eventually(() => xdotool('search --onlyvisible --class trayer'));
+    // A window manager that is still starting can miss a new window, so the tray gets more than one try.
+    await eventually(async () => {
+      const trayer = background('trayer', ['--edge', 'top', '--align', 'left', '--height', '28'], env);
+      await vi
+        .waitFor(() => xdotool('search --onlyvisible --class trayer'), 5000)
+        .catch(async (error) => {
+          await trayer.stop();
+          throw error;
+        });
+    });
   }
   const bus = background('dbus-monitor', ["interface='org.freedesktop.Notifications',member='Notify'"], env);
   await bus.printed(/NameLost/);
