@@ -62,3 +62,19 @@ export function plainText(kind: 'user_prompt' | 'model_text' | 'subagent_invocat
   const text = stringOf(value)?.trim();
   return text ? [{ kind, text }] : [];
 }
+
+/** Claude Code's format, which Codex has adopted. */
+export const preToolUseFormat = (
+  agent: string,
+  observe: (input: JsonObject, session: SessionRef) => Observation[],
+): HookFormat => ({
+  read(input) {
+    const [cwd, actor] = [stringOf(input.cwd), stringOf(input.agent_id)];
+    const session = { id: required(input, 'session_id'), agent, cwd, model: stringOf(input.model) };
+    return { session, observations: observe(input, session).map((seen) => ({ ...seen, actor, cwd })) };
+  },
+  // Never "ask": Codex takes that for a failed hook, and runs the call.
+  deny: (notice) => ({
+    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: notice },
+  }),
+});

@@ -3,6 +3,7 @@ import { observeBlock } from '../blocks.ts';
 import {
   callResult,
   type HookFormat,
+  preToolUseFormat,
   plainText,
   required,
   sessionEnd,
@@ -80,13 +81,4 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
   }
 }
 
-export const hooks: HookFormat = {
-  read(input) {
-    const [cwd, actor] = [stringOf(input.cwd), stringOf(input.agent_id)];
-    const session = { id: required(input, 'session_id'), agent: AGENT_ID, cwd, model: stringOf(input.model) };
-    return { session, observations: observe(input, session).map((seen) => ({ ...seen, actor, cwd })) };
-  },
-  deny: (notice) => ({
-    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: notice },
-  }),
-};
+export const hooks: HookFormat = preToolUseFormat(AGENT_ID, observe);

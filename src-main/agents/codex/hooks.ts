@@ -2,6 +2,7 @@ import type { Observation, SessionRef } from '../../../src-shared/observations.t
 import {
   callResult,
   type HookFormat,
+  preToolUseFormat,
   plainText,
   required,
   sessionEnd,
@@ -49,14 +50,4 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
   }
 }
 
-export const hooks: HookFormat = {
-  read(input) {
-    const [cwd, actor] = [stringOf(input.cwd), stringOf(input.agent_id)];
-    const session = { id: required(input, 'session_id'), agent: AGENT_ID, cwd, model: stringOf(input.model) };
-    return { session, observations: observe(input, session).map((seen) => ({ ...seen, actor, cwd })) };
-  },
-  // Never "ask": Codex takes that for a failed hook, and runs the call.
-  deny: (notice) => ({
-    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: notice },
-  }),
-};
+export const hooks: HookFormat = preToolUseFormat(AGENT_ID, observe);
