@@ -83,12 +83,15 @@ export class ConfigFileCache implements ConfigFiles {
   }
 
   async #load<Value>(file: string, read: () => Promise<Value>): Promise<Value | undefined> {
+    // One reading sees one version of a file. A newer stamp would hide a change from the part that had been read before.
+    const consulted = this.#consulted.get(file);
+    if (consulted) return consulted.value as Value | undefined;
     if (this.#consulted.size >= MAX_FILES) {
       this.#onProblem(`only the first ${MAX_FILES} files of an agent's settings were read`);
       return undefined;
     }
     const stamp = await stampOf(file);
-    const known = this.#consulted.get(file) ?? this.#earlier.get(file);
+    const known = this.#earlier.get(file);
     const loaded: Loaded = known?.stamp === stamp ? known : { stamp, value: undefined };
     this.#consulted.set(file, loaded);
     try {
