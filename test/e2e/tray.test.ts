@@ -69,6 +69,8 @@ test('a call waits while somebody is at the desktop, and is allowed or denied fr
     return !(await readKey());
   };
 
+  // The first menu may be drawn before the test is looking, so a mute that has run out makes the tray draw another.
+  await api.call('savePreferences', { notifications: { muted_until: '2000-01-01T00:00:00Z' } });
   await ember.pick('Mute');
   await eventually(async () => expect((await ember.tray()).menu.join()).toContain('Unmute'));
   expect(await deniedAtOnce()).toBe(true);
