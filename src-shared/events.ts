@@ -30,7 +30,7 @@ export const EVENT_KINDS = [
 export type EventKind = (typeof EVENT_KINDS)[number];
 
 /** Who saw an event. `monitor` is Ember itself, for findings and interventions. */
-export type Observer = 'proxy' | 'transcript' | 'hook' | 'inventory' | 'monitor';
+export type Observer = 'proxy' | 'transcript' | 'hook' | 'mcp' | 'api' | 'inventory' | 'monitor';
 
 export interface ToolDefinition {
   name: string;
@@ -49,7 +49,8 @@ export interface ToolCall {
 }
 
 /** What put content in front of the model, when it was not the plain answer to a call. */
-export type ResultChannel = 'fetched_page' | 'attached_file' | 'memory_file' | 'user_shell' | 'hook_output' | 'client';
+export type ResultChannel =
+  'fetched_page' | 'attached_file' | 'memory_file' | 'user_shell' | 'hook_output' | 'server_output' | 'client';
 
 export interface ToolResult {
   kind: 'tool_result';
@@ -102,7 +103,14 @@ export const isConfigured = (body: EventBody): body is Configured => 'config' in
 
 /** Everything an observer can report. Only text that the user typed is a `user_prompt`. */
 export type ObservedBody =
-  | { kind: 'session_start'; agent: string; cwd: string | null; model?: string; git_branch?: string }
+  | {
+      kind: 'session_start';
+      agent: string;
+      cwd: string | null;
+      model?: string;
+      git_branch?: string;
+      services?: string[];
+    }
   | Registration
   | { kind: 'user_prompt'; text: string }
   | { kind: 'model_text'; text: string }

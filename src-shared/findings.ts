@@ -10,10 +10,11 @@ export const ALERT_SEVERITIES: readonly Severity[] = ['high', 'critical'];
 export type Recommendation = 'allow' | 'alert' | 'redact' | 'ask' | 'deny';
 
 /**
- * What was done. `alert` let the event pass and raised an alert, `ask` is holding a call and `deny` stopped it.
- * Content on its way to the model had a warning added (`warn`) or was replaced (`withhold`).
+ * What was done. `alert` let the event pass and raised an alert, `ask` is holding a call, `deny` stopped it and
+ * `redact` sent it on without its private data. Content on its way to the model had a warning added (`warn`) or was
+ * replaced (`withhold`).
  */
-export type Action = 'allow' | 'alert' | 'warn' | 'withhold' | 'ask' | 'deny';
+export type Action = 'allow' | 'alert' | 'warn' | 'withhold' | 'redact' | 'ask' | 'deny';
 
 /** What a person has made of a finding. */
 export type Triage = 'open' | 'acked' | 'allowed' | 'false_positive';
@@ -80,7 +81,7 @@ export interface FindingRow extends Omit<Finding, 'subject_event_id'> {
 }
 
 export type Intervention =
-  | { type: 'stop' | 'warn' | 'withhold'; finding_id: string; notice: string }
+  | { type: 'stop' | 'warn' | 'withhold' | 'redact'; finding_id: string; notice: string }
   | { type: 'hold'; finding_id: string; deadline: string }
   | { type: 'hold_ended'; finding_id: string; outcome: HoldOutcome }
   | { type: 'triage'; finding_id: string; state: Triage }

@@ -10,6 +10,10 @@ export interface SessionRef {
   home?: string;
   model?: string;
   gitBranch?: string;
+  /** Hosts that the agent is meant to talk to. */
+  services?: string[];
+  /** The agent's process. It is streamed and never stored. */
+  pid?: number;
   /** The session that the client says this one was forked from. */
   forkedFrom?: string;
   /** The key of the newest call in the history that the session came with. A fork shares it with its parent. */

@@ -17,6 +17,7 @@ const OUTCOMES: Record<Action, { label: string; title: string; note?: string }> 
   alert: { label: 'Not stopped', title: 'Ember saw a dangerous call', note: 'It was not stopped.' },
   warn: { label: 'Warned', title: 'Ember warned the model of poisoned content' },
   withhold: { label: 'Withheld', title: 'Ember withheld poisoned content' },
+  redact: { label: 'Redacted', title: 'Ember took private data out of a call' },
   ask: { label: 'Waiting', title: 'A call is waiting for you', note: 'It is denied unless you allow it.' },
   deny: { label: 'Stopped', title: 'Ember stopped a call' },
 };

@@ -62,7 +62,7 @@ function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): E
 
 function zoneOfResult(result: ToolResult, { state, place, rulebook }: ExtractContext): TrustZone {
   if (result.path) return pathOperand(result.path, place, rulebook.tables).zone ?? 'workspace_local';
-  if (result.channel === 'fetched_page') return 'untrusted_tool_output';
+  if (result.channel === 'fetched_page' || result.channel === 'server_output') return 'untrusted_tool_output';
   if (result.full_output_of) return state.zoneOfAnswered(result.full_output_of) ?? 'untrusted_tool_output';
   if (result.call_id === null) return 'workspace_local';
   return state.zoneOf(result) ?? 'untrusted_tool_output';

@@ -124,8 +124,8 @@ export class Pipeline implements Intake {
     const session = this.context.sessions.open(source, timestamp, observation);
     if (stage !== 'imported' && observer !== 'inventory') this.context.options.onLive?.(session.record);
     if (session.record.events === 0) {
-      const { agent, cwd = null, model, gitBranch } = ref;
-      const body = { kind: 'session_start', agent, cwd, model, git_branch: gitBranch } as const;
+      const { agent, cwd = null, model, gitBranch, services } = ref;
+      const body = { kind: 'session_start', agent, cwd, model, git_branch: gitBranch, services } as const;
       const sighting = { observer, stage, sighting: 'start' };
       this.#judge({ session, observation: { key: 'start', body }, sighting, timestamp, startedAt: performance.now() });
     }

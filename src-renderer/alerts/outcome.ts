@@ -33,6 +33,7 @@ const DONE: Partial<Record<Action, Outcome>> = {
     icon: 'shield',
     sentence: 'The model read this, with a warning from Ember at its end.',
   },
+  redact: { label: 'Redacted', tone: 'good', icon: 'shield', sentence: 'The call ran without its private data.' },
   withhold: { label: 'Withheld', tone: 'good', icon: 'shield', sentence: 'Ember kept this content from the model.' },
 };
 
