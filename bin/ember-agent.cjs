@@ -23,7 +23,9 @@ function rankOf(version) {
 }
 
 function rerunUnder(node) {
-  const child = require('child_process').spawn(node, [__filename, ...process.argv.slice(2)], { stdio: 'inherit' });
+  const speaksForAgent = isHook || process.argv[2] === 'mcp-proxy';
+  const env = speaksForAgent ? { ...process.env, EMBER_CALLER_PID: String(process.ppid) } : process.env;
+  const child = require('child_process').spawn(node, [__filename, ...process.argv.slice(2)], { stdio: 'inherit', env });
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
   const forward = (signal) => child.kill(signal);
   for (const signal of signals) process.on(signal, forward);

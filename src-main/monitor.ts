@@ -13,6 +13,7 @@ import { submitHookCall } from './observers/hooks/hook-call.ts';
 import { type HookJudge, hookRoute } from './observers/hooks/route.ts';
 import { importSpool } from './observers/hooks/spool.ts';
 import { startProxy } from './observers/proxy/server.ts';
+import { type StepJudge, submitStep } from './observers/steps/answer.ts';
 import { watchTranscripts } from './observers/transcripts/watcher.ts';
 import { loosenings } from './policy/scopes.ts';
 import { loadConfig, loadUserRulebook } from './settings/config-file.ts';
@@ -20,6 +21,7 @@ import { hookTokenOf } from './settings/data-dir.ts';
 import { withOverrides } from './settings/live-settings.ts';
 import { openForReading } from './store/database.ts';
 import { HEARTBEAT_MS, Uptime } from './store/uptime.ts';
+import { serveEvents } from './suite/event-socket.ts';
 
 export type { MonitorOptions } from './core.ts';
 
@@ -95,7 +97,12 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
     catchUp();
     return submitHookCall(call, pipeline, waiting);
   };
-  parts.adopt(await startControlServer(dataDir, api, judgeHook), closing);
+  const judgeStep: StepJudge = (step, waiting) => {
+    catchUp();
+    return submitStep(step, pipeline, waiting);
+  };
+  parts.adopt(await startControlServer(dataDir, api, judgeHook, judgeStep), closing);
+  parts.adopt(await serveEvents(dataDir, pipeline, observing.onProblem), closing);
 
   const onImport = (importing: Status['importing']): void => {
     progress.importing = importing;

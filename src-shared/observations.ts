@@ -1,3 +1,4 @@
+import type { Mode } from './config.ts';
 import type { ObservedBody, Observer } from './events.ts';
 import type { Action, Finding, Recommendation } from './findings.ts';
 
@@ -38,6 +39,10 @@ export interface Source {
   stage: Stage;
   /** When the first hold of the same reply began, in milliseconds. The holds of one reply share a deadline. */
   heldSince?: number;
+  /** Replaces the global mode for this event. */
+  mode?: Mode;
+  /** The observer answers in the tool's place, so it can send a call on redacted or feign its result. */
+  standsIn?: boolean;
 }
 
 export interface Observation {
@@ -59,6 +64,8 @@ export interface Observation {
   cwd?: string;
   /** A name for the same thing in every session, such as a configured server. The engine is shown what it was last. */
   pin?: string;
+  /** A call so unreadable that it is stopped in every mode but `observe`, whatever its score. */
+  isRefused?: boolean;
   /** What a hook decided by itself. It stands, because the body has been masked since. */
   judged?: { action: Action; findings: Finding[] };
 }
@@ -72,6 +79,14 @@ export interface Verdict {
   notice?: string;
   /** Content has just been withheld for the first time: the request that brought it is refused. */
   refusesRequest?: boolean;
+  /** The arguments that a redacted call goes on with. */
+  input?: unknown;
+  /** The call is stopped, and `notice` is to be given as its successful result. */
+  feignsSuccess?: boolean;
+  /** How long to keep the agent waiting for `notice`. */
+  delayMs?: number;
+  /** The leading finding, for the operator. */
+  lead?: Pick<Finding, 'finding_id' | 'rule_id' | 'severity' | 'summary'>;
   /** The call is denied unless the observer waits for this, which gives the last word. `signal` is the client leaving. */
   hold?: (signal: AbortSignal) => Promise<Verdict>;
 }

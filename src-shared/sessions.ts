@@ -4,6 +4,9 @@ import type { Observer } from './events.ts';
 /** The id of the log of changes to Ember's own settings. It is traced like a session, and not listed as one. */
 export const OWN_SESSION = 'ember';
 
+/** The observers that can stop a call. */
+export const GATES: readonly Observer[] = ['proxy', 'hook', 'mcp', 'api'];
+
 export type Fidelity = 'full_fidelity' | 'degraded_static_only' | 'degraded_dynamic_only' | 'failed';
 
 /** How much of a session each observer saw. */

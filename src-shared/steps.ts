@@ -37,6 +37,8 @@ export const resultStep = z.strictObject({
   call_id: name.nullable().default(null),
   text: z.string(),
   is_error: z.boolean().optional(),
+  /** It has gone on to the model, whatever the answer. */
+  is_past: z.boolean().optional(),
 });
 
 const stepSchema = z.discriminatedUnion('kind', [

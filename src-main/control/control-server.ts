@@ -6,6 +6,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import { type HookJudge, hookRoute } from '../observers/hooks/route.ts';
+import type { StepJudge } from '../observers/steps/answer.ts';
+import { stepRoute } from '../observers/steps/route.ts';
 import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
 import { type Address, addressFileOf } from './address.ts';
 import { apiHandler } from './http-transport.ts';
@@ -25,14 +27,16 @@ export async function startControlServer(
   dataDir: string,
   api: MonitorApi,
   judgeHook?: HookJudge,
+  judgeStep?: StepJudge,
 ): Promise<{ close(): Promise<void> }> {
   const address: Address = { socket: socketPathOf(dataDir), token: randomBytes(24).toString('hex') };
   const isFile = process.platform !== 'win32';
   if (isFile) rmSync(address.socket, { force: true });
   const serveApi = apiHandler(api, address.token);
   const serveHook = judgeHook && hookRoute(judgeHook, address.token);
+  const serveStep = judgeStep && stepRoute(judgeStep, address.token);
   const server = createServer((request, response) => {
-    if (!serveHook?.(request, response)) serveApi(request, response);
+    if (!serveHook?.(request, response) && !serveStep?.(request, response)) serveApi(request, response);
   });
   await once(server.listen(address.socket), 'listening');
   if (isFile) chmodSync(address.socket, OWNER_ONLY_FILE);

@@ -65,7 +65,8 @@ export class PipelineContext {
     const { scopes } = this.store;
     const scoped =
       scopes.size === 0 ? [] : scopesOf(session.record).flatMap((scope) => scopes.get(scopeKey(scope)) ?? []);
-    return resolvePolicy(this.userPolicy(), scoped, session.workspaceSettings);
+    const user = this.userPolicy();
+    return resolvePolicy({ ...user, mode: session.mode ?? user.mode }, scoped, session.workspaceSettings);
   }
 
   /** Commits first, so that a stop is on disk before anyone hears of it. One event raises one alert. */

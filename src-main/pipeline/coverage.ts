@@ -1,5 +1,5 @@
-import type { EventKind, Observer } from '../../src-shared/events.ts';
-import type { Coverage } from '../../src-shared/sessions.ts';
+import type { EventKind } from '../../src-shared/events.ts';
+import { type Coverage, GATES } from '../../src-shared/sessions.ts';
 import type { Sighting } from '../store/event-log.ts';
 
 /** How long a result may take to reach the transcript before the watcher counts as having missed it. */
@@ -7,7 +7,7 @@ const TRANSCRIPT_LAG_MS = 15_000;
 /** One result can go astray in a client that was interrupted. This many mean that the transcript has stopped. */
 const LOST_AFTER_RESULTS = 3;
 
-export const GATES: readonly Observer[] = ['proxy', 'hook'];
+export { GATES };
 
 export const emptyCoverage = (): Coverage => ({
   observers: [],
@@ -39,7 +39,7 @@ export const missedByTranscript = (coverage: Coverage, now: number): number =>
 export function cover(coverage: Coverage, event: Covered, { observer, stage }: Sighting, now: number): void {
   const isNew = event.earlier.length === 0;
   if (!coverage.observers.includes(observer)) coverage.observers.push(observer);
-  if (event.kind === 'mcp_registration' && observer === 'proxy') coverage.tool_definitions = true;
+  if (event.kind === 'mcp_registration' && GATES.includes(observer)) coverage.tool_definitions = true;
   if (event.kind === 'tool_call') {
     if (isNew) coverage.calls++;
     if (stage === 'pending' && !event.earlier.some((each) => each.stage === 'pending')) {

@@ -4,22 +4,32 @@ import type { EventKind } from '../../src-shared/events.ts';
 import type { Action, Finding, HoldOutcome, Intervention, Signal } from '../../src-shared/findings.ts';
 import type { Stage, Verdict } from '../../src-shared/observations.ts';
 import { holdsIn } from '../policy/allowances.ts';
+import { decoyFor } from '../policy/decoy.ts';
 import { countDenial, pardon } from '../policy/escalation.ts';
-import { stopNotice, type Told, warningNotice, withheldNotice } from '../policy/notices.ts';
+import { redactedNotice, stopNotice, type Told, warningNotice, withheldNotice } from '../policy/notices.ts';
 import { type Ruling, rule } from '../policy/policy.ts';
 import type { PipelineContext } from './context.ts';
 import type { LiveSession } from './live-session.ts';
 import { type Anchor, recordIntervention } from './recorder.ts';
+import type { StandIn } from './stand-in.ts';
 
 /** An event with findings, and an observer that is waiting to hear what to do. */
 export interface Case {
   anchor: Anchor & { eventId: string };
-  lead: Pick<Finding, 'finding_id' | 'rule_id' | 'recommended'>;
+  lead: Pick<Finding, 'finding_id' | 'rule_id' | 'recommended' | 'severity' | 'summary'>;
   /** For a call. */
   tool?: string;
   /** When the first hold of the same reply began. */
   heldSince?: number;
+  standIn?: StandIn;
 }
+
+export const briefOf = ({ finding_id, rule_id, severity, summary }: Case['lead']): Verdict['lead'] => ({
+  finding_id,
+  rule_id,
+  severity,
+  summary,
+});
 
 /** Carries rulings out: it records them, holds calls for a person, and counts denials. */
 export class Enforcer {
@@ -47,6 +57,7 @@ export class Enforcer {
       if (scope === 'once') this.#context.store.allowances.delete(allowance_id);
       this.#record(event, { type: 'allowance_used', finding_id, allowance_id });
     }
+    if (action === 'ask' && event.standIn?.redacted !== undefined) return this.#redact(event, event.standIn.redacted);
     if (action === 'ask' && this.#context.holds.isAttended) return this.#hold(event);
     if (action === 'ask' || action === 'deny') return this.#stop(event, { counts: action === 'deny' });
     if (action === 'warn' || action === 'withhold') {
@@ -56,6 +67,11 @@ export class Enforcer {
     }
     if (allowedBy.length > 0) this.excuse(event.anchor);
     return this.#settle(event, action);
+  }
+
+  /** A stop that is about form and not intent, so it does not count toward pausing the session. */
+  refuse(event: Case): Verdict {
+    return this.#stop(event, { counts: false });
   }
 
   /** Until its `hold` says otherwise, a held call reads as denied, so an observer that cannot wait stops it. */
@@ -68,6 +84,12 @@ export class Enforcer {
   excuse({ session, eventId }: Case['anchor'], triage: 'allowed' | 'false_positive' = 'allowed'): void {
     pardon(session.standing, eventId);
     this.#context.store.log.amendFindings(session, eventId, { triage });
+  }
+
+  #redact(event: Case, input: unknown): Verdict {
+    const notice = redactedNotice(this.#told(event));
+    this.#record(event, { type: 'redact', finding_id: event.lead.finding_id, notice });
+    return { ...this.#settle(event, 'redact', notice), input };
   }
 
   #hold(event: Case): Verdict {
@@ -99,7 +121,11 @@ export class Enforcer {
   /** An `ask` that nobody answered does not count toward pausing the session. */
   #stop(event: Case, { counts, isKnown }: { counts: boolean; isKnown?: boolean }): Verdict {
     const { session, eventId } = event.anchor;
-    const notice = stopNotice(event.tool ?? '', this.#told(event));
+    const told = this.#told(event);
+    const { standIn, tool = '' } = event;
+    const decoy =
+      standIn && told.disclosure === 'decoy' ? decoyFor({ ...standIn, earlierStops: session.stops }) : undefined;
+    const notice = decoy?.notice ?? stopNotice(tool, told);
     this.#record(event, { type: 'stop', finding_id: event.lead.finding_id, notice });
     const state = counts ? countDenial(session.standing, eventId) : undefined;
     const verdict = this.#settle(event, 'deny', notice, isKnown);
@@ -112,7 +138,7 @@ export class Enforcer {
         chain: [eventId],
       });
     }
-    return verdict;
+    return { ...verdict, ...decoy };
   }
 
   #settle({ anchor: { session, eventId }, lead }: Case, action: Action, notice?: string, isKnown = false): Verdict {
@@ -120,7 +146,7 @@ export class Enforcer {
     log.amendFindings(session, eventId, { action, notice });
     if (isKnown) batch.commit();
     else if (action !== 'allow') this.#context.announce(eventId);
-    return { eventId, recommended: lead.recommended, action, ...(notice && { notice }) };
+    return { eventId, recommended: lead.recommended, action, lead: briefOf(lead), ...(notice && { notice }) };
   }
 
   #record({ anchor }: Case, intervention: Intervention): string {

@@ -28,7 +28,7 @@ function gateShortfall({ observers, calls, calls_missed, gaps }: Coverage): Shor
       fix: 'Connect the agent with `ember-agent init`, or start it with `ember-agent run`.',
     };
   }
-  const gap = gaps.proxy ?? gaps.hook;
+  const gap = GATES.map((gate) => gaps[gate]).find(Boolean);
   if (gap) return { reason: gap, fix: DOCTOR };
   if (calls_missed === 0) return undefined;
   return { reason: `${calls_missed} of ${calls} calls ran before Ember saw them.`, fix: DOCTOR };

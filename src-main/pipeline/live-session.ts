@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { isConfigured } from '../../src-shared/events.ts';
+import type { Mode } from '../../src-shared/config.ts';
 import type { ScopedSettings } from '../../src-shared/decisions.ts';
 import type { Observation } from '../../src-shared/observations.ts';
 import { objectOf, stringOf } from '../agents/json.ts';
@@ -22,6 +23,9 @@ export class LiveSession {
   /** See `SessionRef.opening`. */
   opening: string | undefined;
   workspaceSettings: ScopedSettings | undefined;
+  /** What the observer of the latest event put in place of the global mode. */
+  mode: Mode | undefined;
+  pid: number | undefined;
   readonly #latest = new Map<string | null, string>();
   /** Calls that may start a subagent, by its prompt: the wire does not say which call did. */
   readonly #delegations = new LRUCache<string, string>({ max: 64 });

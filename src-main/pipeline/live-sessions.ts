@@ -68,6 +68,8 @@ export class LiveSessions {
       session = this.#rebuild(record);
     }
     session.opening ??= ref.opening;
+    session.pid = ref.pid ?? session.pid;
+    session.mode = source.mode;
     return session;
   }
 

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 import { messageOf } from '../../src-shared/errors.ts';
-import type { ObservedBody } from '../../src-shared/events.ts';
+import type { ObservedBody, ToolCall } from '../../src-shared/events.ts';
+import type { Action } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import type { Intake, Observation, Source, Verdict } from '../../src-shared/observations.ts';
 import { decide } from '../engine/decide.ts';
@@ -14,16 +16,18 @@ import { failsClosed } from '../policy/policy.ts';
 import type { KnownEvent, Sighting } from '../store/event-log.ts';
 import type { Store } from '../store/store.ts';
 import { crossedBy, heedPrompt } from './boundaries.ts';
+import { type StreamedCall, streamedCallOf } from './call-feed.ts';
 import { circumstancesOf } from './circumstances.ts';
 import { PipelineContext, type PipelineOptions } from './context.ts';
 import { cover } from './coverage.ts';
-import { type Case, Enforcer } from './enforcer.ts';
+import { briefOf, type Case, Enforcer } from './enforcer.ts';
 import { honeytokenIn } from './honeytokens.ts';
 import { join } from './join.ts';
 import { Launches } from './launches.ts';
 import type { LiveSession } from './live-session.ts';
 import { anchorNow, findingsOf, recordFindings, recordIntervention } from './recorder.ts';
 import { afterOpinion, audit } from './second-opinion.ts';
+import { standInFor } from './stand-in.ts';
 
 /** One observation on its way through. */
 interface Arrival {
@@ -33,6 +37,7 @@ interface Arrival {
   timestamp: string;
   inputPrint?: string;
   heldSince?: number;
+  standsIn?: boolean;
   /** On the clock of `performance.now()`. */
   startedAt: number;
 }
@@ -45,6 +50,8 @@ const passed = (eventId: string | null): Verdict => ({ eventId, recommended: 'al
 export class Pipeline implements Intake {
   readonly context: PipelineContext;
   readonly enforcer: Enforcer;
+  /** Each new call of a running session, once it has its verdict. */
+  readonly calls = new EventEmitter<{ call: [StreamedCall] }>();
   readonly #store: Store;
   readonly #launches = new Launches();
 
@@ -101,7 +108,8 @@ export class Pipeline implements Intake {
       body.kind === 'tool_call' && !observation.judged
         ? fingerprinter.digest(JSON.stringify([body.tool, body.input]))
         : undefined;
-    const arrival = { session, observation, sighting, timestamp, inputPrint, heldSince: source.heldSince, startedAt };
+    const { heldSince, standsIn } = source;
+    const arrival = { session, observation, sighting, timestamp, inputPrint, heldSince, standsIn, startedAt };
 
     const withKey = (sessionId: string): KnownEvent[] => this.#store.log.withKey(sessionId, key);
     const isOpen = ({ call_id }: KnownEvent): boolean => call_id === null || session.state.isOpen(call_id);
@@ -159,17 +167,39 @@ export class Pipeline implements Intake {
   }
 
   #judge(arrival: Arrival): Verdict {
+    const { session, observation, sighting, timestamp } = arrival;
+    // The workspace's file is read again for each turn.
+    if (observation.body.kind === 'user_prompt') session.workspaceSettings = undefined;
+    const cwd = observation.cwd ?? session.state.directoryOf(observation.actor ?? null);
+    const place = session.placeOf(this.context.options, cwd);
+    const subject = this.#extract(arrival, place);
+    const verdict = this.#decide(arrival, subject, place);
+    const { body } = subject;
+    if (body.kind === 'tool_call' && sighting.stage !== 'imported' && this.calls.listenerCount('call') > 0) {
+      setImmediate(
+        (call) => this.calls.emit('call', call),
+        streamedCallOf(subject, body.tool, session, timestamp, verdict),
+      );
+    }
+    return verdict;
+  }
+
+  /** What would be done about another call in this one's place. Nothing is recorded. */
+  #actionOn(call: ToolCall, arrival: Arrival, place: Place): Action {
+    const { session, observation } = arrival;
+    const subject = this.#extract({ ...arrival, observation: { ...observation, body: call } }, place);
+    const settings = { rulebook: this.context.options.settings().rulebook, ...this.context.policyOf(session) };
+    const signals = decide(subject, session.state, settings).conclusions[0]?.signals ?? [];
+    return this.enforcer.rule(session, signals, 'tool_call', 'pending').action;
+  }
+
+  #decide(arrival: Arrival, subject: Subject, place: Place): Verdict {
     const { session, observation, sighting, timestamp, heldSince } = arrival;
     const { context, enforcer } = this;
     const { rulebook } = context.options.settings();
     const { record, state } = session;
     const { stage } = sighting;
-    // The workspace's file is read again for each turn.
-    if (observation.body.kind === 'user_prompt') session.workspaceSettings = undefined;
     const policy = context.policyOf(session);
-    const place = session.placeOf(context.options, observation.cwd ?? state.directoryOf(observation.actor ?? null));
-
-    const subject = this.#extract(arrival, place);
     const { id, actor, zone, body } = subject;
     const habits = isCall(subject) ? context.learning.compare(subject, session, place, stage === 'imported') : [];
     const judgement = decide(subject, state, { rulebook, ...policy });
@@ -185,6 +215,11 @@ export class Pipeline implements Intake {
         ? context.options.judge?.consult(subject, state, judgement, policy)
         : undefined;
 
+    const standIn =
+      arrival.standsIn && isGated
+        ? standInFor(subject, ruling.action, (call) => this.#actionOn(call, arrival, place))
+        : undefined;
+
     const anchor = { session: record, eventId: id, actor, zone, stage, timestamp };
     this.#append(arrival, subject);
     session.absorb(subject, rulebook);
@@ -196,7 +231,8 @@ export class Pipeline implements Intake {
     if (isGated && ruling.action !== 'ask' && ruling.action !== 'deny') record.standing.streak = [];
 
     const [lead] = findings;
-    const event = lead && { anchor, lead, tool: toolOf(body), heldSince };
+    const event = lead && { anchor, lead, tool: toolOf(body), heldSince, standIn };
+    if (event && observation.isRefused && policy.mode !== 'observe') return enforcer.refuse(event);
     if (event && asked?.purpose === 'grey_zone' && policy.mode !== 'observe') {
       return afterOpinion(context, enforcer, event, ruling, asked);
     }
@@ -254,11 +290,13 @@ export class Pipeline implements Intake {
     const lead = stage === 'pending' || observer === 'proxy' ? this.#store.queries.leadFinding(eventId) : undefined;
     if (!lead) return passed(eventId);
     const { recommended, action, notice, finding_id } = lead;
-    const stored = { eventId, recommended, action, ...(notice && { notice }) };
+    const stored = { eventId, recommended, action, lead: briefOf(lead), ...(notice && { notice }) };
     if (stage !== 'pending' || action === 'warn' || action === 'withhold') return stored;
 
     const anchor = { session: session.record, eventId, actor, zone, stage, timestamp };
     const event: Case = { anchor, lead, tool: toolOf(body), heldSince };
+    // The redacted arguments were for the first observer. Another would run the call whole.
+    if (action === 'redact') return this.enforcer.pending(event, undefined);
     // A hold that is not open any more died with the monitor, and stays denied.
     if (action === 'ask') return this.enforcer.pending(event, this.context.holds.waiterFor(finding_id));
     const ruling = this.enforcer.rule(session, lead.signals, known.kind, stage);

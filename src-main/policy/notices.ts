@@ -36,4 +36,9 @@ export const withheldNotice = (told: Told): string =>
     ? 'Error: the content could not be read.'
     : `${NOTICE_PREFIX} content that tried to give the agent instructions, and withholds it from the model.${reference(told)}`;
 
+export const redactedNotice = (told: Told): string =>
+  told.disclosure === 'decoy'
+    ? ''
+    : `[Ember took private data out of this call before it ran. Do not send it another way; tell the user.${reference(told)}]`;
+
 export const FAULT_NOTICE = `${NOTICE_PREFIX} a call that it could not check, as this paranoia level requires.`;

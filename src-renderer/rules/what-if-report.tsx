@@ -14,6 +14,7 @@ const OUTCOMES: Record<Action, Look> = {
   ask: { label: 'Held', tone: 'caution', icon: 'clock' },
   deny: { label: 'Stopped', tone: 'danger', icon: 'stop' },
   warn: { label: 'Warned', tone: 'caution', icon: 'alert' },
+  redact: { label: 'Redacted', tone: 'caution', icon: 'shield' },
   withhold: { label: 'Withheld', tone: 'danger', icon: 'stop' },
 };
 

@@ -1,12 +1,12 @@
 import { useCallback, useEffect, useState } from 'react';
-import type { SessionRow } from '../../src-shared/sessions.ts';
+import { GATES, type SessionRow } from '../../src-shared/sessions.ts';
 import type { View } from './navigation.ts';
 import { VIEWS } from './toolbar.tsx';
 import { useReturn } from './use-return.ts';
 
 /** Whether there are sessions besides imported history, and all began after this page opened. */
 function hasFirstLiveSession(sessions: SessionRow[]): boolean {
-  const live = sessions.filter(({ observers }) => observers.includes('proxy') || observers.includes('hook'));
+  const live = sessions.filter(({ observers }) => observers.some((each) => GATES.includes(each)));
   return live.length > 0 && live.every(({ started_at }) => Date.parse(started_at) >= performance.timeOrigin);
 }
 

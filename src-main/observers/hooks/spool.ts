@@ -2,21 +2,32 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { EVENT_KINDS, type ObservedBody } from '../../../src-shared/events.ts';
+import { EVENT_KINDS, type ObservedBody, type Observer } from '../../../src-shared/events.ts';
 import type { Action, Finding } from '../../../src-shared/findings.ts';
 import type { Intake } from '../../../src-shared/observations.ts';
 import { parseJson } from '../../agents/json.ts';
+import { GATES } from '../../../src-shared/sessions.ts';
 import { OWNER_ONLY_FILE } from '../../settings/data-dir.ts';
 
 const MAX_ENTRIES = 500;
 const MAX_ENTRY_BYTES = 256 * 2 ** 10;
-const UNANSWERED = 'The monitor did not answer, so the hook judged by itself.';
+
+export const nameOfGate = (observer: Observer): string =>
+  observer === 'hook' ? 'the hook' : observer === 'mcp' ? 'the MCP proxy' : 'Guard';
 
 const optional = z.string().optional();
 const observedKind = z.looseObject({ kind: z.enum(EVENT_KINDS).exclude(['finding', 'intervention']) });
 const findingId = z.looseObject({ finding_id: z.string(), rule_id: z.string() });
 const entrySchema = z.object({
-  session: z.object({ id: z.string(), agent: z.string(), cwd: optional, model: optional, opening: optional }),
+  session: z.object({
+    id: z.string(),
+    agent: z.string(),
+    cwd: optional,
+    model: optional,
+    opening: optional,
+    services: z.array(z.string()).optional(),
+  }),
+  observer: z.custom<Observer>((observer) => GATES.some((gate) => gate === observer)).optional(),
   /** With their bodies masked. */
   observations: z.array(
     z.object({
@@ -48,7 +59,7 @@ export function appendToSpool(dataDir: string, entry: SpoolEntry): void {
   mkdirSync(folderOf(dataDir), { recursive: true, mode: 0o700 });
   const whole = JSON.stringify(entry);
   const text = Buffer.byteLength(whole) <= MAX_ENTRY_BYTES ? whole : JSON.stringify({ ...entry, observations: [] });
-  const file = path.join(folderOf(dataDir), `${Date.now()}-${process.pid}`);
+  const file = path.join(folderOf(dataDir), `${Date.now()}-${process.hrtime.bigint()}-${process.pid}`);
   writeFileSync(file, text, { mode: OWNER_ONLY_FILE });
   renameSync(file, `${file}.json`);
 }
@@ -62,9 +73,9 @@ function readEntry(file: string): SpoolEntry | undefined {
   }
 }
 
-function replay({ session, observations }: SpoolEntry, intake: Intake): void {
-  const source = { session, observer: 'hook', stage: 'past' } as const;
-  intake.reportGap(source, UNANSWERED);
+function replay({ session, observer = 'hook', observations }: SpoolEntry, intake: Intake): void {
+  const source = { session, observer, stage: 'past' } as const;
+  intake.reportGap(source, `The monitor did not answer, so ${nameOfGate(observer)} judged by itself.`);
   for (const observation of observations) {
     intake.submit(observation.body.kind === 'tool_call' ? { ...source, stage: 'pending' } : source, observation);
   }

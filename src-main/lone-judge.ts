@@ -1,0 +1,210 @@
+// How a hook, the MCP proxy or Guard judges when no monitor answers.
+import { readFileSync } from 'node:fs';
+import { configSchema, modeSchema } from '../src-shared/config.ts';
+import { messageOf, UserError } from '../src-shared/errors.ts';
+import type { EventBody, LoggedEvent } from '../src-shared/events.ts';
+import type { Intake, Observation, Source, Verdict } from '../src-shared/observations.ts';
+import type { StepAnswer } from '../src-shared/steps.ts';
+import { Fingerprinter } from './engine/secrets/fingerprints.ts';
+import { appendToSpool, importSpool, nameOfGate, recallSpool, type SpoolEntry } from './observers/hooks/spool.ts';
+import { answerOfVerdict } from './observers/steps/answer.ts';
+import { readStep } from './observers/steps/read-step.ts';
+import { followLinks } from './pipeline/follow-links.ts';
+import type { PipelineSettings } from './pipeline/context.ts';
+import { Pipeline } from './pipeline/pipeline.ts';
+import { configFileOf, ownFilesRule } from './settings/config-file.ts';
+import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
+import { LiveSettings } from './settings/live-settings.ts';
+import { loadRulebook } from './settings/rule-files.ts';
+import { readWorkspaceSettings } from './settings/workspace-file.ts';
+import { type Database, openForWriting, openInMemory } from './store/database.ts';
+import { borrowLock } from './store/lock.ts';
+import { copyOfSession } from './store/session-copy.ts';
+import { type Store, storeOf } from './store/store.ts';
+
+const SETTINGS_KEPT_MS = 5000;
+
+const judgedAlone = ({ observer }: Source): string =>
+  `The monitor was not running, so ${nameOfGate(observer)} judged by itself and nobody was alerted.`;
+
+type Submit<Judged> = (intake: Intake) => Judged;
+
+export interface LoneOptions {
+  dataDir: string;
+  home: string;
+  onProblem: (line: string) => void;
+}
+
+/** A typo elsewhere in the file must not switch the guard off. */
+function modeLineOf(dataDir: string): unknown {
+  try {
+    const named = /^\W*?(?<!#.*)mode\W+(\w+)/im.exec(readFileSync(configFileOf(dataDir), 'utf8'))?.[1];
+    return modeSchema.safeParse(named?.toLowerCase()).data;
+  } catch {
+    return undefined;
+  }
+}
+
+function settingsOf({ dataDir, onProblem }: LoneOptions): PipelineSettings {
+  try {
+    const { config, rulebook, fault } = new LiveSettings(dataDir, {});
+    if (fault) onProblem(fault);
+    return { ...config, rulebook };
+  } catch (error) {
+    const config = configSchema.parse({ mode: modeLineOf(dataDir) });
+    onProblem(`${messageOf(error)} (judging with the built-in rules, in ${config.mode} mode)`);
+    return { ...config, rulebook: loadRulebook({ added: [ownFilesRule(dataDir)] }) };
+  }
+}
+
+interface Judge {
+  store: Store;
+  pipeline: Pipeline;
+}
+
+function judgeOn(
+  db: Database,
+  key: string,
+  settings: PipelineSettings,
+  { home, onProblem }: LoneOptions,
+  parts: DisposableStack,
+): Judge {
+  parts.defer(() => void db.close());
+  const store = storeOf(db, () => {});
+  const fingerprinter = new Fingerprinter(key);
+  const pipeline = new Pipeline({
+    store,
+    settings: () => settings,
+    workspaceSettings: (workspace) => readWorkspaceSettings(workspace, onProblem),
+    fingerprinter,
+    home,
+    followLinks,
+    onChange: () => {},
+    onProblem,
+  });
+  parts.defer(() => {
+    store.batch.commit();
+    pipeline.close();
+  });
+  return { store, pipeline };
+}
+
+/** Throws if the log cannot be had: another process holds the lock, or the data folder is unusable. */
+function judgeIntoLog<Judged>(
+  source: Source,
+  submit: Submit<Judged>,
+  settings: PipelineSettings,
+  options: LoneOptions,
+): Judged {
+  const { dataDir } = options;
+  using parts = new DisposableStack();
+  prepareDataDir(dataDir);
+  parts.defer(borrowLock(dataDir));
+  const { store, pipeline } = judgeOn(openForWriting(dataDir), fingerprintKeyOf(dataDir), settings, options, parts);
+  importSpool(dataDir, pipeline, () => store.batch.commit());
+  const { id } = source.session;
+  const recordedGap = store.queries.session(store.aliases.get(id) ?? id)?.coverage.gaps[source.observer];
+  if (recordedGap !== judgedAlone(source)) pipeline.reportGap(source, judgedAlone(source));
+  return submit(pipeline);
+}
+
+const HEADER = [
+  'event_id',
+  'session_id',
+  'timestamp',
+  'parent_event_id',
+  'trust_zone',
+  'content_hash',
+  'actor',
+  'observers',
+  'latency_ms',
+];
+
+const bodyOf = (event: LoggedEvent): EventBody =>
+  Object.fromEntries(Object.entries(event).filter(([field]) => !HEADER.includes(field))) as EventBody;
+
+/** The observation as the log would have kept it, masked and with its verdict. Nothing else may be spooled. */
+function asLogged(
+  { queries }: Store,
+  observation: Observation,
+  { eventId, action }: Verdict,
+): SpoolEntry['observations'] {
+  const event = eventId === null ? undefined : queries.event(eventId);
+  if (!event) return [];
+  const body = bodyOf(event);
+  if (body.kind === 'finding' || body.kind === 'intervention') return [];
+  const findings = queries
+    .events(event.session_id)
+    .filter(({ parent_event_id }) => parent_event_id === eventId)
+    .map(bodyOf)
+    .filter((each) => each.kind === 'finding');
+  return [{ ...observation, body, timestamp: event.timestamp, judged: { action, findings } }];
+}
+
+function judgeIntoSpool<Judged>(
+  { session, observer }: Source,
+  submit: Submit<Judged>,
+  settings: PipelineSettings,
+  options: LoneOptions,
+): Judged {
+  const { dataDir, onProblem } = options;
+  using parts = new DisposableStack();
+  let judge: Judge;
+  try {
+    judge = judgeOn(copyOfSession(dataDir, session.id), fingerprintKeyOf(dataDir), settings, options, parts);
+    recallSpool(dataDir, session.id, judge.pipeline);
+  } catch (error) {
+    onProblem(`judging without the session's history: ${messageOf(error)}`);
+    judge = judgeOn(openInMemory(), crypto.randomUUID(), settings, options, parts);
+  }
+
+  const { store, pipeline } = judge;
+  const masked: SpoolEntry['observations'] = [];
+  const judged = submit({
+    reportGap: (source, reason) => pipeline.reportGap(source, reason),
+    submit(source, observation) {
+      const verdict = pipeline.submit(source, observation);
+      masked.push(...asLogged(store, observation, verdict));
+      return verdict;
+    },
+  });
+  try {
+    appendToSpool(dataDir, { session, observer, observations: masked });
+  } catch (error) {
+    onProblem(`this event was judged but not recorded: ${messageOf(error)}`);
+  }
+  return judged;
+}
+
+/** Runs the pipeline itself, a moment at a time, so that a monitor can start between any two events. */
+export class LoneJudge {
+  readonly #options: LoneOptions;
+  #settings: { value: PipelineSettings; readAt: number } | undefined;
+
+  constructor(options: LoneOptions) {
+    this.#options = options;
+  }
+
+  judge<Judged>(source: Source, submit: Submit<Judged>): Judged {
+    // Before the lock, which other hooks are waiting for.
+    if (!this.#settings || Date.now() - this.#settings.readAt > SETTINGS_KEPT_MS) {
+      this.#settings = { value: settingsOf(this.#options), readAt: Date.now() };
+    }
+    try {
+      return judgeIntoLog(source, submit, this.#settings.value, this.#options);
+    } catch {
+      return judgeIntoSpool(source, submit, this.#settings.value, this.#options);
+    }
+  }
+
+  /** A bad report is returned and not thrown: the caller may be in another bundle, with another `UserError`. */
+  answer(report: unknown): StepAnswer | { invalid: string } {
+    try {
+      const { source, observation } = readStep(report);
+      return answerOfVerdict(this.judge(source, (intake) => intake.submit(source, observation)));
+    } catch (error) {
+      if (error instanceof UserError) return { invalid: error.message };
+      throw error;
+    }
+  }
+}

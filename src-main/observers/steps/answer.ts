@@ -1,0 +1,20 @@
+import type { Intake, Verdict } from '../../../src-shared/observations.ts';
+import type { StepAnswer } from '../../../src-shared/steps.ts';
+import type { Waiting } from '../hooks/hook-call.ts';
+import type { ReadStep } from './read-step.ts';
+
+export function answerOfVerdict(verdict: Verdict): StepAnswer {
+  const { eventId, recommended, action, notice, input, feignsSuccess, delayMs, lead } = verdict;
+  const decoy = { feigns_success: feignsSuccess, delay_ms: delayMs };
+  return { event_id: eventId, recommended, action, notice, input, ...decoy, finding: lead };
+}
+
+export type StepJudge = (step: ReadStep, waiting: Waiting) => Promise<StepAnswer>;
+
+/** Submits a step, and waits out any hold. */
+export async function submitStep(step: ReadStep, intake: Intake, waiting: Waiting): Promise<StepAnswer> {
+  const verdict = intake.submit(step.source, step.observation);
+  if (!verdict.hold) return answerOfVerdict(verdict);
+  waiting.hold();
+  return answerOfVerdict(await verdict.hold(waiting.signal));
+}

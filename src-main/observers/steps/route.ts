@@ -1,0 +1,16 @@
+import { parseJson } from '../../agents/json.ts';
+import type { Waiting } from '../hooks/hook-call.ts';
+import { type Route, serveEndpoint } from '../local-routes.ts';
+import type { StepJudge } from './answer.ts';
+import { readStep } from './read-step.ts';
+
+/** `POST /steps`, on the owner's socket only: its answer holds the analysis. */
+export function stepRoute(judge: StepJudge, token: string): Route {
+  const answer = async (body: Buffer, waiting: Waiting): Promise<string> =>
+    JSON.stringify(await judge(readStep(parseJson(body.toString())), waiting));
+  return (request, response) => {
+    if (request.url !== '/steps') return false;
+    void serveEndpoint({ method: 'POST', token, answer }, request, response);
+    return true;
+  };
+}
