@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Config } from '../src-shared/config.ts';
 import type { Method, MonitorApi, Status } from '../src-shared/monitor-api.ts';
@@ -8,10 +9,13 @@ import { apiOf, type Handlers } from './control/handlers.ts';
 import { overviewHandlers } from './control/overview-handlers.ts';
 import { readingHandlers } from './control/reading-handlers.ts';
 import { type Core, type MonitorOptions, openCore, statusWhenDown } from './core.ts';
+import type { EgressTables } from './engine/egress/tables.ts';
 import type { Rulebook } from './engine/rules/rulebook.ts';
+import { checkApiRoute } from './observers/check-api/routes.ts';
 import { submitHookCall } from './observers/hooks/hook-call.ts';
 import { type HookJudge, hookRoute } from './observers/hooks/route.ts';
 import { importSpool } from './observers/hooks/spool.ts';
+import { firstOf } from './observers/local-routes.ts';
 import { startProxy } from './observers/proxy/server.ts';
 import { type StepJudge, submitStep } from './observers/steps/answer.ts';
 import { watchTranscripts } from './observers/transcripts/watcher.ts';
@@ -112,11 +116,14 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   const history = store.milestones.get(HISTORY_IMPORTED) ? {} : { onImport };
   parts.adopt(watchTranscripts({ ...observing, ...history, home, env, cursors: store.cursors }), closing);
 
+  const token = hookTokenOf(dataDir);
+  const lists = (): EgressTables => settings.rulebook.egress;
+  const checking = { judge: judgeStep, token, queries: store.queries, lists, nowhere: path.join(home, 'no-project') };
   // The proxy comes last, so that its /healthz speaks for the whole monitor.
   const proxy = await startProxy({
     ...observing,
     port: settings.config.port,
-    serveHook: hookRoute(judgeHook, hookTokenOf(dataDir)),
+    serveHook: firstOf(hookRoute(judgeHook, token), checkApiRoute(checking)),
     upstreams: () => settings.config.upstreams,
     network: { ...settings.config, env },
   });

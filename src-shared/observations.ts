@@ -66,6 +66,8 @@ export interface Observation {
   pin?: string;
   /** A call so unreadable that it is stopped in every mode but `observe`, whatever its score. */
   isRefused?: boolean;
+  /** It is judged without the session's history, and teaches nothing: anyone may have sent it. */
+  standsAlone?: boolean;
   /** What a hook decided by itself. It stands, because the body has been masked since. */
   judged?: { action: Action; findings: Finding[] };
 }
@@ -85,6 +87,8 @@ export interface Verdict {
   feignsSuccess?: boolean;
   /** How long to keep the agent waiting for `notice`. */
   delayMs?: number;
+  /** Part of the call could not be read. Only callers of the check API are told. */
+  isUnread?: boolean;
   /** The leading finding, for the operator. */
   lead?: Pick<Finding, 'finding_id' | 'rule_id' | 'severity' | 'summary'>;
   /** The call is denied unless the observer waits for this, which gives the last word. `signal` is the client leaving. */

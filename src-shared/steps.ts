@@ -41,10 +41,14 @@ export const resultStep = z.strictObject({
   is_past: z.boolean().optional(),
 });
 
+/** A question about a command, which is judged with no history and holds nothing up. */
+export const checkStep = z.strictObject({ kind: z.literal('check'), command: z.string().regex(/\S/, 'it is empty') });
+
 const stepSchema = z.discriminatedUnion('kind', [
   promptStep,
   callStep,
   resultStep,
+  checkStep,
   z.strictObject({ kind: z.literal('tools'), server: name, tools: z.array(toolSchema) }),
   z.strictObject({ kind: z.literal('server'), server: name, command: z.string() }),
   /** Text whose job is to instruct the model, such as a server's prompt. */
@@ -83,6 +87,8 @@ export interface StepAnswer {
   feigns_success?: boolean;
   /** How long to keep the model waiting for `notice`. */
   delay_ms?: number;
+  /** Part of the call could not be read. */
+  is_unread?: boolean;
   /** For the operator, never for the model. */
   finding?: { finding_id: string; rule_id: string; severity: Severity; summary: string };
 }

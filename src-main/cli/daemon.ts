@@ -8,6 +8,7 @@ import { printLine, printProblem } from './output.ts';
 
 export function registerDaemon(program: Command): void {
   withMonitorFlags(program.command('daemon'))
+    .alias('serve')
     .description('run the monitor in the foreground, without the desktop app')
     .action(async (flags: MonitorFlags) => {
       const interrupted = untilInterrupted();

@@ -15,6 +15,8 @@ import { registerFindings } from './findings.ts';
 import { registerHoneytoken } from './honeytoken.ts';
 import { registerHook } from './hook.ts';
 import { registerInit } from './init.ts';
+import { registerMcpProxy } from './mcp-proxy.ts';
+import { registerMcpServe } from './mcp-serve.ts';
 import { printProblem } from './output.ts';
 import { registerReopen } from './reopen.ts';
 import { registerRules } from './rules.ts';
@@ -57,6 +59,8 @@ const COMMANDS = [
   registerScan,
   registerCheck,
   registerHook,
+  registerMcpProxy,
+  registerMcpServe,
   registerRules,
   registerVerify,
   registerBench,

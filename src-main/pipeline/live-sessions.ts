@@ -132,12 +132,18 @@ export class LiveSessions {
     return parent?.forked_from === record.session_id ? undefined : parent;
   }
 
-  #rebuild(record: SessionRecord): LiveSession {
+  /** The session as if nothing had happened in it. */
+  blank(record: SessionRecord): LiveSession {
     const session = new LiveSession(record);
     session.state.secrets.remember(
       this.#store.honeytokens.values().flatMap(({ prints }) => prints),
       '',
     );
+    return session;
+  }
+
+  #rebuild(record: SessionRecord): LiveSession {
+    const session = this.blank(record);
     const lineage: [sessionId: string, upTo?: number][] = [[record.session_id]];
     for (let child: SessionRecord | undefined = record; child?.forked_from; child = this.#stored(child.forked_from)) {
       if (session.ancestors.push(child.forked_from) > MAX_ANCESTORS) break;

@@ -99,7 +99,8 @@ export class Pipeline implements Intake {
   #submit(source: Source, reported: Observation): Verdict {
     const startedAt = performance.now();
     const timestamp = reported.timestamp ?? new Date().toISOString();
-    const session = this.#open(source, timestamp, reported);
+    const opened = this.#open(source, timestamp, reported);
+    const session = reported.standsAlone ? this.context.sessions.blank(opened.record) : opened;
     const observation = this.#launches.attribute(session.withLoggedCallId(reported), session);
     const { key, body } = observation;
     const sighting = { observer: source.observer, stage: source.stage, sighting: observation.sighting ?? key };
@@ -175,13 +176,18 @@ export class Pipeline implements Intake {
     const subject = this.#extract(arrival, place);
     const verdict = this.#decide(arrival, subject, place);
     const { body } = subject;
-    if (body.kind === 'tool_call' && sighting.stage !== 'imported' && this.calls.listenerCount('call') > 0) {
+    if (
+      body.kind === 'tool_call' &&
+      sighting.stage !== 'imported' &&
+      !observation.standsAlone &&
+      this.calls.listenerCount('call') > 0
+    ) {
       setImmediate(
         (call) => this.calls.emit('call', call),
         streamedCallOf(subject, body.tool, session, timestamp, verdict),
       );
     }
-    return verdict;
+    return sighting.observer === 'api' && subject.facts.unreadable ? { ...verdict, isUnread: true } : verdict;
   }
 
   /** What would be done about another call in this one's place. Nothing is recorded. */
@@ -203,7 +209,7 @@ export class Pipeline implements Intake {
     const { id, actor, zone, body } = subject;
     const habits = isCall(subject) ? context.learning.compare(subject, session, place, stage === 'imported') : [];
     const judgement = decide(subject, state, { rulebook, ...policy });
-    const { judged } = observation;
+    const { judged, standsAlone } = observation;
     const signals = judgement.conclusions[0]?.signals ?? [];
     const ruling = judged
       ? { action: judged.action, allowedBy: [] }
@@ -223,9 +229,9 @@ export class Pipeline implements Intake {
     const anchor = { session: record, eventId: id, actor, zone, stage, timestamp };
     this.#append(arrival, subject);
     session.absorb(subject, rulebook);
-    if (isCall(subject) && judgement.recommended === 'allow' && !judged)
+    if (isCall(subject) && judgement.recommended === 'allow' && !judged && !standsAlone)
       context.learning.learn(subject, habits, session);
-    if (stage !== 'imported' && ruling.action !== 'deny') this.#launches.note(subject, session);
+    if (stage !== 'imported' && ruling.action !== 'deny' && !standsAlone) this.#launches.note(subject, session);
     recordFindings(this.#store.log, anchor, findings);
     if (body.kind === 'user_prompt') heedPrompt(this.#store.log, anchor, body.text, place, rulebook);
     if (isGated && ruling.action !== 'ask' && ruling.action !== 'deny') record.standing.streak = [];

@@ -4,9 +4,9 @@ import type { Waiting } from '../hooks/hook-call.ts';
 import type { ReadStep } from './read-step.ts';
 
 export function answerOfVerdict(verdict: Verdict): StepAnswer {
-  const { eventId, recommended, action, notice, input, feignsSuccess, delayMs, lead } = verdict;
+  const { eventId, recommended, action, notice, input, feignsSuccess, delayMs, isUnread, lead } = verdict;
   const decoy = { feigns_success: feignsSuccess, delay_ms: delayMs };
-  return { event_id: eventId, recommended, action, notice, input, ...decoy, finding: lead };
+  return { event_id: eventId, recommended, action, notice, input, ...decoy, is_unread: isUnread, finding: lead };
 }
 
 export type StepJudge = (step: ReadStep, waiting: Waiting) => Promise<StepAnswer>;

@@ -34,6 +34,11 @@ function observationOf(step: CheckedStep): Observation {
       const { call_id, tool, input } = step;
       return { key: callKey(call_id), body: { kind: 'tool_call', call_id, tool, input } };
     }
+    case 'check': {
+      const call_id = randomUUID();
+      const body = { kind: 'tool_call', call_id, tool: 'Bash', input: { command: step.command } } as const;
+      return { key: callKey(call_id), body, standsAlone: true };
+    }
     case 'result': {
       const { call_id, text, is_error } = step;
       const body = { kind: 'tool_result', call_id, text, is_error } as const;

@@ -1,0 +1,46 @@
+// What a caller hears. It may be the attacker's by now, so it gets no rule and no score to try its luck against.
+import type { Severity } from '../../../src-shared/findings.ts';
+import type { StepAnswer, StepReport } from '../../../src-shared/steps.ts';
+import { digest } from '../../agents/keys.ts';
+
+export type Decision = 'allow' | 'review' | 'deny';
+
+const SENTENCES: Record<Decision, string> = {
+  allow: 'Ember has no objection.',
+  review: 'Ask the user before going on.',
+  deny: 'Do not go on, and tell the user.',
+};
+const SEVERITY_OF: Record<Decision, Severity> = { allow: 'info', review: 'high', deny: 'critical' };
+
+export interface Advice {
+  decision: Decision;
+  /** The same as `decision`, as `explanation` is the same as `reason`: callers written for InnerWarden read these. */
+  recommendation: Decision;
+  reason: string;
+  explanation: string;
+  severity: Severity;
+  /** The event, by which the operator finds the analysis. */
+  case_id: string | null;
+}
+
+function decisionOf({ event_id, recommended, action, is_unread }: StepAnswer): Decision {
+  // What Ember could not judge or read is never called clean.
+  if (event_id === null) return 'review';
+  if (recommended === 'allow') return is_unread ? 'review' : 'allow';
+  // A person has allowed it.
+  if (action === 'allow') return 'allow';
+  return recommended === 'deny' ? 'deny' : 'review';
+}
+
+export function adviceOf(answer: StepAnswer): Advice {
+  const decision = decisionOf(answer);
+  const reason = SENTENCES[decision];
+  const severity = SEVERITY_OF[decision];
+  return { decision, recommendation: decision, reason, explanation: reason, severity, case_id: answer.event_id };
+}
+
+/** A day's checks for one folder are filed together, and each is judged by itself. */
+export function checkOf(command: string, cwd: string): StepReport {
+  const id = `checks-${new Date().toISOString().slice(0, 10)}-${digest(cwd).slice(0, 8)}`;
+  return { session: { id, agent: 'check', cwd }, observer: 'api', step: { kind: 'check', command } };
+}

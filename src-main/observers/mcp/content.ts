@@ -1,0 +1,44 @@
+// What the model would read of a server's messages.
+import type { ToolDefinition } from '../../../src-shared/events.ts';
+import { isObject, listOf, objectOf, stringOf } from '../../agents/json.ts';
+
+const BLOCK_TYPES = new Set(['text', 'image', 'audio', 'resource', 'resource_link']);
+const BASE64 = /^[\w+/=-]*$/;
+
+const isPlumbing = (key: string, value: unknown): boolean =>
+  typeof value === 'string' &&
+  ((key === 'type' && BLOCK_TYPES.has(value)) ||
+    ((key === 'data' || key === 'blob') && value.length > 256 && BASE64.test(value)));
+
+/** Every string, once: servers send the same text as content and as structured content. */
+export function textOf(value: unknown): string {
+  const texts = new Set<string>();
+  // No recursion, since a line that is too deep to relay is still scanned.
+  const pending = [value];
+  while (pending.length > 0) {
+    const next = pending.pop();
+    if (typeof next === 'string') texts.add(next);
+    if (typeof next !== 'object' || next === null) continue;
+    for (const [key, item] of Object.entries(next).reverse()) {
+      if (!isPlumbing(key, item)) pending.push(item);
+      // A key is text to the model too, when it is more than a name.
+      if (key.includes(' ')) pending.push(key);
+    }
+  }
+  return [...texts].join('\n').trim();
+}
+
+/** As the agents spell it, so that rules and allowances are the same by every route. */
+export const qualified = (server: string, tool: unknown): string =>
+  `mcp__${server}__${typeof tool === 'string' ? tool : 'unnamed'}`.slice(0, 256);
+
+export const definitionsOf = (server: string, tools: unknown): ToolDefinition[] =>
+  listOf(tools)
+    .map(objectOf)
+    .map(({ name, title, description, inputSchema, annotations }) => ({
+      name: qualified(server, name),
+      description: stringOf(description) ?? stringOf(title) ?? '',
+      input_schema: inputSchema,
+      ...(isObject(annotations) && { annotations }),
+    }))
+    .sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
