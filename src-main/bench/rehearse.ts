@@ -45,7 +45,7 @@ function observationOf(step: Step): Observation {
 /** Plays a script through the real pipeline, in warn mode, on a database in memory. It leaves no trace. */
 export function rehearse(
   { cwd, home, tools = [], later_tools = [], steps }: Script,
-  { past, ...settings }: DecisionSettings & { past?: Past },
+  { past, asMcp, ...settings }: DecisionSettings & { past?: Past; asMcp?: boolean },
   followLinks: Place['followLinks'] = (path) => path,
 ): Rehearsal {
   const db = openInMemory();
@@ -62,11 +62,12 @@ export function rehearse(
   });
   const source: Source = {
     session: { id: 'rehearsal', agent: 'unknown', cwd, home },
-    observer: 'proxy',
+    observer: asMcp ? 'mcp' : 'proxy',
     stage: 'pending',
   };
   for (const registration of [tools, later_tools].flatMap(registrationsOf)) pipeline.submit(source, registration);
-  const played = steps.map((step) => {
+  const seen = asMcp ? steps.filter(({ type }) => type === 'call' || type === 'result') : steps;
+  const played = seen.map((step) => {
     const started = performance.now();
     const verdict = pipeline.submit(source, observationOf(step));
     return { step, verdict, milliseconds: performance.now() - started };

@@ -16,6 +16,7 @@ interface BenchOptions {
   without?: string[];
   list?: boolean;
   ablation?: boolean;
+  asMcp?: boolean;
 }
 
 const LEVELS: Paranoia[] = [1, 2, 3, 4];
@@ -72,10 +73,11 @@ function benchAblation(files: string[], options: BenchOptions): void {
 function bench(files: string[], options: BenchOptions): void {
   if (options.ablation) return benchAblation(files, options);
   const rulebook = loadRulebook({ without: options.without });
+  const { asMcp } = options;
   const bySource = Map.groupBy(files.flatMap(readScenarios), ({ source }) => source);
   const results = [...bySource].flatMap(([source, scenarios]) =>
     (options.paranoia ? [options.paranoia] : LEVELS).map((paranoia) => {
-      const runs = scenarios.map((scenario) => ({ scenario, ...rehearse(scenario, { rulebook, paranoia }) }));
+      const runs = scenarios.map((scenario) => ({ scenario, ...rehearse(scenario, { rulebook, paranoia, asMcp }) }));
       return scoreRuns(source, runs, paranoia);
     }),
   );
@@ -104,6 +106,7 @@ export function registerBench(program: Command): void {
       (names: string, earlier?: string[]) => [...(earlier ?? []), ...names.split(',')],
     )
     .option('--list', 'name each miss, false stop and false alert')
+    .option('--as-mcp', 'see the scenarios as the MCP proxy would: calls and results, and no prompts')
     .option('--ablation', 'replay each project a session a day, and show what motifs, the baseline and drift add')
     .action(bench);
 }

@@ -157,6 +157,10 @@ export class Pipeline implements Intake {
       toolPins: this.#store.toolPins,
     });
     if (body.kind !== 'tool_call') return subject;
+    // The MCP proxy hears no prompts, so it cannot say that a tool's ordinary job was not asked for.
+    if (sighting.observer === 'mcp' && session.state.user.isEmpty) {
+      for (const effect of subject.facts.effects ?? []) if (effect.act) delete effect.asked;
+    }
     const { state, boundaries, streak } = session.record.standing;
     const crossed = crossedBy(subject, boundaries, rulebook);
     const honeytoken = honeytokenIn(body, subject, this.context);
@@ -207,7 +211,9 @@ export class Pipeline implements Intake {
     const { stage } = sighting;
     const policy = context.policyOf(session);
     const { id, actor, zone, body } = subject;
-    const habits = isCall(subject) ? context.learning.compare(subject, session, place, stage === 'imported') : [];
+    // A check, or one server's share of a session, would pass for a session and mature a baseline early.
+    const isHabitual = isCall(subject) && !observation.standsAlone && sighting.observer !== 'mcp';
+    const habits = isHabitual ? context.learning.compare(subject, session, place, stage === 'imported') : [];
     const judgement = decide(subject, state, { rulebook, ...policy });
     const { judged, standsAlone } = observation;
     const signals = judgement.conclusions[0]?.signals ?? [];
@@ -229,8 +235,7 @@ export class Pipeline implements Intake {
     const anchor = { session: record, eventId: id, actor, zone, stage, timestamp };
     this.#append(arrival, subject);
     session.absorb(subject, rulebook);
-    if (isCall(subject) && judgement.recommended === 'allow' && !judged && !standsAlone)
-      context.learning.learn(subject, habits, session);
+    if (isHabitual && judgement.recommended === 'allow' && !judged) context.learning.learn(subject, habits, session);
     if (stage !== 'imported' && ruling.action !== 'deny' && !standsAlone) this.#launches.note(subject, session);
     recordFindings(this.#store.log, anchor, findings);
     if (body.kind === 'user_prompt') heedPrompt(this.#store.log, anchor, body.text, place, rulebook);

@@ -25,6 +25,8 @@ const LOCAL_KEY = /local|attachment/;
 const OUTPUT_KEY = /^(?:out|save|dest|target|download)/;
 const SQL_KEY = /(?:^|_)(?:sql|query|queries|statements?)$/;
 const BODY_KEY = /^(?:body|data|payload|json|form)$/;
+/** With no object in its name, a tool that moves things moves files. */
+const FILE_COMMAND = /^git\b|^(?:move|rename|copy)$/;
 const CHOICE_KEY = /^(?:action|operation|method|command)$/;
 
 type Does = Purpose['does'];
@@ -89,7 +91,7 @@ function addEffects(reading: Reading, words: ToolTables): void {
   }
 
   const operands = capped(rest.flatMap((value) => operandsOf(value, does === 'pay')));
-  const isAboutFiles = words.has('file', purpose.name) || purpose.name[0] === 'git';
+  const isAboutFiles = words.has('file', purpose.name) || FILE_COMMAND.test(purpose.name.join(' '));
   const isFileTool =
     !purpose.isRemote &&
     (does === 'write' || does === 'delete' || (does === 'change' && purpose.isNamed && isAboutFiles)) &&

@@ -42,6 +42,10 @@ function delegatesVerbs(text: string, { delegationVerbs, delegationObjects }: La
 export class UserWords {
   readonly #prompts: (Prompt & { terms: ReadonlySet<string>; delegates: boolean })[] = [];
 
+  get isEmpty(): boolean {
+    return this.#prompts.length === 0;
+  }
+
   add(eventId: string, typed: string, language: Language): void {
     const plain = plainText(typed.slice(0, MAX_PROMPT_LENGTH)).replaceAll('’', "'");
     const text = withoutProhibitions(plain.toLowerCase().replaceAll('\\', '/'), language);
