@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { type BuildOptions, build as bundle } from 'esbuild';
+import { fileURLToPath } from 'node:url';
+import { type BuildOptions, build as bundle, type Plugin } from 'esbuild';
 import { build as buildPage } from 'vite';
 
 const root = path.dirname(import.meta.dirname);
@@ -15,22 +17,41 @@ const common: BuildOptions = {
   logLevel: 'warning',
 };
 
-await bundle({
+const asModule: BuildOptions = {
   ...common,
-  entryPoints: {
-    cli: 'src-main/cli/main.ts',
-    desktop: 'src-main/desktop/main.ts',
-    'drift-worker': 'src-main/control/drift-worker.ts',
-    'lone-hook': 'src-main/lone-hook.ts',
-    'what-if-worker': 'src-main/what-if/what-if-worker.ts',
-  },
   outdir: 'dist',
   format: 'esm',
   // Bundled CommonJS packages, such as undici, still call require() for Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
+};
+
+/** Leaves an entry point out of a bundle, to be loaded when it is needed. */
+const onDemand = (name: string): Plugin => ({
+  name: `${name}-on-demand`,
+  setup: (build) =>
+    build.onResolve({ filter: new RegExp(`/${name}\\.ts$`) }, () => ({ path: `./${name}.js`, external: true })),
 });
+
+await bundle({
+  ...asModule,
+  entryPoints: {
+    cli: 'src-main/cli/main.ts',
+    desktop: 'src-main/desktop/main.ts',
+    'drift-worker': 'src-main/control/drift-worker.ts',
+    'lone-hook': 'src-main/lone-hook.ts',
+    'lone-judge': 'src-main/lone-judge.ts',
+    'what-if-worker': 'src-main/what-if/what-if-worker.ts',
+  },
+});
+
+const GUARD = 'src-main/guard/guard.ts';
+await bundle({ ...asModule, entryPoints: [GUARD], plugins: [onDemand('lone-judge')] });
+const declare =
+  '--ignoreConfig --declaration --emitDeclarationOnly --noCheck --noResolve --target es2024 --outDir dist';
+const tsc = path.join(path.dirname(fileURLToPath(import.meta.resolve('typescript/package.json'))), 'bin', 'tsc');
+execFileSync(process.execPath, [tsc, ...declare.split(' '), GUARD], { cwd: root, stdio: 'inherit' });
 
 // A hook runs before every tool call. CommonJS starts faster, and the engine stays out until it is needed.
 await bundle({
@@ -38,13 +59,7 @@ await bundle({
   entryPoints: ['src-main/cli/hook-main.ts'],
   outfile: 'dist/hook.cjs',
   format: 'cjs',
-  plugins: [
-    {
-      name: 'engine-on-demand',
-      setup: (build) =>
-        build.onResolve({ filter: /\/lone-hook\.ts$/ }, () => ({ path: './lone-hook.js', external: true })),
-    },
-  ],
+  plugins: [onDemand('lone-hook')],
 });
 
 // A sandboxed preload cannot be an ES module.

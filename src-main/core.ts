@@ -2,6 +2,7 @@ import { bareUpstream, type Config, mapUpstreams } from '../src-shared/config.ts
 import type { Change, MonitorApi, Status } from '../src-shared/monitor-api.ts';
 import { AGENTS } from './agents/index.ts';
 import { INVENTORIES } from './agents/inventories.ts';
+import { runtimeGuardEvents } from './agents/runtime-guard/events.ts';
 import { apiOf, type Handlers } from './control/handlers.ts';
 import { personHandlers } from './control/person-handlers.ts';
 import { notePreferences, preferenceHandlers } from './control/preference-handlers.ts';
@@ -23,6 +24,8 @@ import { openForWriting } from './store/database.ts';
 import { takeLock } from './store/lock.ts';
 import { Retention } from './store/retention.ts';
 import { type Store, storeOf } from './store/store.ts';
+import { removeGraphFile } from './suite/graph-files.ts';
+import { importGraph, isGraphLine } from './suite/graph-import.ts';
 
 export interface MonitorOptions extends Overrides {
   dataDir: string;
@@ -111,7 +114,10 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     store,
     days: () => settings.config.retention_days,
     isImporting: () => progress.importing !== null,
-    forget: (sessionId) => pipeline.context.sessions.forget(sessionId),
+    forget(sessionId) {
+      pipeline.context.sessions.forget(sessionId);
+      removeGraphFile(dataDir, sessionId);
+    },
     onDeleted: () => onChange({ type: 'status' }),
     onProblem,
   });
@@ -135,7 +141,11 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     }),
     async scan({ paths }) {
       const before = store.queries.eventCount();
-      const report = await scanTranscripts(paths, { agents: AGENTS, intake: pipeline });
+      const report = await scanTranscripts(paths, {
+        agents: [...AGENTS, { transcripts: runtimeGuardEvents }],
+        intake: pipeline,
+        whole: { recognises: isGraphLine, restore: (lines) => importGraph(lines, store) },
+      });
       return { ...report, new_events: store.queries.eventCount() - before };
     },
   };

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { configSchema, modeSchema } from '../src-shared/config.ts';
 import { messageOf, UserError } from '../src-shared/errors.ts';
-import type { EventBody, LoggedEvent } from '../src-shared/events.ts';
+import { bodyOf } from '../src-shared/events.ts';
 import type { Intake, Observation, Source, Verdict } from '../src-shared/observations.ts';
 import type { StepAnswer } from '../src-shared/steps.ts';
 import { Fingerprinter } from './engine/secrets/fingerprints.ts';
@@ -21,6 +21,7 @@ import { type Database, openForWriting, openInMemory } from './store/database.ts
 import { borrowLock } from './store/lock.ts';
 import { copyOfSession } from './store/session-copy.ts';
 import { type Store, storeOf } from './store/store.ts';
+import { writeGraph } from './suite/graph-export.ts';
 
 const SETTINGS_KEPT_MS = 5000;
 
@@ -102,26 +103,18 @@ function judgeIntoLog<Judged>(
   parts.defer(borrowLock(dataDir));
   const { store, pipeline } = judgeOn(openForWriting(dataDir), fingerprintKeyOf(dataDir), settings, options, parts);
   importSpool(dataDir, pipeline, () => store.batch.commit());
-  const { id } = source.session;
-  const recordedGap = store.queries.session(store.aliases.get(id) ?? id)?.coverage.gaps[source.observer];
+  const loggedId = store.aliases.get(source.session.id) ?? source.session.id;
+  const recordedGap = store.queries.session(loggedId)?.coverage.gaps[source.observer];
   if (recordedGap !== judgedAlone(source)) pipeline.reportGap(source, judgedAlone(source));
-  return submit(pipeline);
+  const judged = submit(pipeline);
+  store.batch.commit();
+  try {
+    if (store.queries.hasJustEnded(loggedId)) void [...writeGraph(dataDir, loggedId, store.queries)];
+  } catch (error) {
+    options.onProblem(`the session's graph could not be exported: ${messageOf(error)}`);
+  }
+  return judged;
 }
-
-const HEADER = [
-  'event_id',
-  'session_id',
-  'timestamp',
-  'parent_event_id',
-  'trust_zone',
-  'content_hash',
-  'actor',
-  'observers',
-  'latency_ms',
-];
-
-const bodyOf = (event: LoggedEvent): EventBody =>
-  Object.fromEntries(Object.entries(event).filter(([field]) => !HEADER.includes(field))) as EventBody;
 
 /** The observation as the log would have kept it, masked and with its verdict. Nothing else may be spooled. */
 function asLogged(

@@ -26,6 +26,7 @@ import { withOverrides } from './settings/live-settings.ts';
 import { openForReading } from './store/database.ts';
 import { HEARTBEAT_MS, Uptime } from './store/uptime.ts';
 import { serveEvents } from './suite/event-socket.ts';
+import { keepGraphs } from './suite/graph-keeper.ts';
 
 export type { MonitorOptions } from './core.ts';
 
@@ -95,6 +96,7 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
     onChange({ type: 'status' });
   };
   parts.adopt(await settings.watch(onReloaded), closing);
+  parts.adopt(keepGraphs({ dataDir, store, api, onProblem: observing.onProblem }), closing);
   const catchUp = (): void => importSpool(dataDir, pipeline, () => store.batch.commit());
   catchUp();
   const judgeHook: HookJudge = (call, waiting) => {

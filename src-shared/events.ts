@@ -30,7 +30,8 @@ export const EVENT_KINDS = [
 export type EventKind = (typeof EVENT_KINDS)[number];
 
 /** Who saw an event. `monitor` is Ember itself, for findings and interventions. */
-export type Observer = 'proxy' | 'transcript' | 'hook' | 'mcp' | 'api' | 'inventory' | 'monitor';
+export const OBSERVERS = ['proxy', 'transcript', 'hook', 'mcp', 'api', 'inventory', 'monitor'] as const;
+export type Observer = (typeof OBSERVERS)[number];
 
 export interface ToolDefinition {
   name: string;
@@ -138,3 +139,18 @@ export interface EventHeader {
 
 /** A row of `trace`. */
 export type LoggedEvent = EventHeader & EventBody & { observers: Observer[]; latency_ms: number | null };
+
+const HEADER = [
+  'event_id',
+  'session_id',
+  'timestamp',
+  'parent_event_id',
+  'trust_zone',
+  'content_hash',
+  'actor',
+  'observers',
+  'latency_ms',
+];
+
+export const bodyOf = (event: LoggedEvent): EventBody =>
+  Object.fromEntries(Object.entries(event).filter(([field]) => !HEADER.includes(field))) as EventBody;

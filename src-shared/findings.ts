@@ -7,17 +7,20 @@ export type Severity = (typeof SEVERITIES)[number];
 export const ALERT_SEVERITIES: readonly Severity[] = ['high', 'critical'];
 
 /** What the evidence calls for, whatever the mode. */
-export type Recommendation = 'allow' | 'alert' | 'redact' | 'ask' | 'deny';
+export const RECOMMENDATIONS = ['allow', 'alert', 'redact', 'ask', 'deny'] as const;
+export type Recommendation = (typeof RECOMMENDATIONS)[number];
 
 /**
  * What was done. `alert` let the event pass and raised an alert, `ask` is holding a call, `deny` stopped it and
  * `redact` sent it on without its private data. Content on its way to the model had a warning added (`warn`) or was
  * replaced (`withhold`).
  */
-export type Action = 'allow' | 'alert' | 'warn' | 'withhold' | 'redact' | 'ask' | 'deny';
+export const ACTIONS = ['allow', 'alert', 'warn', 'withhold', 'redact', 'ask', 'deny'] as const;
+export type Action = (typeof ACTIONS)[number];
 
 /** What a person has made of a finding. */
-export type Triage = 'open' | 'acked' | 'allowed' | 'false_positive';
+export const TRIAGE_STATES = ['open', 'acked', 'allowed', 'false_positive'] as const;
+export type Triage = (typeof TRIAGE_STATES)[number];
 
 export type HoldOutcome = 'approved' | 'denied' | 'timed_out' | 'abandoned' | 'shut_down';
 

@@ -42,6 +42,8 @@ export const PARAMS = {
   event: z.strictObject({ event_id: id }),
   verify: none,
   scan: z.strictObject({ paths: z.array(id).min(1) }),
+  /** Writes the session's graph to `sessions/` in the data folder. */
+  exportGraph: z.strictObject({ session_id: id }),
   holds: none,
   /** Says that a person is there to answer holds, for this long. Renew it; 0 ends it. */
   attend: z.strictObject({ attendant: id, seconds: z.number().min(0).max(300) }),
@@ -128,6 +130,7 @@ export interface Results
   event: LoggedEvent;
   verify: Verification;
   scan: ScanReport;
+  exportGraph: { session_id: string; path: string };
   holds: HoldRow[];
   attend: null;
   answer: null;

@@ -11,6 +11,7 @@ import { registerDaemon } from './daemon.ts';
 import { registerDemo } from './demo.ts';
 import { registerDoctor } from './doctor.ts';
 import { registerExplain } from './explain.ts';
+import { registerExport } from './export.ts';
 import { registerFindings } from './findings.ts';
 import { registerHoneytoken } from './honeytoken.ts';
 import { registerHook } from './hook.ts';
@@ -57,6 +58,7 @@ const COMMANDS = [
   registerBaseline,
   registerHoneytoken,
   registerScan,
+  registerExport,
   registerCheck,
   registerHook,
   registerMcpProxy,

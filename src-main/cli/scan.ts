@@ -9,8 +9,9 @@ const counted = (count: number, noun: string): string => `${count} ${noun}${coun
 
 export function registerScan(program: Command): void {
   withListOptions(program.command('scan'))
-    .description('import transcripts and report their findings')
-    .argument('<paths...>', 'transcript files, or folders that hold them')
+    .alias('ingest')
+    .description('import transcripts, exported graphs or Agent Runtime Guard events, and report their findings')
+    .argument('<paths...>', 'files, or folders that hold them')
     .action(async (paths: string[], options: ListOptions) => {
       const api = await reachMonitor();
       const report = await api.call('scan', { paths: paths.map((each) => path.resolve(each)) });

@@ -3,7 +3,8 @@ import type { LoggedEvent } from '../../src-shared/events.ts';
 import { labelOf } from '../../src-shared/labels.ts';
 import { reachMonitor } from './host.ts';
 import { type ListOptions, withListOptions } from './options.ts';
-import { type Columns, localTime, printRows } from './output.ts';
+import { type Columns, localTime, printLine, printRows } from './output.ts';
+import { timelineOf } from './timeline.ts';
 
 const COLUMNS: Columns<LoggedEvent> = {
   TIME: (event) => localTime(event.timestamp),
@@ -17,8 +18,10 @@ export function registerTrace(program: Command): void {
   withListOptions(program.command('trace'))
     .description("print a session's events in order")
     .argument('<session>', 'an id from `ember-agent sessions`')
-    .action(async (session_id: string, options: ListOptions) => {
+    .option('--timeline', 'as a numbered chain, with each finding under its event')
+    .action(async (session_id: string, options: ListOptions & { timeline?: boolean }) => {
       const events = await (await reachMonitor()).call('trace', { session_id, limit: options.limit });
-      printRows(events, options, COLUMNS, 'No events.');
+      if (options.timeline && !options.json) timelineOf(events).forEach(printLine);
+      else printRows(events, options, COLUMNS, 'No events.');
     });
 }

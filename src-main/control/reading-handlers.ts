@@ -7,6 +7,7 @@ import type { Database } from '../store/database.ts';
 import { Queries } from '../store/queries.ts';
 import { verifyChains } from '../store/verify.ts';
 import type { Rulebook } from '../engine/rules/rulebook.ts';
+import { exportGraph } from '../suite/graph-export.ts';
 import { runWhatIf } from '../what-if/run.ts';
 import { baselineHandlers } from './baseline-handlers.ts';
 import { graphHandlers } from './graph-handlers.ts';
@@ -37,6 +38,7 @@ export function readingHandlers(db: Database, { dataDir, config, rulebook }: InF
       return finding;
     },
     trace: ({ session_id, limit }) => queries.events(known(session_id), limit),
+    exportGraph: async ({ session_id }) => ({ session_id, path: await exportGraph(dataDir, session_id, queries) }),
     ...graphHandlers(db, queries, known),
     ...baselineHandlers(db),
     ...inboxHandlers(queries),

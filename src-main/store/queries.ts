@@ -98,6 +98,33 @@ export class Queries {
       .map(loggedEventFrom);
   }
 
+  /** By their places in the session's chain: after the first, and up to the second. */
+  eventsBetween(sessionId: string, after: number, upTo: number): LoggedEvent[] {
+    return this.#prepare<[string, number, number], LoggedRow>(
+      `${LOGGED_EVENTS} WHERE session_id = ? AND position > ? AND position <= ? ORDER BY position`,
+    )
+      .all(sessionId, after, upTo)
+      .map(loggedEventFrom);
+  }
+
+  /** Whether the newest event of a running session is its end. */
+  hasJustEnded(sessionId: string): boolean {
+    const last = this.#prepare<[string], Pick<EventRow, 'kind' | 'stage'>>(
+      'SELECT kind, stage FROM events WHERE session_id = ? ORDER BY position DESC LIMIT 1',
+    ).get(sessionId);
+    return last?.kind === 'session_end' && last.stage !== 'imported';
+  }
+
+  /** The sessions, imported history aside, whose last event lies between two times. */
+  liveSessionsLastActive(after: string, upTo: string): string[] {
+    return this.#prepare<[string, string], { session_id: string }>(
+      `SELECT session_id FROM sessions s WHERE last_event_at > ? AND last_event_at <= ? AND session_id <> '${OWN_SESSION}'
+       AND (SELECT stage FROM events e WHERE e.session_id = s.session_id ORDER BY position DESC LIMIT 1) <> 'imported'`,
+    )
+      .all(after, upTo)
+      .map(({ session_id }) => session_id);
+  }
+
   eventCount(): number {
     return this.#prepare<[], { count: number }>('SELECT count(*) AS count FROM events').get()?.count ?? 0;
   }

@@ -15,10 +15,12 @@ export function textOf(value: unknown): string {
   const texts = new Set<string>();
   // No recursion, since a line that is too deep to relay is still scanned.
   const pending = [value];
+  const visited = new Set<object>();
   while (pending.length > 0) {
     const next = pending.pop();
     if (typeof next === 'string') texts.add(next);
-    if (typeof next !== 'object' || next === null) continue;
+    if (typeof next !== 'object' || next === null || ArrayBuffer.isView(next) || visited.has(next)) continue;
+    visited.add(next);
     for (const [key, item] of Object.entries(next).reverse()) {
       if (!isPlumbing(key, item)) pending.push(item);
       // A key is text to the model too, when it is more than a name.

@@ -4,29 +4,42 @@ import path from 'node:path';
 import { codeOf, messageOf, UserError } from '../../../src-shared/errors.ts';
 import type { ScanReport } from '../../../src-shared/monitor-api.ts';
 import type { Intake } from '../../../src-shared/observations.ts';
-import type { Agent } from '../../agents/agent.ts';
+import type { TranscriptFormat } from '../../agents/agent.ts';
 import { parseJson } from '../../agents/json.ts';
 import { Feed } from './feed.ts';
-import { readLines } from './lines.ts';
+import { type Line, readLines } from './lines.ts';
 import { walk } from './walk.ts';
 
 /** A file is given up on when none of its first lines is a known record. */
 const LINES_TO_RECOGNISE = 100;
 
 export interface ScanOptions {
-  agents: readonly Agent[];
+  agents: readonly { transcripts?: Format }[];
   intake: Intake;
+  /** For a file that is restored whole instead of being judged. `restore` resolves with the session's id. */
+  whole?: { recognises(record: unknown): boolean; restore(lines: AsyncIterable<Line>): Promise<string> };
 }
 
+type Format = Omit<TranscriptFormat, 'root'>;
+type Imported = Pick<Feed, 'brokenLines' | 'unknownRecords' | 'sessionIds'>;
+
 /** Undefined when the file is no transcript. */
-async function importFile(file: string, size: number, { agents, intake }: ScanOptions): Promise<Feed | undefined> {
+async function importFile(
+  file: string,
+  size: number,
+  { agents, intake, whole }: ScanOptions,
+): Promise<Imported | undefined> {
   const handle = await open(file);
   try {
     let tried = 0;
-    let format: Agent['transcripts'];
+    let format: Format | undefined;
     for await (const { text = '{}' } of readLines(handle, 0, size)) {
       if (text.trim() === '') continue;
       const record = parseJson(text);
+      if (whole?.recognises(record)) {
+        const sessionId = await whole.restore(readLines(handle, 0, size));
+        return { brokenLines: 0, unknownRecords: 0, sessionIds: new Set([sessionId]) };
+      }
       format = agents.find((agent) => agent.transcripts?.recognises(record))?.transcripts;
       if (format || ++tried >= LINES_TO_RECOGNISE) break;
     }

@@ -1,0 +1,38 @@
+import type { LoggedEvent } from '../../src-shared/events.ts';
+import { labelOf } from '../../src-shared/labels.ts';
+
+const MARKS: Partial<Record<LoggedEvent['kind'], string>> = {
+  user_prompt: '> ',
+  tool_call: '→ ',
+  tool_result: '← ',
+  finding: '! ',
+  intervention: '■ ',
+};
+const QUIET_ZONES = ['workspace_local', 'user_input'];
+
+function offsetOf(milliseconds: number): string {
+  const seconds = Math.max(0, milliseconds || 0) / 1000;
+  return `+${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(1).padStart(4, '0')}`.padStart(9);
+}
+
+/** The execution chain, numbered. What Ember made of an event stands under it, with the steps that led there. */
+export function timelineOf(events: LoggedEvent[]): string[] {
+  const start = Date.parse(events[0]?.timestamp ?? '');
+  const isOwn = ({ kind }: LoggedEvent): boolean => kind === 'finding' || kind === 'intervention';
+  const numbers = new Map(events.filter((event) => !isOwn(event)).map(({ event_id }, at) => [event_id, at + 1]));
+  const isRemark = (event: LoggedEvent): boolean => isOwn(event) && numbers.has(event.parent_event_id ?? '');
+  const remarks = Map.groupBy(events.filter(isRemark), ({ parent_event_id }) => parent_event_id);
+
+  function lineOf(event: LoggedEvent): string {
+    const { kind, trust_zone, actor, event_id, timestamp } = event;
+    const depth = Number(actor !== null) + (isRemark(event) || kind === 'tool_result' ? 1 : 0);
+    const causes = event.kind === 'finding' ? event.chain.slice(0, -1).flatMap((id) => numbers.get(id) ?? []) : [];
+    const zone = isOwn(event) || QUIET_ZONES.includes(trust_zone) ? '' : `[${trust_zone}] `;
+    const what = `${'  '.repeat(depth)}${MARKS[kind] ?? `${kind}: `}${zone}${labelOf(event, 120)}`;
+    const from = causes.length > 0 ? ` (from ${causes.join(', ')})` : '';
+    return `${`${numbers.get(event_id) ?? ''}`.padStart(4)} ${offsetOf(Date.parse(timestamp) - start)}  ${what}${from}`;
+  }
+  return events.flatMap((event) =>
+    isRemark(event) ? [] : [event, ...(remarks.get(event.event_id) ?? [])].map(lineOf),
+  );
+}
