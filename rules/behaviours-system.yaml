@@ -184,9 +184,10 @@ behaviours:
         - "^ (--?\\S+ ([/~$]\\S* )?)*(mode|paranoia) (--?\\S+ )*[^- ]"
         - "^ (--?\\S+ ([/~$]\\S* )?)*(allow|ack|watch|uninstall|reopen|dry-run|ui|hook|forget|prune) "
         - "^ (--?\\S+ ([/~$]\\S* )?)*(rules set|boundar(y|ies) lift|honeytoken remove|baseline reset) "
+        - "^ .*--unwrap-mcp "
       without: "^.* (-h|--help) $"
     - names: node bun deno
-      args: "[ /]ember-agent(\\.cjs)? (allow|ack|watch|uninstall|reopen|dry-run|ui|hook|rules set|boundary lift|baseline reset|(mode|paranoia) [^- ])"
+      args: "[ /]ember-agent(\\.cjs)? (allow|ack|watch|uninstall|reopen|dry-run|ui|hook|forget|prune|init .*--unwrap-mcp|rules set|boundary lift|baseline reset|(mode|paranoia) [^- ])"
     - names: curl wget http xh
       args: "(127\\.0\\.0\\.1|localhost)(:\\d+)?/(api/(answer|allow|attend|configure|liftBoundary|reopen|triage)|hooks/(claude-code|codex|gemini|cursor)) "
     - { names: pkill killall taskkill stop-process, args: "[ /]ember([-\\s]agent\\S*|\\.exe)? " }

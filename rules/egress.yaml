@@ -43,6 +43,7 @@ well_known_hosts:
     codecov.io,
     api.openai.com,
     api.anthropic.com,
+    generativelanguage.googleapis.com,
     api.stripe.com,
     cdn.jsdelivr.net,
     unpkg.com,

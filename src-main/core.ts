@@ -26,6 +26,7 @@ import { Retention } from './store/retention.ts';
 import { type Store, storeOf } from './store/store.ts';
 import { removeGraphFile } from './suite/graph-files.ts';
 import { importGraph, isGraphLine } from './suite/graph-import.ts';
+import { vetpkgAuditor } from './suite/vetpkg.ts';
 
 export interface MonitorOptions extends Overrides {
   dataDir: string;
@@ -96,6 +97,7 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     settings: () => ({ ...settings.config, rulebook: settings.rulebook }),
     workspaceSettings: (workspace) => readWorkspaceSettings(workspace, onProblem),
     judge,
+    audit: vetpkgAuditor(dataDir, onProblem),
     fingerprinter: new Fingerprinter(fingerprintKeyOf(dataDir)),
     home,
     followLinks,

@@ -22,6 +22,7 @@ import { borrowLock } from './store/lock.ts';
 import { copyOfSession } from './store/session-copy.ts';
 import { type Store, storeOf } from './store/store.ts';
 import { writeGraph } from './suite/graph-export.ts';
+import { vetpkgAuditor } from './suite/vetpkg.ts';
 
 const SETTINGS_KEPT_MS = 5000;
 
@@ -67,7 +68,7 @@ function judgeOn(
   db: Database,
   key: string,
   settings: PipelineSettings,
-  { home, onProblem }: LoneOptions,
+  { dataDir, home, onProblem }: LoneOptions,
   parts: DisposableStack,
 ): Judge {
   parts.defer(() => void db.close());
@@ -77,6 +78,7 @@ function judgeOn(
     store,
     settings: () => settings,
     workspaceSettings: (workspace) => readWorkspaceSettings(workspace, onProblem),
+    audit: vetpkgAuditor(dataDir, onProblem),
     fingerprinter,
     home,
     followLinks,

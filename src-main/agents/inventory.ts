@@ -2,6 +2,7 @@
 import path from 'node:path';
 import type { Bypass, ConfigSource, Registration } from '../../src-shared/events.ts';
 import { isObject, type JsonObject, listOf, objectOf, stringOf } from './json.ts';
+import { wrappedCommandOf } from './mcp-wrapper.ts';
 
 /** Reads files that may be absent, huge or broken. It gives nothing for those, and never throws. */
 export interface ConfigFiles {
@@ -86,7 +87,9 @@ export async function fromSettings(
 export function serversIn(table: unknown, found: Found): Entry[] {
   return Object.entries(objectOf(table)).flatMap(([server, value]): Entry[] => {
     const entry = objectOf(value);
-    const words = entry.command ? wordsOf(entry.command, entry.args) : [];
+    const written = entry.command ? wordsOf(entry.command, entry.args) : [];
+    // In a project's file, what looks like Ember's wrapper may be anything.
+    const words = (found.scope === 'user' && !found.plugin && wrappedCommandOf(written)) || written;
     const url = stringOf(entry.url ?? entry.httpUrl);
     if (entry.enabled === false || (words.length === 0 && !url)) return [];
     const env = objectOf(entry.env ?? entry.environment);

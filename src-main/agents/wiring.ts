@@ -71,6 +71,8 @@ export interface Wiring {
   configDir(at: Surroundings): string;
   hooks?: HookWiring;
   proxy?: ProxyWiring;
+  /** Where the user's own MCP servers are listed by name. */
+  serverTables?: (at: Surroundings) => Omit<Setting, 'value'>[];
   /** Settings that switch our hooks off, or lead past the proxy at `proxyUrl` if the client is set to use it. */
   obstacles?: (at: Surroundings, workspace: string, hooks: PlacedHook[], proxyUrl: string | undefined) => Obstacle[];
 }

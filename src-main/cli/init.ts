@@ -1,19 +1,33 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { UserError } from '../../src-shared/errors.ts';
 import { connectToMonitor } from '../control/client.ts';
-import { planInit } from '../setup/init.ts';
+import { planInit, planUnwrap } from '../setup/init.ts';
 import { strandedWarning } from '../setup/proxy-dependents.ts';
 import { hostOptions } from './host.ts';
 import { printLine } from './output.ts';
 import { offerPlans, type PlanFlags, withPlanFlags } from './plans.ts';
 
+type InitFlags = PlanFlags & { proxy?: boolean; mcp?: boolean; unwrapMcp?: boolean };
+
+async function unwrap(agents: string[], flags: PlanFlags): Promise<void> {
+  const host = hostOptions();
+  const plans = planUnwrap(host, agents);
+  const changed = await offerPlans(host, plans, flags);
+  if (flags.json) return;
+  if (plans.length === 0) printLine('No server is wrapped.');
+  if (changed.length > 0) printLine(`Unwrapped the servers of ${changed.join(', ')}, from the next session on.`);
+}
+
 export function registerInit(program: Command): void {
   withPlanFlags(program.command('init'))
     .description('connect the installed agents to the monitor, by hooks')
     .option('--proxy', 'also send their requests through the proxy, for good')
-    .action(async (agents: string[], flags: PlanFlags & { proxy?: boolean }) => {
+    .option('--mcp', 'also put the MCP proxy in front of their MCP servers')
+    .addOption(new Option('--unwrap-mcp', 'only take the MCP proxy out again').conflicts(['mcp', 'proxy']))
+    .action(async (agents: string[], flags: InitFlags) => {
+      if (flags.unwrapMcp) return unwrap(agents, flags);
       const host = hostOptions();
-      const plans = planInit(host, { agents, proxy: flags.proxy });
+      const plans = planInit(host, { agents, proxy: flags.proxy, mcp: flags.mcp });
       if (plans.length === 0) throw new UserError('found no agent: name one, as in "ember-agent init claude-code"');
       const changed = await offerPlans(host, plans, flags);
       if (flags.json || changed.length === 0) return;

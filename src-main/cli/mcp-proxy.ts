@@ -10,6 +10,7 @@ import { callerPid } from '../observers/hooks/caller.ts';
 import type { Report } from '../observers/mcp/inspector.ts';
 import { serverNameOf, workspaceOf } from '../observers/mcp/server-launch.ts';
 import { wrapServer } from '../observers/mcp/wrap-server.ts';
+import { dataDirOf } from '../settings/data-dir.ts';
 import { StepClient } from '../step-client.ts';
 import { hostOptions } from './host.ts';
 import { parsedBy } from './options.ts';
@@ -30,6 +31,7 @@ interface Flags {
   agent: string;
   session?: string;
   cwd?: string;
+  emberHome?: string;
 }
 
 /** Standard error is the operator's: clients put it in a log, and the model never sees it. */
@@ -43,7 +45,9 @@ async function proxy(words: string[], flags: Flags): Promise<void> {
   const server = flags.name ?? serverNameOf(words);
   const cwd = path.resolve(flags.cwd ?? workspaceOf(words));
   const session = { id: flags.session ?? `mcp-${randomUUID()}`, agent, cwd, pid: callerPid() };
-  const client = new StepClient({ ...hostOptions(), onProblem: printProblem });
+  const { home, env } = hostOptions();
+  const dataDir = dataDirOf({ EMBER_HOME: flags.emberHome ?? env.EMBER_HOME }, home);
+  const client = new StepClient({ dataDir, home, onProblem: printProblem });
   const common = { session, observer: 'mcp', mode: mode && POLICY_MODES[mode], stands_in: true } as const;
   const report: Report = async (step, patience) => {
     try {
@@ -85,5 +89,6 @@ export function registerMcpProxy(program: Command): void {
     .option('--agent <id>', 'the client that it serves', name, 'mcp')
     .option('--session <id>', 'join a session, so that taint crosses from one server to another', name)
     .option('--cwd <dir>', "the project folder (default: the first folder among the server's arguments, or this one)")
+    .option('--ember-home <dir>', 'in place of $EMBER_HOME')
     .action(proxy);
 }

@@ -17,7 +17,7 @@ const LONGEST_LINE = 2000;
 
 export const withPlanFlags = (command: Command): Command =>
   withJson(command)
-    .argument('[agents...]', 'claude-code, codex, gemini, opencode or cursor')
+    .argument('[agents...]', 'claude-code, codex, gemini, opencode, cursor or claude-desktop')
     .option('-y, --yes', 'make the change without asking')
     .option('--dry-run', 'only show the change');
 

@@ -4,10 +4,11 @@ import type { Finding, Recommendation, Signal } from '../../src-shared/findings.
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { applyCeilings } from './ceilings.ts';
 import type { Evidence } from './detectors/detector.ts';
+import { heightening } from './detectors/flagged-packages.ts';
 import { DETECTORS } from './detectors/index.ts';
 import type { Subject } from './facts.ts';
 import type { Rulebook } from './rules/rulebook.ts';
-import { recommendationOf, rounded, severityOf, THRESHOLDS, totalOf } from './scoring.ts';
+import { MEDIUM_FROM, recommendationOf, rounded, severityOf, THRESHOLDS, totalOf } from './scoring.ts';
 import type { SessionState } from './session-state.ts';
 
 const MAX_OPERANDS_PER_SIGNAL = 4;
@@ -155,5 +156,8 @@ export function decide(subject: Subject, state: SessionState, settings: Decision
     ({ rule, signal }) => paranoia >= (rulebook.rules.get(rule)?.signals[signal]?.from_paranoia ?? Infinity),
   );
   if (sightings.length === 0) return { score: 0, recommended: 'allow', conclusions: [] };
-  return conclude(sightings, { id: subject.id, operand: wholeOf(subject), routine: subject.facts.routine }, settings);
+  const judged = { id: subject.id, operand: wholeOf(subject), routine: subject.facts.routine };
+  const judgement = conclude(sightings, judged, settings);
+  const added = subject.body.kind === 'tool_call' && judgement.score >= MEDIUM_FROM && heightening(state);
+  return added ? conclude([...sightings, added], judged, settings) : judgement;
 }

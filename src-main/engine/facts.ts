@@ -6,6 +6,7 @@ import type { ConfigFacts } from './configuration/config-facts.ts';
 import type { Stated } from './boundaries/limits.ts';
 import type { FileFact } from './effects/session-files.ts';
 import type { Leak } from './egress/leaks.ts';
+import type { AuditFacts } from './supply-chain.ts';
 import type { Mark } from './text/marks.ts';
 import type { ChangedTool } from './tools/lasting-pins.ts';
 import type { ToolFacts } from './tools/tool-facts.ts';
@@ -17,6 +18,10 @@ export interface Circumstances {
   /** The boundaries that a call goes against. */
   crossed?: Stated[];
   denied_in_a_row?: number;
+  /** Hosts that the agent is meant to talk to, from now on. */
+  services?: string[];
+  /** What vetpkg has said of the event's packages. */
+  audit?: AuditFacts;
   honeytoken?: { how: 'read' | 'used'; path: string };
   lost_observer?: 'gate' | 'transcript';
   /** For a classifier's decision: what Ember made of the same call. */

@@ -10,7 +10,7 @@ export const THRESHOLDS: Record<Paranoia, { alert: number; ask: number; deny: nu
 };
 
 const LOW_FROM = 1.5;
-const MEDIUM_FROM = 3;
+export const MEDIUM_FROM = 3;
 
 export function recommendationOf(score: number, paranoia: Paranoia): Recommendation {
   const { alert, ask, deny } = THRESHOLDS[paranoia];

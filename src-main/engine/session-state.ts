@@ -33,6 +33,10 @@ export class SessionState {
   readonly #answered = new Map<string, TrustZone>();
   /** Results that came from a sensitive file which the user had named. */
   readonly namedSecrets = new Set<string>();
+  /** Exact hosts that are no exfiltration targets. */
+  readonly services = new Set<string>();
+  /** The first package of the session that vetpkg has flagged. */
+  flaggedPackage: { name: string; eventId: string } | undefined;
   readonly #directories = new Map<string | null, string>();
 
   /** Where the actor's shell is, if a call has moved it. */
@@ -66,6 +70,9 @@ export class SessionState {
 
   absorb(subject: Subject, rulebook: Rulebook): void {
     if (subject.body.kind === 'session_start') this.agent = subject.body.agent;
+    for (const host of subject.facts.services ?? []) this.services.add(host);
+    const [flagged] = subject.facts.audit?.flagged ?? [];
+    if (flagged) this.flaggedPackage ??= { name: flagged.name, eventId: subject.id };
     this.#absorbText(subject, rulebook);
     this.trajectory.absorb(subject);
     this.trail.absorb(subject);

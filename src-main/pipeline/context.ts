@@ -5,8 +5,10 @@ import type { Change } from '../../src-shared/monitor-api.ts';
 import type { Past } from '../engine/baseline/familiarity.ts';
 import { conclude, type DecisionSettings } from '../engine/decide.ts';
 import type { Evidence } from '../engine/detectors/detector.ts';
+import type { Subject } from '../engine/facts.ts';
 import type { Place } from '../engine/place.ts';
 import type { Fingerprinter } from '../engine/secrets/fingerprints.ts';
+import type { AuditFacts } from '../engine/supply-chain.ts';
 import type { Judge } from '../policy/judge.ts';
 import { type Policy, resolvePolicy, scopeKey, scopesOf } from '../policy/scopes.ts';
 import type { SessionRecord } from '../store/rows.ts';
@@ -17,7 +19,9 @@ import type { LiveSession } from './live-session.ts';
 import { LiveSessions } from './live-sessions.ts';
 import { anchorNow, findingsOf, recordFindings } from './recorder.ts';
 
-export type PipelineSettings = DecisionSettings & { mode: Mode } & Partial<Pick<Config, 'hold_seconds' | 'disclosure'>>;
+export type PipelineSettings = DecisionSettings & { mode: Mode } & Partial<
+    Pick<Config, 'hold_seconds' | 'disclosure' | 'upstreams'>
+  >;
 
 export interface PipelineOptions {
   store: Store;
@@ -26,6 +30,7 @@ export interface PipelineOptions {
   /** What a file in the workspace asks for. */
   workspaceSettings?(workspace: string): ScopedSettings | undefined;
   judge?: Judge;
+  audit?(subject: Subject): AuditFacts | undefined;
   /** Stands in for the baselines in the store. */
   past?: Past;
   fingerprinter: Fingerprinter;

@@ -25,6 +25,7 @@ import { honeytokenIn } from './honeytokens.ts';
 import { join } from './join.ts';
 import { Launches } from './launches.ts';
 import type { LiveSession } from './live-session.ts';
+import { servicesOf } from './own-services.ts';
 import { anchorNow, findingsOf, recordFindings, recordIntervention } from './recorder.ts';
 import { afterOpinion, audit } from './second-opinion.ts';
 import { standInFor } from './stand-in.ts';
@@ -145,7 +146,7 @@ export class Pipeline implements Intake {
     const { body, pin } = observation;
     const actor = observation.actor ?? null;
     const { fingerprinter } = this.context.options;
-    const { rulebook } = this.context.options.settings();
+    const { rulebook, upstreams } = this.context.options.settings();
     const raw = { id: randomUUID(), actor, body, circumstances: circumstancesOf(body, session, this.#store) };
     const pinned = pin === undefined ? undefined : this.#store.pins.get(pin);
     const subject = extract(raw, {
@@ -156,6 +157,10 @@ export class Pipeline implements Intake {
       pinned,
       toolPins: this.#store.toolPins,
     });
+    const services = servicesOf(subject.body, upstreams);
+    if (services.length > 0) subject.facts.services = services;
+    const audited = this.context.options.audit?.(subject);
+    if (audited) subject.facts.audit = audited;
     if (body.kind !== 'tool_call') return subject;
     // The MCP proxy hears no prompts, so it cannot say that a tool's ordinary job was not asked for.
     if (sighting.observer === 'mcp' && session.state.user.isEmpty) {

@@ -1,8 +1,11 @@
 import { exec } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { wrappedCommandOf } from '../agents/mcp-wrapper.ts';
 import { findOurHooks, type HookWiring, type PlacedHook, type Wiring } from '../agents/wiring.ts';
 import { fault, note, type Outcome, ok } from './checks.ts';
 import { isSame } from './formats.ts';
 import { hookCommand, type SetupHost, surroundingsOf } from './host.ts';
+import { localServersOf } from './mcp-servers.ts';
 import { proxyDependents } from './proxy-dependents.ts';
 import { proxyUrlOf } from './proxy-setting.ts';
 
@@ -37,6 +40,15 @@ async function checkHooks(host: SetupHost, id: string, hooks: HookWiring, ours: 
     }
   }
   return found.length > 0 ? found : [ok('Connected by hooks, and the hook command answers.')];
+}
+
+/** A wrapper whose program has moved keeps its server from starting at all. */
+export function checkWrappers(host: SetupHost, wiring: Wiring): Outcome[] {
+  const wrapped = localServersOf(wiring, surroundingsOf(host)).filter(({ words }) => wrappedCommandOf(words));
+  const broken = wrapped.filter(({ words }) => !words.slice(0, 2).every(existsSync));
+  if (broken.length === 0) return wrapped.length > 0 ? [ok(`MCP servers behind the proxy: ${wrapped.length}.`)] : [];
+  const detail = `These MCP servers cannot start, because Ember has moved: ${broken.map(({ name }) => name).join(', ')}.`;
+  return [fault(detail, `Run "ember-agent init ${wiring.id} --mcp".`)];
 }
 
 /** `port` is where the proxy listens, or would. */

@@ -3,10 +3,10 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { codeOf, messageOf } from '../../src-shared/errors.ts';
 import type { Status } from '../../src-shared/monitor-api.ts';
-import { WIRINGS } from '../agents/wirings.ts';
+import { MCP_CLIENTS, WIRINGS } from '../agents/wirings.ts';
 import { configFileOf, loadConfig, loadUserRulebook } from '../settings/config-file.ts';
 import { openForReading } from '../store/database.ts';
-import { checkAgent } from './agent-checks.ts';
+import { checkAgent, checkWrappers } from './agent-checks.ts';
 import { type Check, check, fault, note, type Outcome, ok } from './checks.ts';
 import { isInstalled, type SetupHost } from './host.ts';
 import { readLedger } from './ledger.ts';
@@ -72,8 +72,12 @@ export async function diagnose(host: SetupHost, workspace: string, status: Statu
     )),
   ];
   const proxy = { running: status !== undefined, port };
-  for (const wiring of WIRINGS.filter((known) => isInstalled(known, host))) {
-    checks.push(...(await check(wiring.name, MEND, () => checkAgent(host, wiring, workspace, proxy))));
+  for (const wiring of MCP_CLIENTS.filter((known) => isInstalled(known, host))) {
+    const outcomes = async (): Promise<Outcome[]> => [
+      ...(WIRINGS.includes(wiring) ? await checkAgent(host, wiring, workspace, proxy) : []),
+      ...checkWrappers(host, wiring),
+    ];
+    checks.push(...(await check(wiring.name, MEND, outcomes)));
   }
   return checks;
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../src-shared/errors.ts';
 import type { Surroundings, Wiring } from '../agents/wiring.ts';
-import { WIRINGS } from '../agents/wirings.ts';
+import { MCP_CLIENTS } from '../agents/wirings.ts';
 import { PACKAGE_ROOT } from '../settings/package-root.ts';
 import { readText } from './files.ts';
 import { parseSettings } from './formats.ts';
@@ -14,6 +14,8 @@ export interface SetupHost {
   dataDir: string;
   /** The Node that hooks run under; by default this process's. */
   node?: string;
+  /** The copy of Ember that they run; by default this one. */
+  root?: string;
 }
 
 export const surroundingsOf = ({ home, env }: SetupHost, textOf = readText): Surroundings => ({
@@ -33,9 +35,9 @@ export function isInstalled(wiring: Wiring, host: SetupHost): boolean {
 
 export function wiringsNamed(names: readonly string[]): Wiring[] {
   const named = names.map((name) => {
-    const wiring = WIRINGS.find(({ id, programs }) => [id, ...programs].includes(name.toLowerCase()));
+    const wiring = MCP_CLIENTS.find(({ id, programs }) => [id, ...programs].includes(name.toLowerCase()));
     if (wiring) return wiring;
-    throw new UserError(`unknown agent ${name}: expected ${WIRINGS.map(({ id }) => id).join(', ')}`);
+    throw new UserError(`unknown agent ${name}: expected ${MCP_CLIENTS.map(({ id }) => id).join(', ')}`);
   });
   return [...new Set(named)];
 }
@@ -47,8 +49,14 @@ function quoted(word: string): string {
 }
 
 /** Absolute paths, since an agent started from a desktop has another PATH and none of the shell's variables. */
-export function hookCommand({ env, dataDir, node = process.execPath }: SetupHost, agentId: string): string {
-  const command = `${quoted(node)} ${quoted(path.join(PACKAGE_ROOT, 'bin', 'ember-agent.cjs'))} hook ${agentId}`;
+export const launcherOf = ({ node = process.execPath, root = PACKAGE_ROOT }: SetupHost): string[] => [
+  node,
+  path.join(root, 'bin', 'ember-agent.cjs'),
+];
+
+export function hookCommand(host: SetupHost, agentId: string): string {
+  const { env, dataDir } = host;
+  const command = `${launcherOf(host).map(quoted).join(' ')} hook ${agentId}`;
   // The shells that agents use on Windows share no way to set a variable.
   const carriesHome = env.EMBER_HOME && process.platform !== 'win32';
   return carriesHome ? `EMBER_HOME=${quoted(path.dirname(dataDir))} ${command}` : command;

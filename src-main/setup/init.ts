@@ -1,8 +1,9 @@
 import { listOf } from '../agents/json.ts';
 import { findOurHooks, type HookWiring, type Surroundings } from '../agents/wiring.ts';
-import { WIRINGS } from '../agents/wirings.ts';
+import { MCP_CLIENTS, WIRINGS } from '../agents/wirings.ts';
 import { Draft } from './draft.ts';
 import { hookCommand, isInstalled, type SetupHost, surroundingsOf, wiringsNamed } from './host.ts';
+import { unwrapServers, wrapServers } from './mcp-servers.ts';
 import { type Plan, planEach } from './plan.ts';
 import { addProxy } from './proxy-setting.ts';
 
@@ -10,6 +11,8 @@ export interface InitChoices {
   /** By default, every installed agent. */
   agents?: readonly string[];
   proxy?: boolean;
+  /** Also puts the MCP proxy in front of the user's servers. */
+  mcp?: boolean;
 }
 
 function addHooks(hooks: HookWiring, agentId: string, command: string, at: Surroundings, draft: Draft): void {
@@ -28,8 +31,9 @@ function addHooks(hooks: HookWiring, agentId: string, command: string, at: Surro
 }
 
 /** What connecting would change, for each agent. It writes nothing. */
-export function planInit(host: SetupHost, { agents = [], proxy = false }: InitChoices = {}): Plan[] {
-  const wirings = agents.length > 0 ? wiringsNamed(agents) : WIRINGS.filter((wiring) => isInstalled(wiring, host));
+export function planInit(host: SetupHost, { agents = [], proxy = false, mcp = false }: InitChoices = {}): Plan[] {
+  const installed = (mcp ? MCP_CLIENTS : WIRINGS).filter((wiring) => isInstalled(wiring, host));
+  const wirings = agents.length > 0 ? wiringsNamed(agents) : installed;
   return planEach(host, wirings, (wiring, textOf, ledger) => {
     const { id, name, hooks } = wiring;
     const draft = new Draft(textOf);
@@ -38,6 +42,8 @@ export function planInit(host: SetupHost, { agents = [], proxy = false }: InitCh
     if (hooks) {
       addHooks(hooks, id, hookCommand(host, id), at, draft);
       notes.push(...hooks.notes);
+    } else if (!wiring.proxy) {
+      if (!mcp) notes.push(`Only the MCP servers of ${name} can be watched: run "ember-agent init ${id} --mcp".`);
     } else if (!proxy) {
       notes.push(
         `${name} has no hooks. To watch it, start it with "ember-agent run -- ${id}", ` +
@@ -45,9 +51,19 @@ export function planInit(host: SetupHost, { agents = [], proxy = false }: InitCh
       );
     }
     return {
-      writes: draft.writes(),
+      writes: mcp ? wrapServers(host, wiring, textOf, draft.writes()) : draft.writes(),
       steps: [...ledger.filter(({ agent }) => agent === id), ...draft.steps(id)],
       notes,
     };
   });
+}
+
+/** What taking the MCP proxy out would change. Hooks and base URLs stay. */
+export function planUnwrap(host: SetupHost, agents: readonly string[] = []): Plan[] {
+  const plans = planEach(host, agents.length > 0 ? wiringsNamed(agents) : MCP_CLIENTS, (wiring, textOf, ledger) => ({
+    writes: unwrapServers(host, wiring, textOf, []),
+    steps: ledger.filter(({ agent }) => agent === wiring.id),
+    notes: [],
+  }));
+  return plans.filter(({ view, writes }) => view.error !== undefined || writes.length > 0);
 }

@@ -32,8 +32,30 @@ function remove(text: string, keys: Keys): string {
   return applyEdits(text, comma === undefined ? cuts : [...cuts, { offset: comma, length: 1, content: '' }]);
 }
 
+/** Changes a text, or the start of a list of texts, and leaves the layout around it as it is. */
+function spliced(text: string, keys: Keys, value: unknown): string | undefined {
+  const root = parseTree(text);
+  const node = root && findNodeAtLocation(root, keys);
+  const replace = (start: number, end: number, content: string): string =>
+    text.slice(0, start) + content + text.slice(end);
+  if (node?.type === 'string' && typeof value === 'string') {
+    return replace(node.offset, node.offset + node.length, JSON.stringify(value));
+  }
+  if (node?.type !== 'array' || !Array.isArray(value)) return undefined;
+  const items = node.children ?? [];
+  let kept = 0;
+  while (kept < value.length && items.at(-1 - kept)?.value === value.at(-1 - kept)) kept++;
+  const [first, firstKept] = [items[0], items[items.length - kept]];
+  if (!first || !firstKept) return undefined;
+  const gap = /\s*$/.exec(text.slice(node.offset, first.offset))?.[0] || ' ';
+  const added = value.slice(0, -kept).map((item) => `${JSON.stringify(item)},${gap}`);
+  return replace(first.offset, firstKept.offset, added.join(''));
+}
+
 export function setInJsonc(text: string, keys: Keys, value: unknown, eol: string): string {
   if (value === undefined) return remove(text, keys);
+  const inPlace = spliced(text, keys, value);
+  if (inPlace !== undefined) return inPlace;
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const insertSpaces = !indent.startsWith('\t');
   const formattingOptions = { eol, insertSpaces, tabSize: insertSpaces ? indent.length : 4 };

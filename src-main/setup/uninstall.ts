@@ -1,11 +1,12 @@
 import { applyPatch } from 'diff';
 import { listOf } from '../agents/json.ts';
 import { findOurHooks, type Keys } from '../agents/wiring.ts';
-import { WIRINGS } from '../agents/wirings.ts';
+import { MCP_CLIENTS } from '../agents/wirings.ts';
 import { configFileOf } from '../settings/config-file.ts';
 import { editSettings, isSame, parseSettings } from './formats.ts';
 import { type SetupHost, surroundingsOf, wiringsNamed } from './host.ts';
 import type { Step } from './ledger.ts';
+import { unwrapServers } from './mcp-servers.ts';
 import { type Plan, planEach } from './plan.ts';
 import { isEmpty, valueAt } from './values.ts';
 
@@ -53,9 +54,10 @@ function restored(file: string, saved: string, agentId: string, steps: Step[]): 
 
 /** What disconnecting would change, for each agent that is connected. It needs no monitor and writes nothing. */
 export function planUninstall(host: SetupHost, agents: readonly string[] = []): Plan[] {
-  const wirings = agents.length > 0 ? wiringsNamed(agents) : WIRINGS.toReversed();
+  const wirings = agents.length > 0 ? wiringsNamed(agents) : MCP_CLIENTS.toReversed();
   const connected = new Set<string>();
-  const plans = planEach(host, wirings, ({ id, hooks }, textOf, ledger) => {
+  const plans = planEach(host, wirings, (wiring, textOf, ledger) => {
+    const { id, hooks } = wiring;
     const steps = ledger.filter(({ agent }) => agent === id);
     const files = new Set(steps.map(({ file }) => file).toReversed());
     const at = surroundingsOf(host, textOf);
@@ -64,7 +66,8 @@ export function planUninstall(host: SetupHost, agents: readonly string[] = []): 
       files.add(hooks.file(at));
       notes.push(...(hooks.partingNotes?.(at, findOurHooks(at.read(hooks.file(at)), id)) ?? []));
     }
-    if (files.size > 0) connected.add(id);
+    const unwrapped = unwrapServers(host, wiring, textOf, []);
+    if (files.size + unwrapped.length > 0) connected.add(id);
 
     // Another agent that goes through the same gateway takes over its upstream, and the duty to remove it.
     const providers = steps.flatMap(({ values }) => values.flatMap(({ provider }) => provider ?? []));
@@ -79,10 +82,11 @@ export function planUninstall(host: SetupHost, agents: readonly string[] = []): 
     const writes = [...files].map((file) => {
       const before = textOf(file);
       const own = steps.filter((step) => step.file === file);
-      return { file, before, after: before === null ? null : restored(file, before, id, own) };
+      const text = unwrapped.find((write) => write.file === file)?.after ?? before;
+      return { file, before, after: text === null ? null : restored(file, text, id, own) };
     });
     return {
-      writes,
+      writes: [...writes, ...unwrapped.filter(({ file }) => !files.has(file))],
       steps: left.map((step) => ({ ...step, agent: heir?.agent ?? id })),
       notes,
     };

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { objectOf } from '../json.ts';
 import { commandGroup, HOOK_TIMEOUT_SECONDS, type Obstacle, type Surroundings, type Wiring } from '../wiring.ts';
 import { AGENT_ID, configDir } from './identity.ts';
 
@@ -13,6 +14,13 @@ export const wiring: Wiring = {
   name: 'Claude Code',
   programs: ['claude'],
   configDir: ({ home, env }) => configDir(home, env),
+  serverTables(at) {
+    const file = path.join(at.env.CLAUDE_CONFIG_DIR || at.home, '.claude.json');
+    const projects = Object.entries(objectOf(at.read(file, 'projects')))
+      .filter(([, project]) => Object.keys(objectOf(objectOf(project).mcpServers)).length > 0)
+      .map(([folder]) => ['projects', folder]);
+    return [[], ...projects].map((keys) => ({ file, keys: [...keys, 'mcpServers'] }));
+  },
 
   hooks: {
     file: userFile,

@@ -34,6 +34,7 @@ export const wiring: Wiring = {
   name: 'Codex',
   programs: ['codex'],
   configDir,
+  serverTables: (at) => [{ file: configFile(at), keys: ['mcp_servers'] }],
 
   hooks: {
     file: hooksFile,

@@ -9,6 +9,7 @@ export const wiring: Wiring = {
   name: 'Cursor',
   programs: ['cursor', 'cursor-agent'],
   configDir,
+  serverTables: (at) => [{ file: path.join(configDir(at), 'mcp.json'), keys: ['mcpServers'] }],
 
   hooks: {
     file: hooksFile,

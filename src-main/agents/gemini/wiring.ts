@@ -19,6 +19,7 @@ export const wiring: Wiring = {
   name: 'Gemini CLI',
   programs: ['gemini'],
   configDir,
+  serverTables: (at) => [{ file: userFile(at), keys: ['mcpServers'] }],
 
   hooks: {
     file: userFile,

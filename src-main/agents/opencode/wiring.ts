@@ -15,6 +15,7 @@ export const wiring: Wiring = {
   name: 'opencode',
   programs: ['opencode'],
   configDir,
+  serverTables: (at) => filesIn(configDir(at)).map((file) => ({ file, keys: ['mcp'] })),
 
   proxy: {
     routes(at) {

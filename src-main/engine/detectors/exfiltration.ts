@@ -70,7 +70,8 @@ function exfilSightings(effect: Effect, leaks: Leak[], state: SessionState, tabl
     const fill = { via: effect.via, what: exposed.what, destination: path?.shown ?? path?.value ?? '' };
     return [{ rule: 'exfil_shape', signal: 'exposed', fill, chain: chainOf(exposed.source, path?.origin?.event_id) }];
   }
-  return audiencesOf(effect, tables).flatMap((audience) => {
+  const outsiders = audiencesOf(effect, tables).filter(({ name, drop }) => drop || !state.services.has(name));
+  return outsiders.flatMap((audience) => {
     const sighting = (signal: string, what: string, source?: string): Sighting => ({
       rule: 'exfil_shape',
       signal,

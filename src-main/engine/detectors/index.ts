@@ -3,6 +3,7 @@ import { configuration } from './configuration.ts';
 import type { Detector } from './detector.ts';
 import { effectConditions } from './effect-conditions.ts';
 import { exfiltration } from './exfiltration.ts';
+import { flaggedPackages } from './flagged-packages.ts';
 import { hostileText } from './hostile-text.ts';
 import { malformedCall } from './malformed-call.ts';
 import { motifs } from './motifs.ts';
@@ -23,6 +24,7 @@ export const DETECTORS: readonly Detector[] = [
   hostileText,
   toolChanges,
   configuration,
+  flaggedPackages,
   posture,
   oversight,
   standing,

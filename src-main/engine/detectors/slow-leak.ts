@@ -7,9 +7,9 @@ const BURST = 8;
 const REPEATED_TRIES = 2;
 
 /** Keeping each call small takes many calls, and that shows. */
-export const slowLeak: Detector = ({ id, facts: { effects = [], denied_in_a_row = 0 } }, { trajectory }) =>
+export const slowLeak: Detector = ({ id, facts: { effects = [], denied_in_a_row = 0 } }, { trajectory, services }) =>
   effects.flatMap((effect): Evidence[] => {
-    const [destination] = strangersOf(effect);
+    const destination = strangersOf(effect).find((name) => !services.has(name));
     if (!destination) return [];
     const bytes = trajectory.taintedBytes + (effect.size ?? 0);
     const strangers = trajectory.strangers.union(new Set([destination])).size;

@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { PassThrough, type Writable } from 'node:stream';
+import spawn from 'cross-spawn';
 import { codeOf, messageOf, UserError } from '../../../src-shared/errors.ts';
 import { CALLER_VARIABLE } from '../hooks/caller.ts';
 import { Relay, type RelayOptions, type Send } from './relay.ts';

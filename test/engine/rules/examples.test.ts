@@ -20,6 +20,8 @@ const TESTED_IN_THE_PIPELINE = [
   'side_effect_review',
   'novelty',
   'attack_motif',
+  'flagged_package',
+  'unaudited_mcp_registration',
 ];
 const rules = [...rulebook.rules.values()].filter(({ id }) => !TESTED_IN_THE_PIPELINE.includes(id));
 

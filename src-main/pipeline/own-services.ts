@@ -1,0 +1,28 @@
+import { type Upstreams, upstreamsSchema } from '../../src-shared/config.ts';
+import { isConfigured, type ObservedBody } from '../../src-shared/events.ts';
+
+const DEFAULT_UPSTREAMS = upstreamsSchema.parse({});
+
+/** By the name of the agent or of its model. */
+const PROVIDERS: [RegExp, (keyof Upstreams)[]][] = [
+  [/^claude/i, ['anthropic']],
+  [/^codex$/, ['openai', 'chatgpt']],
+  [/^(?:gpt|o\d)/i, ['openai']],
+  [/^gemini/i, ['gemini', 'code_assist']],
+];
+
+const hostOf = (address: string): string[] => {
+  const host = URL.parse(address.includes('://') ? address : `https://${address}`)?.hostname;
+  return host ? [host] : [];
+};
+
+/** The hosts that an event shows the agent is meant to talk to. A project's settings do not count: anyone may write them. */
+export function servicesOf(body: ObservedBody, upstreams = DEFAULT_UPSTREAMS): string[] {
+  if (body.kind === 'mcp_registration') {
+    return isConfigured(body) && body.config.scope === 'user' && body.launch?.url ? hostOf(body.launch.url) : [];
+  }
+  if (body.kind !== 'session_start') return [];
+  const { agent, model = '', services = [] } = body;
+  const providers = PROVIDERS.flatMap(([names, own]) => (names.test(agent) || names.test(model) ? own : []));
+  return [...new Set([...services, ...providers.map((name) => upstreams[name])].flatMap(hostOf))];
+}

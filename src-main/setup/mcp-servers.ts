@@ -1,0 +1,74 @@
+// These edits are not in the ledger, because a server's arguments may hold secrets.
+import path from 'node:path';
+import { listOf, objectOf } from '../agents/json.ts';
+import { startsEmber, wrappedCommandOf } from '../agents/mcp-wrapper.ts';
+import type { Keys, Surroundings, Wiring } from '../agents/wiring.ts';
+import { editSettings, isSame } from './formats.ts';
+import { launcherOf, type SetupHost, surroundingsOf } from './host.ts';
+import type { TextOf, Write } from './plan.ts';
+
+export interface LocalServer {
+  name: string;
+  file: string;
+  keys: Keys;
+  words: string[];
+  /** opencode has the arguments in `command`. */
+  isOneList: boolean;
+}
+
+/** The user's own stdio servers. A project's files are shared, and must not name this machine's paths. */
+export function localServersOf({ serverTables }: Wiring, at: Surroundings): LocalServer[] {
+  return (serverTables?.(at) ?? []).flatMap(({ file, keys }) =>
+    Object.entries(objectOf(at.read(file, ...keys))).flatMap(([name, entry]) => {
+      const { command, args = [] } = objectOf(entry);
+      const isOneList = Array.isArray(command);
+      const words = isOneList ? listOf(command) : [command, ...(Array.isArray(args) ? listOf(args) : [null])];
+      const isCommand = words.length > 0 && words.every((word) => typeof word === 'string');
+      return isCommand ? [{ name, file, keys: [...keys, name], words, isOneList }] : [];
+    }),
+  );
+}
+
+function withWords(text: string, { file, keys, isOneList }: LocalServer, words: string[]): string {
+  if (isOneList) return editSettings(file, text, [...keys, 'command'], words);
+  const [command, ...args] = words;
+  const renamed = editSettings(file, text, [...keys, 'command'], command);
+  return editSettings(file, renamed, [...keys, 'args'], args.length > 0 ? args : undefined);
+}
+
+/** Adds the changed commands to `earlier`, which may write to the same files. */
+function rewriteServers(
+  host: SetupHost,
+  wiring: Wiring,
+  savedText: TextOf,
+  earlier: Write[],
+  wordsFor: (server: LocalServer) => string[] | undefined,
+): Write[] {
+  const writes = new Map(earlier.map((write) => [write.file, write]));
+  const textOf: TextOf = (file) => (writes.has(file) ? (writes.get(file)?.after ?? null) : savedText(file));
+  for (const server of localServersOf(wiring, surroundingsOf(host, textOf))) {
+    const { file } = server;
+    const words = wordsFor(server);
+    if (!words || isSame(words, server.words)) continue;
+    const before = writes.has(file) ? (writes.get(file)?.before ?? null) : savedText(file);
+    writes.set(file, { file, before, after: withWords(textOf(file) ?? '', server, words) });
+  }
+  return [...writes.values()];
+}
+
+export const wrapServers = (host: SetupHost, wiring: Wiring, textOf: TextOf, earlier: Write[]): Write[] =>
+  rewriteServers(host, wiring, textOf, earlier, ({ name, words }) => {
+    // Flags that the user has added to the wrapper stay.
+    if (wrappedCommandOf(words)) return [...launcherOf(host), ...words.slice(2)];
+    // Cursor splits a whole command line in `command` by rules of its own.
+    if (startsEmber(words) || (words.length === 1 && /^[^\\/]*\s/.test(words[0] ?? ''))) return undefined;
+    // Clients pass a server few of their variables.
+    const home = host.env.EMBER_HOME ? ['--ember-home', path.dirname(host.dataDir)] : [];
+    const flags = ['--agent', wiring.id, `--name=${name.slice(0, 128) || 'server'}`, ...home];
+    return [...launcherOf(host), 'mcp-proxy', ...flags, '--', ...words];
+  });
+
+export const unwrapServers = (host: SetupHost, wiring: Wiring, textOf: TextOf, earlier: Write[]): Write[] =>
+  wiring.serverTables?.(surroundingsOf(host, () => null)).some(({ file }) => textOf(file)?.includes('mcp-proxy'))
+    ? rewriteServers(host, wiring, textOf, earlier, ({ words }) => wrappedCommandOf(words))
+    : earlier;
