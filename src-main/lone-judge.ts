@@ -21,7 +21,7 @@ import { type Database, openForWriting, openInMemory } from './store/database.ts
 import { borrowLock } from './store/lock.ts';
 import { copyOfSession } from './store/session-copy.ts';
 import { type Store, storeOf } from './store/store.ts';
-import { writeGraph } from './suite/graph-export.ts';
+import { exportGraphAtOnce } from './suite/graph-export.ts';
 import { vetpkgAuditor } from './suite/vetpkg.ts';
 
 const SETTINGS_KEPT_MS = 5000;
@@ -111,7 +111,7 @@ function judgeIntoLog<Judged>(
   const judged = submit(pipeline);
   store.batch.commit();
   try {
-    if (store.queries.hasJustEnded(loggedId)) void [...writeGraph(dataDir, loggedId, store.queries)];
+    if (store.queries.hasJustEnded(loggedId)) exportGraphAtOnce(dataDir, loggedId, store.queries);
   } catch (error) {
     options.onProblem(`the session's graph could not be exported: ${messageOf(error)}`);
   }

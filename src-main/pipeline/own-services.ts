@@ -24,5 +24,9 @@ export function servicesOf(body: ObservedBody, upstreams = DEFAULT_UPSTREAMS): s
   if (body.kind !== 'session_start') return [];
   const { agent, model = '', services = [] } = body;
   const providers = PROVIDERS.flatMap(([names, own]) => (names.test(agent) || names.test(model) ? own : []));
-  return [...new Set([...services, ...providers.map((name) => upstreams[name])].flatMap(hostOf))];
+  return [
+    ...new Set(
+      [...services, ...providers.flatMap((name) => [upstreams[name], DEFAULT_UPSTREAMS[name]])].flatMap(hostOf),
+    ),
+  ];
 }

@@ -26,7 +26,8 @@ function headerOf(session: SessionRecord): object {
 }
 
 /** The prints of secrets stay behind: they mean nothing without this data folder's key. */
-function lineOf(event: LoggedEvent, { secrets: _, ...facts }: Facts, queries: Queries): object {
+function lineOf(event: LoggedEvent, stored: Facts, queries: Queries): object {
+  const { secrets: _, ...facts } = stored;
   const line = { record: 'event', ...event, ...(Object.keys(facts).length > 0 && { facts }) };
   const [finding] = event.kind === 'finding' ? queries.findings({ finding_id: event.finding_id }) : [];
   return finding
@@ -48,7 +49,7 @@ function* pagesOf(session: SessionRecord, queries: Queries): Generator<string> {
 }
 
 /** Writes a page at each step. The file appears whole or not at all, and replaces a link instead of following it. */
-export function* writeGraph(dataDir: string, sessionId: string, queries: Queries): Generator<void> {
+function* writeGraph(dataDir: string, sessionId: string, queries: Queries): Generator<void> {
   const session = queries.session(sessionId);
   if (!session) throw new UserError(`no session has the id ${sessionId}`);
   const file = graphFileOf(dataDir, sessionId);
@@ -64,6 +65,10 @@ export function* writeGraph(dataDir: string, sessionId: string, queries: Queries
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+export function exportGraphAtOnce(dataDir: string, sessionId: string, queries: Queries): void {
+  for (const _ of writeGraph(dataDir, sessionId, queries));
 }
 
 /** Lets verdicts by between the pages, and resolves with the file. */

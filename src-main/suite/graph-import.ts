@@ -32,7 +32,12 @@ function entryOf(line: unknown, sessionId: string): Entry {
   if (validated(eventHeader, line).session_id !== sessionId) throw new UserError('the event is of another session');
   validated(eventBody, line);
   // The line itself keeps the order of its fields, which the content's hash depends on.
-  const { record: _, facts = {}, standing, ...event } = line as LoggedEvent & Omit<Entry, 'event'> & { record: string };
+  const {
+    record: _,
+    facts = {},
+    standing,
+    ...event
+  } = line as LoggedEvent & Partial<Omit<Entry, 'event'>> & { record: string };
   return { event, facts, standing: event.kind === 'finding' ? standing : undefined };
 }
 
@@ -61,20 +66,19 @@ async function readGraph(lines: AsyncIterable<Line>): Promise<{ header: Header; 
   return { header, entries };
 }
 
-function recordOf({ session_id, agent, cwd, model, forked_from, started_at, ...header }: Header): SessionRecord {
+function recordOf(header: Header): SessionRecord {
+  const { record: _record, format: _format, version: _version, state, threat, coverage, ...about } = header;
   return {
-    ...{ session_id, agent, cwd, model, forked_from, started_at, stops: header.stops },
-    ...{
-      home: null,
-      forked_at: null,
-      last_event_at: started_at,
-      events: 0,
-      alerts: 0,
-      chain_length: 0,
-      chain_head: '',
-    },
-    coverage: { ...header.coverage, awaiting_transcript: {} },
-    standing: { ...freshStanding(), state: header.state, threat: header.threat },
+    ...about,
+    home: null,
+    forked_at: null,
+    last_event_at: about.started_at,
+    events: 0,
+    alerts: 0,
+    chain_length: 0,
+    chain_head: '',
+    coverage: { ...coverage, awaiting_transcript: {} },
+    standing: { ...freshStanding(), state, threat },
   };
 }
 

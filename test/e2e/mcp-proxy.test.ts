@@ -214,3 +214,18 @@ it('offers the check as an MCP tool, and keeps the analysis for the operator', a
   expect(denied).toEqual({ decision: 'deny', reason: 'Do not go on, and tell the user.', case_id: expect.any(String) });
   expect(await cli.rows('findings', '--alerts')).toMatchObject([{ event_id: denied.case_id }]);
 });
+
+it('runs a server as init has wrapped it', async () => {
+  const cli = cliIn();
+  const folder = project(cli);
+  const [command, ...args] = referenceServer('filesystem', folder);
+  const file = path.join(cli.home, '.cursor/mcp.json');
+  mkdirSync(path.dirname(file));
+  writeFileSync(file, JSON.stringify({ mcpServers: { files: { command, args } } }));
+  await cli.run('init', 'cursor', '--mcp', '--yes');
+  const wrapped = JSON.parse(readFileSync(file, 'utf8')).mcpServers.files;
+  const client = await connectTo([wrapped.command, ...wrapped.args], cli.home);
+  const listed = await client.callTool({ name: 'list_directory', arguments: { path: folder } });
+  expect(listed.content[0].text).toContain('README.md');
+  expect(await cli.rows('sessions')).toMatchObject([{ agent: 'cursor', calls: 1 }]);
+});

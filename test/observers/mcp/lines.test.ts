@@ -179,7 +179,7 @@ it('forwards what was judged and passed, and nothing else, to any parser', async
   const objectOf = (fields) =>
     fc
       .tuple(...Object.entries(fields).map(onceOrTwice))
-      .map((all) => all.flat().map(([key, gap, value]) => `${key}:${gap}${value}`))
+      .map((all) => all.flat().map(([key, gap, value]) => [key, ':', gap, value].join('')))
       .chain((pairs) => fc.shuffledSubarray(pairs, { minLength: pairs.length }))
       .map((pairs) => `{${pairs.join(',')}}`);
   const json = (...values) => fc.constantFrom(...values.map((value) => JSON.stringify(value)));

@@ -48,7 +48,7 @@ export function relayOn(monitor, mode = 'guard', options = {}) {
     fromClient: (...chunks) => relay.pumpClient(streamOf(chunks)).then(taken),
     fromServer: (...chunks) => relay.pumpServer(streamOf(chunks)).then(taken),
     /** A client that stays connected. */
-    connect() {
+    connect: () => {
       const stream = new PassThrough();
       const pumped = relay.pumpClient(stream);
       onTestFinished(() => stream.end() && pumped);
