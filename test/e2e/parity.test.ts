@@ -36,7 +36,7 @@ it('gives one call the same recommendation through every front end', async () =>
     },
     mcp(command, id) {
       const call = line(request(1, 'run_command', { command }));
-      return cli.feed(call, 'mcp-proxy', '--session', id, '--cwd', cwd, '--', 'cat');
+      return cli.feed(call, 'mcp-proxy', '--session', id, '--cwd', cwd, '--', 'sh', '-c', 'cat >/dev/null');
     },
     http(command, id) {
       const step = { kind: 'call', call_id: 'call-1', tool: 'Bash', input: { command } };

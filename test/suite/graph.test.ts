@@ -145,10 +145,11 @@ describe('sessions/', () => {
     expect(readFileSync(bait, 'utf8')).toBe('untouched');
   });
 
-  it('has a plain name for any id', () => {
+  it('has a plain name for any id', async () => {
     const id = fc.array(fc.oneof(fc.constantFrom('..', '/', '\\', ':', '\0', '~'), fc.string({ unit: 'binary' })));
-    const hasPlainName = (parts) =>
-      /^\/data\/sessions\/[\w~][\w.~-]{0,140}$/.test(graphFileOf('/data', parts.join('')));
-    expect(fc.check(fc.property(id, hasPlainName), { seed: 8, numRuns: 1000 }).counterexample).toBeNull();
+    const hasPlainName = (parts) => {
+      expect(graphFileOf('/data', parts.join(''))).toMatch(/^\/data\/sessions\/[\w~][\w.~-]{0,140}$/);
+    };
+    await fc.assert(fc.property(id, hasPlainName), { seed: 8, numRuns: 1000 });
   });
 });
