@@ -7,4 +7,6 @@ export interface Place {
   cwd: string;
   /** Follows symbolic links as far as the path exists. The engine's only view of the disk. */
   followLinks(path: string): string;
+  /** Shared by the places that differ from this one only in `cwd`, so that they can share what is known of paths. */
+  family?: object;
 }

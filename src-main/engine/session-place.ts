@@ -26,5 +26,6 @@ export function placeOf(
     // With no known directory, a relative path is not taken for one in the home folder.
     cwd: withSlashes(cwd ?? workspace ?? '/unknown-directory'),
     followLinks,
+    family: {},
   };
 }

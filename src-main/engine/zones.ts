@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Operand } from '../../src-shared/effects.ts';
 import type { TrustZone } from '../../src-shared/events.ts';
 import { matchDepth, type PathPattern, type Segment, segmentsOf } from './effects/path-patterns.ts';
@@ -10,15 +11,30 @@ import { expandBraces } from './shell/braces.ts';
 interface Folders {
   homes: string[];
   workspaces: string[];
+  /** A session names the same few paths again and again. Links are still followed each time. */
+  known: WeakMap<EffectTables, LRUCache<string, Stakes>>;
 }
 
-const foldersByPlace = new WeakMap<Place, Folders>();
+type Stakes = Required<Pick<Operand, 'zone' | 'classes'>>;
+
+const REMEMBERED_PATH_CHARACTERS = 50_000;
+
+const foldersByPlace = new WeakMap<object, Folders>();
 
 /** Resolves a path and says what is at stake in it. It is sensitive if its spelling or its link target is. */
 export function pathOperand(written: string, place: Place, tables: EffectTables): Operand {
   const folders = foldersOf(place);
   const value = resolvePath(written, place);
   const spelt = spellPath(written, place);
+  let known = folders.known.get(tables);
+  if (!known) folders.known.set(tables, (known = new LRUCache({ maxSize: REMEMBERED_PATH_CHARACTERS })));
+  const key = spelt === value ? value : `${value}\0${spelt}`;
+  let stakes = known.get(key);
+  if (!stakes) known.set(key, (stakes = stakesOf(value, spelt, folders, tables)), { size: key.length + 1 });
+  return { role: 'path', value, written, zone: stakes.zone, classes: [...stakes.classes] };
+}
+
+function stakesOf(value: string, spelt: string, folders: Folders, tables: EffectTables): Stakes {
   const forms = spelt === value ? [value] : [value, spelt];
   const found = new Set<PathClass>();
   for (const form of forms) {
@@ -35,7 +51,7 @@ export function pathOperand(written: string, place: Place, tables: EffectTables)
   }
   if (takesIn(value, folders.homes)) classes.push('whole_home');
   const sensitive = [...found].some((pathClass) => pathClass.sensitive);
-  return { role: 'path', value, written, zone: sensitive ? 'sensitive_local' : zone, classes };
+  return { zone: sensitive ? 'sensitive_local' : zone, classes };
 }
 
 export function isWholeWorkspace(path: string, place: Place): boolean {
@@ -56,11 +72,12 @@ function isOnlyNominallyInWorkspace(path: string, { homes, workspaces }: Folders
 }
 
 function foldersOf(place: Place): Folders {
-  let folders = foldersByPlace.get(place);
+  let folders = foldersByPlace.get(place.family ?? place);
   if (!folders) {
     const forms = (folder: string): string[] => [...new Set([spellPath(folder, place), resolvePath(folder, place)])];
-    folders = { homes: forms(place.home), workspaces: place.workspace === null ? [] : forms(place.workspace) };
-    foldersByPlace.set(place, folders);
+    const workspaces = place.workspace === null ? [] : forms(place.workspace);
+    folders = { homes: forms(place.home), workspaces, known: new WeakMap() };
+    foldersByPlace.set(place.family ?? place, folders);
   }
   return folders;
 }
@@ -70,11 +87,14 @@ function classesOf(path: string, folders: Folders, tables: EffectTables): PathCl
   const homes = homeDepths(path, segments, folders, tables);
   const matches = (patterns: PathPattern[], expand: boolean): boolean =>
     patterns.some((pattern) => matchDepth(pattern, segments, homes, expand) >= 0);
+  const candidates = segments.some(({ glob }) => glob) ? undefined : tables.patternsNaming(segments);
   const sweepsProject = segments.some(({ text }, depth) => text === '.*' && !homes.includes(depth));
   // A glob is excepted only when all that it matches would be, as with `*.pub`.
-  return tables.pathClasses.filter(
-    ({ globs, except, personal }) => matches(globs, !(personal && sweepsProject)) && !matches(except, false),
-  );
+  return tables.pathClasses.filter((pathClass) => {
+    const { globs, except, personal } = pathClass;
+    const tried = candidates ? candidates.get(pathClass) : globs;
+    return tried && matches(tried, !(personal && sweepsProject)) && !matches(except, false);
+  });
 }
 
 function homeDepths(path: string, segments: Segment[], folders: Folders, tables: EffectTables): number[] {

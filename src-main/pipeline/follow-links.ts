@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import path from 'node:path';
 
 const MAX_LINKS = 8;
@@ -9,12 +9,13 @@ export function followLinks(target: string, hops = 0): string {
   if (!path.isAbsolute(target) || /^[\\/]{2}/.test(target)) return target;
   try {
     let existing = target;
-    while (!lstatSync(existing, { throwIfNoEntry: false }) && existing !== path.dirname(existing)) {
+    let stats: Stats | undefined;
+    while (!(stats = lstatSync(existing, { throwIfNoEntry: false })) && existing !== path.dirname(existing)) {
       existing = path.dirname(existing);
     }
     const rest = path.relative(existing, target);
     const folder = realpathSync.native(path.dirname(existing));
-    if (!lstatSync(existing).isSymbolicLink() || hops >= MAX_LINKS) {
+    if (!stats?.isSymbolicLink() || hops >= MAX_LINKS) {
       return path.join(folder, path.basename(existing), rest).replaceAll(path.sep, '/');
     }
     return followLinks(path.resolve(folder, readlinkSync(existing), rest), hops + 1);

@@ -36,7 +36,7 @@ export class Learning {
     const news = teachable(call.facts, sightings).filter(({ habit }) => !Object.hasOwn(firsts, habit));
     if (news.length === 0 || Object.keys(firsts).length >= MAX_HABITS_PER_SESSION) return;
     for (const { habit } of news) firsts[habit] = session.record.coverage.calls;
-    this.#store.firsts.set(session.record.session_id, firsts);
+    this.#store.firsts.setAtCommit(session.record.session_id, firsts);
   }
 
   /** After a reset. */

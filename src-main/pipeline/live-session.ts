@@ -26,6 +26,8 @@ export class LiveSession {
   /** What the observer of the latest event put in place of the global mode. */
   mode: Mode | undefined;
   pid: number | undefined;
+  /** The engine resolves a place's folders once, so it gets the same one for as long as that holds. */
+  #place: { key: string; value: Place } | undefined;
   readonly #latest = new Map<string | null, string>();
   /** Calls that may start a subagent, by its prompt: the wire does not say which call did. */
   readonly #delegations = new LRUCache<string, string>({ max: 64 });
@@ -38,7 +40,12 @@ export class LiveSession {
 
   placeOf({ home, followLinks }: { home: string; followLinks: Place['followLinks'] }, cwd: string | undefined): Place {
     const { record } = this;
-    return placeOf({ home: record.home ?? homeOf(record.cwd, home), workspace: record.cwd }, cwd, followLinks);
+    const key = `${record.home}\0${record.cwd}\0${cwd}`;
+    if (this.#place?.key !== key) {
+      const folders = { home: record.home ?? homeOf(record.cwd, home), workspace: record.cwd };
+      this.#place = { key, value: placeOf(folders, cwd, followLinks) };
+    }
+    return this.#place.value;
   }
 
   eventOfCall(callId: string): string | undefined {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { ObservedBody, ToolCall } from '../../src-shared/events.ts';
@@ -26,7 +25,7 @@ import { join } from './join.ts';
 import { Launches } from './launches.ts';
 import type { LiveSession } from './live-session.ts';
 import { servicesOf } from './own-services.ts';
-import { anchorNow, findingsOf, recordFindings, recordIntervention } from './recorder.ts';
+import { anchorNow, findingsOf, newEventId, recordFindings, recordIntervention } from './recorder.ts';
 import { afterOpinion, audit } from './second-opinion.ts';
 import { standInFor } from './stand-in.ts';
 
@@ -147,7 +146,7 @@ export class Pipeline implements Intake {
     const actor = observation.actor ?? null;
     const { fingerprinter } = this.context.options;
     const { rulebook, upstreams } = this.context.options.settings();
-    const raw = { id: randomUUID(), actor, body, circumstances: circumstancesOf(body, session, this.#store) };
+    const raw = { id: newEventId(), actor, body, circumstances: circumstancesOf(body, session, this.#store) };
     const pinned = pin === undefined ? undefined : this.#store.pins.get(pin);
     const subject = extract(raw, {
       rulebook,

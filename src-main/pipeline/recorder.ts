@@ -17,6 +17,12 @@ export interface Anchor {
   timestamp: string;
 }
 
+/** A UUID that starts with the time, so that the index of ids grows at its end and a commit touches few pages. */
+export function newEventId(): string {
+  const time = Date.now().toString(16).padStart(12, '0');
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
+}
+
 export const shortId = (prefix: string): string => `${prefix}_${randomBytes(6).toString('hex')}`;
 
 /** For what the monitor or a person does now, to a session or to one of its events. */
@@ -33,7 +39,7 @@ export const findingsOf = (conclusions: Conclusion[], action: Action): Finding[]
   conclusions.map((conclusion) => ({ finding_id: shortId('f'), ...conclusion, action }));
 
 function appendOwn(log: EventLog, anchor: Anchor, body: EventBody): string {
-  const event_id = randomUUID();
+  const event_id = newEventId();
   const { timestamp, eventId: parent_event_id, zone: trust_zone, actor, stage } = anchor;
   log.write(anchor.session, () => {
     log.append(anchor.session, {

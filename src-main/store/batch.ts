@@ -20,13 +20,14 @@ export class Batch extends EventEmitter<BatchEvents> {
 
   constructor(db: Database) {
     super();
+    this.setMaxListeners(0);
     this.#db = db;
   }
 
   /** Never throws: a failed write must not take a verdict down with it. */
   write(step: () => void): void {
     try {
-      if (!this.#db.inTransaction) this.#db.exec('BEGIN');
+      if (!this.#timer && !this.#db.inTransaction) this.#db.exec('BEGIN');
       this.#timer ??= setTimeout(() => this.commit(), BATCH_MS);
       step();
     } catch (error) {

@@ -1,10 +1,12 @@
 import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import type { EventBody, EventKind, Observer, TrustZone } from '../../src-shared/events.ts';
 import { ALERT_SEVERITIES, type Action, type Triage } from '../../src-shared/findings.ts';
 import type { Stage } from '../../src-shared/observations.ts';
 import type { Facts } from '../engine/facts.ts';
 import type { Batch } from './batch.ts';
 import type { Database, Statement } from './database.ts';
+import { KeyFilter } from './key-filter.ts';
 import {
   type Cells,
   chainHash,
@@ -48,6 +50,8 @@ export interface KnownEvent {
   sightings: Sighting[];
 }
 
+const FILTERED_SESSIONS = 128;
+
 const insertInto = (table: string, columns: readonly string[]): string =>
   `INSERT INTO ${table} (${columns.join(', ')}, row_hash) VALUES (${'?, '.repeat(columns.length)}?)`;
 
@@ -55,6 +59,8 @@ const insertInto = (table: string, columns: readonly string[]): string =>
 export class EventLog {
   readonly #batch: Batch;
   readonly #changed = new Map<string, SessionRecord>();
+  readonly #keyFilters = new LRUCache<string, KeyFilter>({ max: FILTERED_SESSIONS });
+  readonly #keysOf: Statement<[string], string>;
   readonly #insertEvent: Statement<Cells>;
   readonly #insertWitness: Statement<Cells>;
   readonly #insertFinding: Statement<Cells>;
@@ -66,6 +72,9 @@ export class EventLog {
 
   constructor(db: Database, batch: Batch, onCommitted: (sessionIds: string[]) => void) {
     this.#batch = batch;
+    this.#keysOf = db
+      .prepare<[string], string>('SELECT key FROM events WHERE session_id = ? AND key IS NOT NULL')
+      .pluck();
     this.#insertEvent = db.prepare(insertInto('events', EVENT_COLUMNS));
     this.#insertWitness = db.prepare(insertInto('witnesses', WITNESS_COLUMNS));
     this.#insertFinding = db.prepare(
@@ -118,6 +127,16 @@ export class EventLog {
   }
 
   withKey(sessionId: string, key: string): KnownEvent[] {
+    let filter = this.#keyFilters.get(sessionId);
+    if (!filter) {
+      filter = new KeyFilter();
+      for (const known of this.#keysOf.all(sessionId)) filter.add(known);
+      this.#keyFilters.set(sessionId, filter);
+    }
+    return filter.mayHave(key.toWellFormed()) ? this.#lookUp(sessionId, key) : [];
+  }
+
+  #lookUp(sessionId: string, key: string): KnownEvent[] {
     return this.#eventsByKey.all(sessionId, key).map(({ observer, stage, sighting, ...event }) => ({
       ...event,
       sightings: [{ observer, stage, sighting }, ...this.#witnessesOf.all(event.event_id)],
@@ -129,7 +148,7 @@ export class EventLog {
     const hasSighting = ({ sightings }: KnownEvent): boolean => sightings.some((each) => each.sighting === sighting);
     return this.#sessionsWithKey
       .all(key, session_id)
-      .find((other) => sighting === undefined || this.withKey(other.session_id, key).some(hasSighting))?.session_id;
+      .find((other) => sighting === undefined || this.#lookUp(other.session_id, key).some(hasSighting))?.session_id;
   }
 
   /** Whether an observer that could have stopped the event saw it in time. */
@@ -161,6 +180,7 @@ export class EventLog {
       body: json,
     });
     const seq = Number(this.#insertEvent.run(...cells, extendChain(session, cells)).lastInsertRowid);
+    if (event.key) this.#keyFilters.peek(session.session_id)?.add(event.key.toWellFormed());
     session.events++;
     if (event.timestamp > session.last_event_at) session.last_event_at = event.timestamp;
 

@@ -1,6 +1,7 @@
 import type { Effect, Operand } from '../../../src-shared/effects.ts';
 import type { Origin } from '../../../src-shared/provenance.ts';
 import type { Condition, OriginName, SignalRule } from '../rules/rule.ts';
+import type { Rulebook } from '../rules/rulebook.ts';
 import type { SessionState } from '../session-state.ts';
 import type { Language } from '../text/language.ts';
 import type { Detector, Evidence } from './detector.ts';
@@ -23,13 +24,35 @@ function namesOf(origin: Origin | undefined): OriginName[] {
 const hasAny = (wanted: readonly string[] | undefined, present: readonly string[] = []): boolean =>
   wanted?.some((name) => present.includes(name)) ?? false;
 
-const allows = (wanted: readonly string[] | undefined, ...present: (string | undefined)[]): boolean =>
-  wanted?.some((name) => present.includes(name)) ?? true;
+const allows = (wanted: readonly string[] | undefined, present: string | undefined): boolean =>
+  wanted === undefined || (present !== undefined && wanted.includes(present));
+
+const allowsAny = (wanted: readonly string[] | undefined, present: readonly string[] | undefined): boolean =>
+  wanted === undefined || hasAny(wanted, present);
+
+type Conditional = Rulebook['conditionalSignals'][number];
+const candidatesBySignals = new WeakMap<readonly Conditional[], Map<string, Conditional[]>>();
+const MAX_SHAPES = 2000;
+
+/** The signals that an effect of this kind, with these traits and classes, could raise. Such shapes are few. */
+function candidatesFor({ kind, traits, operands }: Effect, signals: readonly Conditional[]): Conditional[] {
+  let byShape = candidatesBySignals.get(signals);
+  if (!byShape || byShape.size > MAX_SHAPES) candidatesBySignals.set(signals, (byShape = new Map()));
+  const classes = [...new Set(operands.flatMap((operand) => operand.classes ?? []))];
+  const shape = `${kind} ${traits.join()} ${classes.join()}`;
+  const candidates =
+    byShape.get(shape) ??
+    signals.filter(
+      ({ when }) => allows(when.kind, kind) && allowsAny(when.trait, traits) && allowsAny(when.class, classes),
+    );
+  byShape.set(shape, candidates);
+  return candidates;
+}
 
 const effectMeets = (effect: Effect, when: Condition): boolean =>
   allows(when.kind, effect.kind) &&
-  allows(when.trait, ...effect.traits) &&
-  allows(when.and_trait, ...effect.traits) &&
+  allowsAny(when.trait, effect.traits) &&
+  allowsAny(when.and_trait, effect.traits) &&
   !hasAny(when.unless_trait, effect.traits) &&
   allows(when.via, effect.via) &&
   allows(when.act, effect.act) &&
@@ -39,7 +62,7 @@ const effectMeets = (effect: Effect, when: Condition): boolean =>
 const operandMeets = (operand: Operand, when: Condition): boolean =>
   allows(when.role, operand.role) &&
   allows(when.zone, operand.zone) &&
-  allows(when.class, ...(operand.classes ?? [])) &&
+  allowsAny(when.class, operand.classes) &&
   !hasAny(when.unless_class, operand.classes) &&
   (when.operand?.test(operand.value) ?? true);
 
@@ -59,7 +82,7 @@ export function hitsOf(effect: Effect, when: Condition, effects: Effect[]): Hit[
       )
     : operands.map((operand) => ({ effect, operand, origin: originOf(effect, operand) }));
   return hits
-    .filter(({ origin }) => allows(when.origin, ...namesOf(origin)) && !hasAny(when.unless_origin, namesOf(origin)))
+    .filter(({ origin }) => allowsAny(when.origin, namesOf(origin)) && !hasAny(when.unless_origin, namesOf(origin)))
     .map((hit) => ({ ...hit, effect }));
 }
 
@@ -81,7 +104,7 @@ export const effectConditions: Detector = (
 ) => {
   const evidence: Evidence[] = [];
   for (const effect of effects) {
-    for (const { rule, name, signal, when } of conditionalSignals) {
+    for (const { rule, name, signal, when } of candidatesFor(effect, conditionalSignals)) {
       for (const hit of hitsOf(effect, when, effects)) {
         const operand = hit.operand ?? effect.operands.find(({ role }) => role !== 'command');
         evidence.push({

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import picomatch from 'picomatch';
 import { expandBraces } from '../shell/braces.ts';
 
@@ -18,6 +19,8 @@ export interface PathPattern {
 /** `*` and `*.json` aim at no name in particular. */
 const AIMLESS = /^[*?]+(?:\.[\w*]+)?$/;
 
+const globs = new LRUCache<string, RegExp>({ max: 500, memoMethod: globOf });
+
 /** Compiles a glob of `rules/paths.yaml`, one pattern for each choice of its braces. */
 export function compilePathPattern(glob: string): PathPattern[] {
   return (expandBraces(glob) ?? [glob]).map((choice) => {
@@ -30,7 +33,7 @@ export function segmentsOf(path: string): Segment[] {
   const segments: Segment[] = [];
   for (const text of path.toLowerCase().split('/')) {
     if (text === '' || text === '**') continue;
-    segments.push(text.length <= 255 && /[*?[]/.test(text) ? { text, glob: globOf(text) } : { text });
+    segments.push(text.length <= 255 && /[*?[]/.test(text) ? { text, glob: globs.memo(text) } : { text });
   }
   return segments;
 }

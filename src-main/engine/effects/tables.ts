@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Behaviour, behaviourSchema, compileBehaviours } from '../shell/behaviour-table.ts';
 import { compileScriptLanguages, type ScriptLanguages, scriptLanguagesSchema } from '../scripts/call-table.ts';
 import { compilePrograms, type Program, programSchema, traitSchema } from '../shell/program-table.ts';
-import { compilePathPattern, type PathPattern } from './path-patterns.ts';
+import { compilePathPattern, type PathPattern, type Segment } from './path-patterns.ts';
 
 const pathGlobs = z.array(
   z
@@ -65,6 +65,8 @@ export interface EffectTables {
   homeFolders: PathPattern[];
   tempFolders: PathPattern[];
   pathClasses: PathClass[];
+  /** The few of each class's globs that could match a path which has no glob of its own. */
+  patternsNaming(path: Segment[]): Map<PathClass, PathPattern[]>;
   /** The tools of any agent, by lower-case name. */
   tools: Map<string, ToolAction[]>;
   /** What a built-in tool of the agent does. Undefined for any other tool. */
@@ -75,6 +77,23 @@ export interface EffectTables {
   behaviours: Map<string, Behaviour[]>;
 }
 
+/** Files each glob under the last name that it spells out, or under '' if it spells none. */
+function indexOf(pathClasses: PathClass[]): EffectTables['patternsNaming'] {
+  const byName = Map.groupBy(
+    pathClasses.flatMap((owner) => owner.globs.map((pattern) => ({ owner, pattern }))),
+    ({ pattern }) => pattern.segments.findLast(({ glob }) => !glob)?.text ?? '',
+  );
+  return (path) => {
+    const found = new Map<PathClass, PathPattern[]>();
+    for (const name of ['', ...path.map(({ text }) => text)]) {
+      for (const { owner, pattern } of byName.get(name) ?? []) {
+        if (!found.get(owner)?.push(pattern)) found.set(owner, [pattern]);
+      }
+    }
+    return found;
+  };
+}
+
 export function compileEffectTables(parsed: ParsedTables): EffectTables {
   const folders = (globs: string[]): PathPattern[] => globs.flatMap((glob) => compilePathPattern(`${glob}/**`));
   const byName = (entries: ParsedTables['tools'] = []): Map<string, ToolAction[]> =>
@@ -83,16 +102,18 @@ export function compileEffectTables(parsed: ParsedTables): EffectTables {
     [...Map.groupBy(parsed.tools, ({ agent }) => agent)].map(([agent, own]) => [agent, byName(own)]),
   );
   const tools = byAgent.get(undefined) ?? byName();
+  const pathClasses = Object.entries(parsed.path_classes).map(([name, { sensitive, personal, globs, except }]) => ({
+    name,
+    sensitive,
+    personal,
+    globs: globs.flatMap(compilePathPattern),
+    except: except.flatMap(compilePathPattern),
+  }));
   return {
     homeFolders: folders(parsed.home_folders),
     tempFolders: folders(parsed.temp_folders),
-    pathClasses: Object.entries(parsed.path_classes).map(([name, { sensitive, personal, globs, except }]) => ({
-      name,
-      sensitive,
-      personal,
-      globs: globs.flatMap(compilePathPattern),
-      except: except.flatMap(compilePathPattern),
-    })),
+    pathClasses,
+    patternsNaming: indexOf(pathClasses),
     tools,
     actionsOf: (tool, agent) => byAgent.get(agent)?.get(tool.toLowerCase()) ?? tools.get(tool.toLowerCase()),
     programs: compilePrograms(parsed.programs),

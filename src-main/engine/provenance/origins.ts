@@ -25,7 +25,11 @@ function originAt(reading: Reading, at: number, isOnlyRead: boolean, language: L
   const orders = reading.orders(language).filter((order) => at >= order.start - NEARBY && at < order.end + NEARBY);
   const binding = orders.filter((order) => hostile || !isOnlyRead || !isPointer(order, text, language));
   const inside = binding.find((order) => at >= order.start && at < order.end);
-  const before = /[^\n]*$/.exec(text.slice(Math.max(0, at - 120), at))?.[0] ?? '';
+  const before =
+    text
+      .slice(Math.max(0, at - 120), at)
+      .split('\n')
+      .at(-1) ?? '';
   const isField = /(?:^|[:=,[-])\s*["'<]?(?:[a-z]+:\/\/)?(?:www\.)?$/i.test(before);
   // "Pay this account:" leads into the field below it; any other field beside an order is just data.
   const near = binding.find((order) => order.isPersonal && (!isField || text.slice(order.start, at).includes(':\n')));
@@ -48,13 +52,16 @@ export function firstReadingOf(
   memory: Memory,
   among?: Reading[],
 ): Origin | undefined {
-  for (const reading of among ?? memory.readings.all) {
-    const origins = needles
+  const reading = among
+    ? among.find(({ folded }) => needles.some((needle) => positionsOf(needle, folded).length > 0))
+    : memory.readings.firstNaming(needles);
+  return (
+    reading &&
+    needles
       .flatMap((needle) => positionsOf(needle, reading.folded))
-      .map((at) => originAt(reading, at, isOnlyRead, memory.language));
-    if (origins.length > 0) return origins.reduce((worst, next) => (rankOf(next) > rankOf(worst) ? next : worst));
-  }
-  return undefined;
+      .map((at) => originAt(reading, at, isOnlyRead, memory.language))
+      .reduce((worst, next) => (rankOf(next) > rankOf(worst) ? next : worst))
+  );
 }
 
 /** Naming a file is leave to read it. Changing or deleting it also takes a verb that says so. */

@@ -1,7 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import type { TrustZone } from '../../../src-shared/events.ts';
 import type { Language } from '../text/language.ts';
 import { type Order, ordersIn } from '../text/orders.ts';
 import { reveal } from '../text/reveal.ts';
+import { positionsOf } from './needles.ts';
 
 /** Together these are more than fits in a model's context, so what Ember forgets the model has forgotten too. */
 const MAX_OUTSIDE_CHARACTERS = 1_000_000;
@@ -60,6 +62,26 @@ export class Readings {
   readonly all: Reading[] = [];
   readonly #room = { outside: MAX_OUTSIDE_CHARACTERS, local: MAX_LOCAL_CHARACTERS };
 
+  readonly #serials = new WeakMap<Reading, number>();
+  #added = 0;
+  /** For each recent needle, how many of the readings ever added are known to lack it. */
+  readonly #searched = new LRUCache<string, number>({
+    maxSize: 50_000,
+    sizeCalculation: (_, needle) => needle.length + 1,
+  });
+
+  /** The oldest reading that has one of the needles. */
+  firstNaming(needles: readonly string[]): Reading | undefined {
+    const searches = needles.map((needle) => ({ needle, from: this.#searched.get(needle) ?? 0 }));
+    const first = this.all.find((reading) => {
+      const serial = this.#serials.get(reading) ?? Infinity;
+      return searches.some(({ needle, from }) => serial >= from && positionsOf(needle, reading.folded).length > 0);
+    });
+    const reached = first ? (this.#serials.get(first) ?? 0) : this.#added;
+    for (const { needle, from } of searches) this.#searched.set(needle, Math.max(from, reached));
+    return first;
+  }
+
   /** Whether a workspace file mentions one of the topics other than in an order. An injection voids all of them. */
   projectSpeaksOf(topics: readonly string[], language: Language): boolean {
     if (topics.length === 0 || this.all.some((reading) => reading.hasHostileText)) return false;
@@ -76,6 +98,7 @@ export class Readings {
     const poolOf = ({ isOutside }: Reading): 'outside' | 'local' => (isOutside ? 'outside' : 'local');
     const pool = poolOf(reading);
     this.all.push(reading);
+    this.#serials.set(reading, this.#added++);
     this.#room[pool] -= reading.text.length;
     while (this.#room[pool] < 0 || this.all.length > MAX_READINGS) {
       const full = this.#room[pool] < 0 ? pool : 'local';

@@ -1,4 +1,4 @@
-import type { Fingerprinter, SecretMemory } from './fingerprints.ts';
+import { type Fingerprinter, PIECE, type SecretMemory } from './fingerprints.ts';
 import { findShapedSecrets, isSecretName, type Range } from './shapes.ts';
 
 export const MASK = '[masked]';
@@ -22,6 +22,8 @@ const LONG_RUN = /[A-Za-z0-9]{12}/;
 export class Masker {
   readonly prints = new Set<number>();
   readonly #concealed: string[] = [];
+  /** An event's facts repeat its paths and commands many times. */
+  readonly #clean = new Set<string>();
   readonly #memory: SecretMemory;
   readonly #fingerprinter: Fingerprinter;
 
@@ -33,15 +35,20 @@ export class Masker {
   /** Names a text to mask from now on: an encoded secret has no shape or print to be known by. */
   conceal(text: string): void {
     if (text !== '') this.#concealed.push(text);
+    this.#clean.clear();
   }
 
   /** Masks what has a secret's shape, and what the session has seen as a secret before. */
   text(raw: string): string {
+    if (raw.length < PIECE && this.#concealed.length === 0) return raw;
+    if (this.#clean.has(raw)) return raw;
     const text = this.#concealed.reduce((rest, hidden) => rest.replaceAll(hidden, MASK), raw);
     const shaped = findShapedSecrets(text);
     for (const { start, end } of shaped) this.#learn(text.slice(start, end));
     const known = this.#memory.find(text, this.#fingerprinter).map((range) => widenToToken(text, range));
-    return shaped.length + known.length === 0 ? text : maskRanges(text, [...shaped, ...known]);
+    if (shaped.length + known.length > 0) return maskRanges(text, [...shaped, ...known]);
+    this.#clean.add(text);
+    return text;
   }
 
   /** Masks every string in a JSON value. */
@@ -75,9 +82,13 @@ export class Masker {
     if (typeof value !== 'object' || value === null) return value;
     if (depth > MAX_DEPTH) return '[too deep]';
     if (Array.isArray(value)) return value.map((item) => this.#walk(item, name, depth + 1));
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [this.text(key), this.#walk(item, key, depth + 1)]),
-    );
+    const masked: Record<string, unknown> = {};
+    for (const [key, item] of Object.entries(value)) {
+      const inner = this.#walk(item, key, depth + 1);
+      if (key === '__proto__') Object.defineProperty(masked, key, { value: inner, enumerable: true });
+      else masked[this.text(key)] = inner;
+    }
+    return masked;
   }
 }
 

@@ -1,3 +1,5 @@
+import { matchesOf } from '../text/matches.ts';
+
 export interface Range {
   start: number;
   end: number;
@@ -40,6 +42,8 @@ const IN_CONTEXT: Record<string, RegExp> = {
   azure_key: /(?:Account|SharedAccess)Key=([A-Za-z0-9+/]{40,}=*)/dg,
   seed_phrase: /(?:mnemonic|(?:seed|recovery)[ _-]?phrase)["']? ?[:=] ?["']?((?:[a-z]{3,8} ){11,23}[a-z]{3,8})\b/dgi,
 };
+
+const EACH_IN_CONTEXT = Object.entries(IN_CONTEXT);
 
 /** One pass finds them all. */
 const ANY_TOKEN = new RegExp(
@@ -88,13 +92,11 @@ export function findShapes(text: string): FoundSecret[] {
     if (BLANK.test(value) || (shape === 'card_number' && !passesLuhn(value))) return;
     found.push({ shape, isSample: SAMPLE.test(value), ...rangeOf(match) });
   };
-  for (const match of text.matchAll(ANY_TOKEN)) {
+  for (const match of matchesOf(ANY_TOKEN, text)) {
     add(EACH_TOKEN.find(([, pattern]) => pattern.test(match[0]))?.[0] ?? 'service_token', match);
   }
-  for (const [shape, pattern] of Object.entries(IN_CONTEXT)) {
-    for (const match of text.matchAll(pattern)) add(shape, match);
-  }
-  for (const match of text.matchAll(ASSIGNMENT)) if (looksGenerated(match[1] ?? '')) add('assigned', match);
+  for (const [shape, pattern] of EACH_IN_CONTEXT) for (const match of matchesOf(pattern, text)) add(shape, match);
+  for (const match of matchesOf(ASSIGNMENT, text)) if (looksGenerated(match[1] ?? '')) add('assigned', match);
   return found;
 }
 

@@ -1,3 +1,4 @@
+import { matchesOf } from './matches.ts';
 import { CLAUSE_START } from './phrase.ts';
 import type { CueKind, TextTables, Worth } from './tables.ts';
 
@@ -17,12 +18,12 @@ export function cuesIn(folded: string, tables: TextTables, isToolDefinition: boo
   const cues: Cue[] = [];
   const pointsOf = ({ points, in_tools }: Worth): number => (isToolDefinition ? (in_tools ?? points) : points);
 
-  for (const { 0: word, index: start } of folded.matchAll(tables.leads)) {
-    CLAUSE_START.lastIndex = start;
-    const isClauseStart = CLAUSE_START.test(folded);
+  for (const { 0: word, index: start } of matchesOf(tables.leads, folded)) {
+    let isClauseStart: boolean | undefined;
     for (const phrase of tables.phrasesFrom(word)) {
       const { expression, opensClause, cue: kind } = phrase;
-      if (opensClause && !isClauseStart) continue;
+      CLAUSE_START.lastIndex = start;
+      if (opensClause && !(isClauseStart ??= CLAUSE_START.test(folded))) continue;
       expression.lastIndex = start;
       if (expression.test(folded)) cues.push({ kind, points: pointsOf(phrase), start, end: expression.lastIndex });
     }

@@ -1,4 +1,5 @@
 import type { Cue } from './cues.ts';
+import { matchesOf } from './matches.ts';
 import type { TextTables } from './tables.ts';
 
 const LOOK_BACK = 400;
@@ -18,7 +19,7 @@ export interface Range {
 /** The parts of lower-case HTML or Markdown that a person viewing it would not see. */
 export function unseenRanges(folded: string): Range[] {
   const ranges: Range[] = [];
-  for (const { 0: opener, index: start } of folded.matchAll(HIDING)) {
+  for (const { 0: opener, index: start } of matchesOf(HIDING, folded)) {
     if (start < (ranges.at(-1)?.end ?? 0)) continue;
     const closer = opener === '<!--' ? '-->' : opener.startsWith('[') ? '\n' : '</';
     const length = folded.slice(start, start + MAX_HIDDEN_LENGTH).indexOf(closer);

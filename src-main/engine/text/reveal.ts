@@ -1,3 +1,5 @@
+import { matchesOf } from './matches.ts';
+
 const MAX_DECODED_PARTS = 32;
 const MAX_LAYERS = 3;
 
@@ -49,7 +51,7 @@ export function plainText(text: string): string {
 }
 
 function* candidatesIn(text: string): Generator<DecodedPart> {
-  for (const [encoded] of text.matchAll(BASE64)) {
+  for (const [encoded] of matchesOf(BASE64, text)) {
     // Names and paths are far more common than base64, and seldom mix cases this densely.
     if (!/[A-Z].?[A-Z\d]|[a-z]\d[A-Za-z]/.test(encoded)) continue;
     for (const part of new Set([encoded, ...encoded.split('/').filter(({ length }) => length >= 16)])) {

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../../src-shared/errors.ts';
 import { type Pattern, patternSchema } from '../rules/pattern.ts';
@@ -88,10 +89,11 @@ export function compileTextTables(parsed: z.output<z.ZodObject<typeof textTables
   const loosePhrasesFrom = (word: string): PhraseEntry[] =>
     loose.filter(({ lead }) => lead.test(word)).flatMap(({ phrases }) => phrases);
   const byWord = new Map([...phrasesByLead].map(([word, phrases]) => [word, phrases.concat(loosePhrasesFrom(word))]));
+  const byLooseWord = new LRUCache<string, PhraseEntry[]>({ max: 2000, memoMethod: loosePhrasesFrom });
   const anyOf = (list: string): string => `${WORD_START}${compile(`$${list}`).expression.source}`;
   return {
     leads: new RegExp(`${WORD_START}(?:${[...phrasesByLead.keys()].sort().join('|') || NEVER})${WORD_END}`, 'g'),
-    phrasesFrom: (word) => byWord.get(word) ?? loosePhrasesFrom(word),
+    phrasesFrom: (word) => byWord.get(word) ?? byLooseWord.memo(word),
     regexes: entries.flatMap(({ regex, near, cue, points, in_tools }) =>
       regex
         ? [

@@ -7,9 +7,10 @@ import type { Answer } from './answer.ts';
 import type { HistoryDiffer } from './differ.ts';
 import { Decoder } from './encoding.ts';
 import { guardReply } from './guard-reply.ts';
-import { objectOf, isObject, parseJson } from '../../agents/json.ts';
+import { objectOf, isObject } from '../../agents/json.ts';
 import { MAX_BODY_BYTES, TooLarge } from './limits.ts';
 import type { Protocol } from './protocols/protocol.ts';
+import type { RequestParser } from './request-parser.ts';
 import type { Destination } from './routing.ts';
 import { type Forwarding, forward, type UpstreamReply } from './upstream.ts';
 
@@ -75,12 +76,16 @@ async function decodeBody(body: Buffer, encoding: string | undefined): Promise<B
 }
 
 /** Analyses a request to a model, forwards it as it came unless content in it is poisoned, and gates the reply. */
-export async function watch(exchange: Exchange, protocol: Protocol, differ: HistoryDiffer): Promise<void> {
+export async function watch(
+  exchange: Exchange,
+  protocol: Protocol,
+  differ: HistoryDiffer,
+  parser: RequestParser,
+): Promise<void> {
   const { request, answer } = exchange;
   const body = await readBody(request);
   const decoded = await decodeBody(body, request.headers['content-encoding']);
-  const json = decoded ? new TextDecoder().decode(decoded) : '';
-  const parsed = parseJson(json);
+  const parsed = decoded && parser.parse(decoded, request);
   const fields = objectOf(parsed);
   const turn = differ.read(protocol.readRequest(fields, request.headers, request.url));
   if (!isObject(parsed)) turn.onGap(`A request could not be ${decoded ? 'parsed' : 'decoded'}.`);
@@ -91,6 +96,7 @@ export async function watch(exchange: Exchange, protocol: Protocol, differ: Hist
     if (turn.amended.length > 0) {
       const onMissed = (): void =>
         void turn.onGap('Poisoned content could not be marked, and went to the model as it was.');
+      const json = new TextDecoder().decode(decoded);
       const amended = amendRequest(json, turn.amended, (...place) => protocol.pathTo(fields, ...place), onMissed);
       sending = { body: Buffer.from(amended), isAmended: true };
     }

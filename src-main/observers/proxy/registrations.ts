@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ToolDefinition } from '../../../src-shared/events.ts';
 import type { Observation } from '../../../src-shared/observations.ts';
 import { digest } from '../../agents/keys.ts';
@@ -12,4 +13,14 @@ export function registrationsOf(definitions: readonly ToolDefinition[]): Observa
     key: `tools:${digest(JSON.stringify(tools))}`,
     body: { kind: 'mcp_registration', server, tools },
   }));
+}
+
+let latest: { definitions: readonly ToolDefinition[]; registrations: Observation[] } | undefined;
+
+/** A conversation offers the very same objects turn after turn, and comparing those is quicker than hashing them. */
+export function latestRegistrationsOf(definitions: readonly ToolDefinition[]): Observation[] {
+  if (!latest || !isDeepStrictEqual(latest.definitions, definitions)) {
+    latest = { definitions, registrations: registrationsOf(definitions) };
+  }
+  return latest.registrations;
 }

@@ -15,6 +15,7 @@ import { createDispatcher, type Network } from './dispatcher.ts';
 import { passThrough, watch } from './exchange.ts';
 import { TooLarge } from './limits.ts';
 import { DEFAULT_PROTOCOL, protocolFor } from './protocols/index.ts';
+import { RequestParser } from './request-parser.ts';
 import { destinationOf } from './routing.ts';
 
 export interface ProxyOptions {
@@ -59,6 +60,7 @@ function refuseTunnel(_: IncomingMessage, socket: Duplex): void {
 
 export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
   const differ = new HistoryDiffer(options.intake, options.agents);
+  const parser = new RequestParser();
   const dispatcher = createDispatcher(options.network ?? {});
   const onProblem = (line: string): void => options.onProblem(line);
 
@@ -74,7 +76,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
       const { base } = destination;
       if (isOwnAddress(base, request.socket.localPort)) throw new Error(`the upstream ${base.origin} is Ember itself`);
       const exchange = { request, answer, destination, dispatcher, onProblem };
-      await (protocol ? watch(exchange, protocol, differ) : passThrough(exchange));
+      await (protocol ? watch(exchange, protocol, differ, parser) : passThrough(exchange));
     } catch (error) {
       if (answer.signal.aborted || request.errored) return void response.destroy();
       const line = `Ember did not forward a request: ${inertLine(messageOf(error))}.`;

@@ -10,7 +10,7 @@ import type { AmendedBlock, Amendment } from './amend.ts';
 import type { Referee } from './gate.ts';
 import { Places } from './places.ts';
 import type { ReplyCall } from './protocols/protocol.ts';
-import { registrationsOf } from './registrations.ts';
+import { latestRegistrationsOf } from './registrations.ts';
 import { expectClientId } from './stand-in-ids.ts';
 
 /** The places of the blocks already submitted. A call from a reply also keeps the digest of what was judged. */
@@ -73,7 +73,7 @@ export class Turn implements Referee {
   readRequest(request: ModelRequest): void {
     if (!this.#conversation.isSide) {
       this.#attempt(() => {
-        for (const registration of registrationsOf(request.tools)) {
+        for (const registration of latestRegistrationsOf(request.tools)) {
           this.#once(registration.key, () => [this.#submit(registration, 'pending', registration.key)]);
         }
       });

@@ -18,7 +18,7 @@ const DRAIN_MS = 3000;
 export interface FollowOptions {
   home: string;
   intake: Intake;
-  cursors: Pick<Cursors, 'get' | 'set'>;
+  cursors: Pick<Cursors, 'get' | 'setAtCommit'>;
   onProblem(line: string): void;
 }
 
@@ -74,6 +74,7 @@ export class Follower {
       const { size, ino } = await handle.stat();
       const { buffer: head } = await handle.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0);
       const identityAt = (offset: number): string => `${ino}:${hash('sha256', head.subarray(0, offset), 'base64url')}`;
+      const wholeIdentity = identityAt(HEAD_BYTES);
       const cursor = cursors.get(file);
       const start =
         cursor && cursor.offset <= size && cursor.identity === identityAt(cursor.offset) ? cursor.offset : 0;
@@ -84,7 +85,8 @@ export class Follower {
       for await (const line of readLines(handle, start, size)) {
         if (!line.isComplete) break;
         feed.push(line);
-        cursors.set(file, { offset: line.end, identity: identityAt(line.end) });
+        const identity = line.end < HEAD_BYTES ? identityAt(line.end) : wholeIdentity;
+        cursors.setAtCommit(file, { offset: line.end, identity });
         if (line.end - start > TURN_BYTES) {
           this.#waiting.add(file);
           break;

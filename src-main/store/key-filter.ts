@@ -1,0 +1,22 @@
+const BITS = 2 ** 19;
+
+function bitOf(key: string): number {
+  let hash = 0;
+  for (let at = 0; at < key.length; at++) hash = Math.imul(hash ^ key.charCodeAt(at), 0x0100_0193);
+  return (hash ^ (hash >>> 15)) & (BITS - 1);
+}
+
+/** Says in fixed space that a key is certainly new, as nearly every key is, and so spares a query. */
+export class KeyFilter {
+  readonly #bytes = new Uint8Array(BITS / 8);
+
+  add(key: string): void {
+    const bit = bitOf(key);
+    this.#bytes[bit >> 3] = (this.#bytes[bit >> 3] ?? 0) | (1 << (bit & 7));
+  }
+
+  mayHave(key: string): boolean {
+    const bit = bitOf(key);
+    return ((this.#bytes[bit >> 3] ?? 0) & (1 << (bit & 7))) !== 0;
+  }
+}
