@@ -87,11 +87,15 @@ function collapse(path: string, place: Place, follow: (path: string) => string):
   if (!/\/\.{0,2}(?:\/|$)|\/proc\//.test(path)) return withOneSpelling(path);
   const root = ROOT.exec(path)?.[0] ?? '';
   let current = root.endsWith(':') ? `${root}/` : root;
+  let endsInName = false;
   for (const segment of path.slice(root.length).split('/')) {
     if (segment === '' || segment === '.') continue;
-    current = segment === '..' ? parentOf(follow(current)) : `${current}${current.endsWith('/') ? '' : '/'}${segment}`;
-    const link = PROCESS_LINK.exec(current)?.[1];
+    if (segment === '..') current = parentOf(follow(current));
+    else current += endsInName || !current.endsWith('/') ? `/${segment}` : segment;
+    const link = ['root', 'cwd', '..'].includes(segment) ? PROCESS_LINK.exec(current)?.[1] : undefined;
     if (link) current = link === 'root' ? '/' : place.cwd;
+    // Looking at the end of a joined string copies it, which over a long path adds up.
+    endsInName = segment !== '..' && !link;
   }
   return withOneSpelling(current);
 }

@@ -11,6 +11,7 @@ import { ToolRegistry } from './tools/registry.ts';
 import { SecretMemory } from './secrets/fingerprints.ts';
 
 const MAX_OPEN_CALLS = 256;
+const MAX_DIRECTORY_DEPTH = 24;
 const QUESTION_TOOL = 'AskUserQuestion';
 
 export type CallSubject = Subject & { body: ToolCall };
@@ -89,9 +90,15 @@ export class SessionState {
       const { cwd, effects = [] } = this.callOf(subject.body)?.facts ?? {};
       const files = effects.flatMap(({ operands }) => operands.filter(({ zone }) => zone === 'sensitive_local'));
       if (files.length > 0 && files.every(({ origin }) => origin?.from === 'user')) this.namedSecrets.add(subject.id);
-      if (cwd && !subject.body.is_error) this.#directories.set(subject.actor, cwd);
+      if (cwd && !subject.body.is_error) this.#follow(subject.actor, cwd);
       this.#openCalls.delete(subject.body.call_id);
     }
+  }
+
+  /** A client may put its shell back unseen, and then each `cd src` would seem to go one deeper, without end. */
+  #follow(actor: string | null, cwd: string): void {
+    if (cwd.split('/').length > MAX_DIRECTORY_DEPTH) this.#directories.delete(actor);
+    else this.#directories.set(actor, cwd);
   }
 
   #absorbText({ id, zone, body, facts: { marks = [] } }: Subject, { language }: Rulebook): void {

@@ -3,16 +3,26 @@ import path from 'node:path';
 
 const MAX_LINKS = 8;
 
+/** Tries the whole path, and then halves: each look is a system call. */
+function deepestExisting(target: string): { existing: string; stats?: Stats } {
+  const upwards = [target];
+  for (let last = target; last !== (last = path.dirname(last)); ) upwards.push(last);
+  let found: ReturnType<typeof deepestExisting> = { existing: upwards.at(-1) ?? target };
+  for (let low = 0, high = upwards.length - 1, at = 0; low < high; at = (low + high) >> 1) {
+    const existing = upwards[at] ?? target;
+    const stats = lstatSync(existing, { throwIfNoEntry: false });
+    if (stats) [found, high] = [{ existing, stats }, at];
+    else low = at + 1;
+  }
+  return found;
+}
+
 /** The real path of as much of `target` as exists. A link to a file that is yet to be made is followed too. */
 export function followLinks(target: string, hops = 0): string {
   // Touching a network share can hang, and hands the user's Windows credentials to its host.
   if (!path.isAbsolute(target) || /^[\\/]{2}/.test(target)) return target;
   try {
-    let existing = target;
-    let stats: Stats | undefined;
-    while (!(stats = lstatSync(existing, { throwIfNoEntry: false })) && existing !== path.dirname(existing)) {
-      existing = path.dirname(existing);
-    }
+    const { existing, stats } = deepestExisting(target);
     const rest = path.relative(existing, target);
     const folder = realpathSync.native(path.dirname(existing));
     if (!stats?.isSymbolicLink() || hops >= MAX_LINKS) {

@@ -112,7 +112,7 @@ export class Pipeline implements Intake {
     const { heldSince, standsIn } = source;
     const arrival = { session, observation, sighting, timestamp, inputPrint, heldSince, standsIn, startedAt };
 
-    const withKey = (sessionId: string): KnownEvent[] => this.#store.log.withKey(sessionId, key);
+    const withKey = (sessionId: string): KnownEvent[] => this.#store.log.withKey(sessionId, key, sighting);
     const isOpen = ({ call_id }: KnownEvent): boolean => call_id === null || session.state.isOpen(call_id);
     const candidates = {
       own: withKey(session.record.session_id),
@@ -261,7 +261,7 @@ export class Pipeline implements Intake {
     const { key, parentKey, pin } = observation;
     const { id, actor, zone, body, facts } = subject;
     log.write(record, () => {
-      const namedParent = parentKey ? log.withKey(record.session_id, parentKey).at(-1)?.event_id : undefined;
+      const namedParent = parentKey ? log.latestWithKey(record.session_id, parentKey) : undefined;
       log.append(record, {
         event_id: id,
         timestamp,

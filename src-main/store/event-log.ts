@@ -38,6 +38,8 @@ export interface Sighting {
   sighting: string;
 }
 
+type Seeker = Pick<Sighting, 'observer' | 'sighting'> & { sessionId: string; key: string };
+
 /** An event in the log, with everyone who has seen it. */
 export interface KnownEvent {
   event_id: string;
@@ -65,8 +67,9 @@ export class EventLog {
   readonly #insertWitness: Statement<Cells>;
   readonly #insertFinding: Statement<Cells>;
   readonly #amend: Statement<Cells>;
-  readonly #eventsByKey: Statement<[string, string], Omit<KnownEvent, 'sightings'> & Sighting>;
-  readonly #sessionsWithKey: Statement<[string, string], { session_id: string }>;
+  readonly #eventsByKey: Statement<[Seeker], Omit<KnownEvent, 'sightings'> & Sighting>;
+  readonly #latestByKey: Statement<[string, string], string>;
+  readonly #sessionWithKey: Statement<[{ key: string; session_id: string; sighting: string | null }], string>;
   readonly #gateOf: Statement<[{ eventId: string }]>;
   readonly #witnessesOf: Statement<[string], Sighting>;
 
@@ -89,11 +92,25 @@ export class EventLog {
       `SELECT event_id, kind, trust_zone, actor, input_print, observer, stage, sighting,
          iif(kind = 'tool_call', body ->> 'call_id', NULL) AS call_id,
          EXISTS (SELECT 1 FROM findings f WHERE f.event_id = e.event_id AND action = 'deny') AS stopped
-       FROM events e INDEXED BY events_by_key WHERE session_id = ? AND key = ? ORDER BY seq`,
+       FROM events e INDEXED BY events_by_key WHERE session_id = @sessionId AND key = @key
+         AND iif(observer = @observer, sighting = @sighting, coalesce((SELECT max(w.sighting = @sighting)
+           FROM witnesses w WHERE w.event_id = e.event_id AND w.observer = @observer), TRUE))
+       ORDER BY seq`,
     );
-    this.#sessionsWithKey = db.prepare(
-      'SELECT DISTINCT session_id FROM events WHERE key = ? AND session_id <> ? ORDER BY seq DESC LIMIT 50',
-    );
+    this.#latestByKey = db
+      .prepare<[string, string], string>(
+        'SELECT event_id FROM events INDEXED BY events_by_key WHERE session_id = ? AND key = ? ORDER BY seq DESC LIMIT 1',
+      )
+      .pluck();
+    this.#sessionWithKey = db
+      .prepare<[object], string>(
+        `SELECT session_id FROM events e WHERE seq IN (
+           SELECT seq FROM events WHERE key = @key AND session_id <> @session_id ORDER BY seq DESC LIMIT 200)
+         AND (@sighting IS NULL OR sighting = @sighting
+           OR EXISTS (SELECT 1 FROM witnesses w WHERE w.event_id = e.event_id AND w.sighting = @sighting))
+         ORDER BY seq DESC LIMIT 1`,
+      )
+      .pluck();
     this.#gateOf = db.prepare(
       `SELECT 1 FROM events WHERE event_id = @eventId AND stage = 'pending'
        UNION ALL SELECT 1 FROM witnesses WHERE event_id = @eventId AND stage = 'pending'`,
@@ -126,29 +143,30 @@ export class EventLog {
     return this.#changed.get(sessionId);
   }
 
-  withKey(sessionId: string, key: string): KnownEvent[] {
+  /** Leaves out the events that the observer has reported as other occurrences, which may be thousands. */
+  withKey(sessionId: string, key: string, { observer, sighting }: Sighting): KnownEvent[] {
     let filter = this.#keyFilters.get(sessionId);
     if (!filter) {
       filter = new KeyFilter();
       for (const known of this.#keysOf.all(sessionId)) filter.add(known);
       this.#keyFilters.set(sessionId, filter);
     }
-    return filter.mayHave(key.toWellFormed()) ? this.#lookUp(sessionId, key) : [];
+    if (!filter.mayHave(key.toWellFormed())) return [];
+    return this.#eventsByKey
+      .all({ sessionId, key, observer, sighting })
+      .map(({ observer, stage, sighting, ...event }) => ({
+        ...event,
+        sightings: [{ observer, stage, sighting }, ...this.#witnessesOf.all(event.event_id)],
+      }));
   }
 
-  #lookUp(sessionId: string, key: string): KnownEvent[] {
-    return this.#eventsByKey.all(sessionId, key).map(({ observer, stage, sighting, ...event }) => ({
-      ...event,
-      sightings: [{ observer, stage, sighting }, ...this.#witnessesOf.all(event.event_id)],
-    }));
+  latestWithKey(sessionId: string, key: string): string | undefined {
+    return this.#latestByKey.get(sessionId, key);
   }
 
   /** Another session that has an event with this key, and with this sighting if one is given. */
   otherSessionWith({ session_id }: SessionRecord, key: string, sighting?: string): string | undefined {
-    const hasSighting = ({ sightings }: KnownEvent): boolean => sightings.some((each) => each.sighting === sighting);
-    return this.#sessionsWithKey
-      .all(key, session_id)
-      .find((other) => sighting === undefined || this.#lookUp(other.session_id, key).some(hasSighting))?.session_id;
+    return this.#sessionWithKey.get({ key, session_id, sighting: sighting ?? null });
   }
 
   /** Whether an observer that could have stopped the event saw it in time. */

@@ -1,18 +1,18 @@
 // Frame times while the real window scrolls through generated alerts.
-// Usage, after a build: xvfb-run -a node scripts/bench-alerts.ts [ALERTS]
+// Usage, after a build: xvfb-run -a node scripts/bench/alerts-view.ts [ALERTS]
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { _electron } from 'playwright-core';
 import { z } from 'zod';
-import { startMonitor } from '../src-main/monitor.ts';
-import { dataDirOf } from '../src-main/settings/data-dir.ts';
+import { startMonitor } from '../../src-main/monitor.ts';
+import { dataDirOf } from '../../src-main/settings/data-dir.ts';
 
 const ALERTS = z.coerce.number().int().min(100).default(5000).parse(process.argv[2]);
 const CACHE = process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache');
 /** npm's own Electron, or else the one of install-test-desktop.sh. */
 const ELECTRON = [
-  path.join(import.meta.dirname, '../node_modules/electron/dist/electron'),
+  path.join(import.meta.dirname, '../../node_modules/electron/dist/electron'),
   path.join(CACHE, 'ember-agent-monitor/electron/electron'),
 ].find((file) => existsSync(file));
 const PER_SESSION = 10;
@@ -72,7 +72,7 @@ async function measure(home: string): Promise<void> {
   const { DISPLAY = '', XAUTHORITY = '' } = process.env;
   const app = await _electron.launch({
     executablePath: ELECTRON,
-    args: [path.join(import.meta.dirname, '..'), '--disable-gpu', '--port=0', `--upstream=${NO_UPSTREAM}`],
+    args: [path.join(import.meta.dirname, '../..'), '--disable-gpu', '--port=0', `--upstream=${NO_UPSTREAM}`],
     env: { HOME: home, TMPDIR: home, PATH: '/usr/bin:/bin', DISPLAY, XAUTHORITY },
   });
   try {

@@ -1,4 +1,4 @@
-// Times the built window on generated data: `xvfb-run -a node scripts/bench-window.ts [path to Electron]`.
+// Times the built window on generated data: `xvfb-run -a node scripts/bench/window.ts [path to Electron]`.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -9,7 +9,7 @@ import { availableParallelism, loadavg, tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { _electron, type Page } from 'playwright-core';
-import type { Method, Params, Results } from '../src-shared/monitor-api.ts';
+import type { Method, Params, Results } from '../../src-shared/monitor-api.ts';
 
 const LONG_EVENTS = 10_000;
 const OPENINGS = 7;
@@ -121,7 +121,7 @@ const upstream = `http://127.0.0.1:${(model.address() as AddressInfo).port}`;
 const { DISPLAY = '', XAUTHORITY = '' } = process.env;
 const app = await _electron.launch({
   executablePath,
-  args: [path.dirname(import.meta.dirname), '--disable-gpu', '--port=0', `--upstream=${upstream}`],
+  args: [path.join(import.meta.dirname, '../..'), '--disable-gpu', '--port=0', `--upstream=${upstream}`],
   env: { HOME: home, PATH: '/usr/bin:/bin', DISPLAY, XAUTHORITY },
 });
 

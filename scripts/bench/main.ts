@@ -1,0 +1,28 @@
+// npm run bench -- [--only NAME]… [--import-mb N] [SCENARIO_FILE | TRANSCRIPT_FOLDER]…
+import { availableParallelism, loadavg } from 'node:os';
+import { parseArgs } from 'node:util';
+import { z } from 'zod';
+import { benchEngine } from './engine.ts';
+import { benchHook } from './hook.ts';
+import { benchProxy } from './proxy.ts';
+import { benchStore } from './store.ts';
+import { benchIdle, benchImport } from './transcripts.ts';
+import { workloadOf } from './workload.ts';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: 'string', multiple: true }, 'import-mb': { type: 'string', default: '1000' } },
+});
+const workload = workloadOf(positionals);
+const benchmarks: Record<string, () => unknown> = {
+  proxy: () => benchProxy(workload),
+  engine: () => benchEngine(workload),
+  hook: benchHook,
+  import: () => benchImport(workload, z.coerce.number().positive().parse(values['import-mb'])),
+  idle: benchIdle,
+  store: () => benchStore(workload),
+};
+const chosen = z.array(z.enum(Object.keys(benchmarks))).parse(values.only ?? Object.keys(benchmarks));
+
+console.log(`Node ${process.versions.node}, ${availableParallelism()} cores, load ${loadavg()[0]?.toFixed(1)}`);
+for (const name of chosen) await benchmarks[name]?.();
