@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build as bundle, type Plugin } from 'esbuild';
@@ -34,8 +35,15 @@ const onDemand = (name: string): Plugin => ({
     build.onResolve({ filter: new RegExp(`/${name}\\.ts$`) }, () => ({ path: `./${name}.js`, external: true })),
 });
 
+rmSync(path.join(root, 'dist'), { recursive: true, force: true });
+
+// A program keeps its source in memory for as long as it runs.
 await bundle({
   ...asModule,
+  splitting: true,
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   entryPoints: {
     cli: 'src-main/cli/main.ts',
     desktop: 'src-main/desktop/main.ts',

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { chipsSchema, modeSchema, paranoiaSchema } from './config.ts';
 import type { FindingRow, Severity } from './findings.ts';
 

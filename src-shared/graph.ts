@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { StaticGraph } from './static-graph.ts';
 import type { EventKind, TrustZone } from './events.ts';
 import type { Severity } from './findings.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type FindingRow, type HoldOutcome, SEVERITIES } from './findings.ts';
 
 const id = z.string().min(1);

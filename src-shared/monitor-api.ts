@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { BASELINE_PARAMS, type BaselineResults } from './baseline.ts';
 import type { Chips, Mode, Paranoia, Upstreams } from './config.ts';
 import {

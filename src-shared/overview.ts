@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FindingRow } from './findings.ts';
 import type { SessionRow } from './sessions.ts';
 

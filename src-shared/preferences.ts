@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Config, configSchema, upstreamsSchema } from './config.ts';
 
 /** The part of `config.yaml` that the Settings view and the tray edit. */

@@ -1,5 +1,5 @@
 // How a program with no hooks of its own talks to the pipeline: the MCP proxy, Guard and the session route.
-import { z } from 'zod';
+import * as z from 'zod';
 import { modeSchema } from './config.ts';
 import type { Action, Recommendation, Severity } from './findings.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Chip } from './config.ts';
 import { ALLOWANCE_SCOPES, settingsChangeSchema } from './decisions.ts';
 import type { Action, Recommendation } from './findings.ts';

@@ -15,7 +15,7 @@ http.createServer((asked, answer) => {
   asked.pipe(http.request(process.argv[1] + asked.url, { method, headers }, (reply) => reply.pipe(answer.writeHead(200, reply.headers))));
 }).listen(0, '127.0.0.1', function () { console.log('http://127.0.0.1:' + this.address().port); });`;
 
-function framesOf(call: { input: object }): string[] {
+function framesOf(call: { id: string; input: object }): string[] {
   const block = (index: number, content_block: object, deltas: object[]): object[] => [
     { type: 'content_block_start', index, content_block },
     ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
@@ -26,7 +26,7 @@ function framesOf(call: { input: object }): string[] {
     ...block(
       0,
       { type: 'text', text: '' },
-      Array.from({ length: 190 }, () => ({ type: 'text_delta', text: 'Reading ' })),
+      Array.from({ length: 190 }, () => ({ type: 'text_delta', text: call.id.slice(-8) })),
     ),
     ...block(1, { ...call, input: {} }, [{ type: 'input_json_delta', partial_json: JSON.stringify(call.input) }]),
     { type: 'message_delta', delta: { stop_reason: 'tool_use' } },

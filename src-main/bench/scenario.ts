@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const stepSchema = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['user', 'assistant']), text: z.string() }),

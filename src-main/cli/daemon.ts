@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import { keepHeapLean } from '../lean-heap.ts';
 import { startMonitor } from '../monitor.ts';
 import { strandedWarning } from '../setup/proxy-dependents.ts';
 import { hostOptions, untilInterrupted } from './host.ts';
@@ -13,6 +14,7 @@ export function registerDaemon(program: Command): void {
     .action(async (flags: MonitorFlags) => {
       const interrupted = untilInterrupted();
       const { api, port, close } = await startMonitor({ ...hostOptions(), ...flags });
+      keepHeapLean();
       const { mode } = await api.call('status', {});
       printLine(`Ember is watching in ${mode} mode. The proxy is at http://127.0.0.1:${port}`);
       api.subscribe((change) => {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import type { Command } from 'commander';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Mode } from '../../src-shared/config.ts';
 import { messageOf } from '../../src-shared/errors.ts';
 import { ALERT_SEVERITIES } from '../../src-shared/findings.ts';

@@ -1,6 +1,7 @@
 // This runs before every tool call, so it imports neither the engine nor any package.
+import { fstatSync, readSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { messageOf, UserError } from '../../src-shared/errors.ts';
+import { codeOf, messageOf, UserError } from '../../src-shared/errors.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { NOTICE_PREFIX } from '../../src-shared/notices.ts';
 import { askMonitor } from '../observers/hooks/ask-monitor.ts';
@@ -11,19 +12,29 @@ import { dataDirOf } from '../settings/data-dir.ts';
 const FAILED = 1;
 /** Agents take this code for a denial, so it is never used for bad input. */
 const DENIED = 2;
+const CHUNK_BYTES = 64 * 1024;
 
 const complain = (line: string): void => void process.stderr.write(`ember-agent: ${inertLine(line, 400)}\n`);
 
+/** Not through `process.stdin`, which takes milliseconds to set up. */
 async function readInput(): Promise<Buffer> {
-  if (process.stdin.isTTY) throw new UserError("hook reads an agent's JSON on stdin: see ember-agent hook --help");
+  if (fstatSync(0).isCharacterDevice() && process.stdin.isTTY)
+    throw new UserError("hook reads an agent's JSON on stdin: see ember-agent hook --help");
   const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > MAX_INPUT_BYTES) throw new UserError(TOO_LARGE);
-    chunks.push(chunk);
+  for (let size = 0; size <= MAX_INPUT_BYTES; ) {
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    try {
+      const length = readSync(0, chunk);
+      if (length === 0) return Buffer.concat(chunks);
+      chunks.push(Buffer.from(chunk.subarray(0, length)));
+      size += length;
+    } catch (error) {
+      // An agent may hand over a pipe that does not block.
+      if (codeOf(error) !== 'EAGAIN') throw error;
+      await new Promise((resume) => setTimeout(resume, 1));
+    }
   }
-  return Buffer.concat(chunks);
+  throw new UserError(TOO_LARGE);
 }
 
 /** Answers one hook on stdout, and returns the exit code. */

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { attachOrHost } from '../attach-or-host.ts';
 import { servePage } from '../control/page-server.ts';
+import { keepHeapLean } from '../lean-heap.ts';
 import { hostOptions, untilInterrupted } from './host.ts';
 import { type MonitorFlags, withJson, withMonitorFlags } from './options.ts';
 import { printJson, printLine } from './output.ts';
@@ -12,6 +13,7 @@ export function registerUi(program: Command): void {
       const interrupted = untilInterrupted();
       const monitor = await attachOrHost({ ...hostOptions(), ...flags });
       try {
+        keepHeapLean();
         const page = await servePage(monitor.api);
         if (json) printJson({ url: page.url });
         else printLine(page.url);

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { type Dispatcher, request } from 'undici';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { JudgeConfig } from '../../src-shared/config.ts';
 import { messageOf } from '../../src-shared/errors.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Config, configSchema } from '../../src-shared/config.ts';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
 import type { OwnLists } from '../../src-shared/preferences.ts';

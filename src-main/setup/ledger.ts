@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../../src-shared/errors.ts';
 import { parseJson } from '../agents/json.ts';
 import { prepareDataDir } from '../settings/data-dir.ts';

@@ -1,5 +1,5 @@
 // The lines of `sessions/<id>.jsonl`. `npm run schemas` publishes this as JSON Schema.
-import { z } from 'zod';
+import * as z from 'zod';
 import { EVENT_KINDS, type EventKind, OBSERVERS, TRUST_ZONES } from '../../src-shared/events.ts';
 import { ACTIONS, RECOMMENDATIONS, SEVERITIES, TRIAGE_STATES } from '../../src-shared/findings.ts';
 

@@ -86,9 +86,7 @@ describe('the package', () => {
     const bundles = stdout.match(/file:.*\/dist\/.*/g).map((url) => readFileSync(new URL(url), 'utf8'));
     expect(bundles.length).toBeGreaterThan(1);
     expect(stdout).not.toContain('electron');
-    expect(
-      bundles.join().match(/^\/\/ (?:src-main\/(?:observers\/proxy|desktop)|node_modules\/undici)\/.*/gm),
-    ).toBeNull();
+    expect(bundles.join().match(/cannot reach the upstream|UND_ERR|BrowserWindow/g)).toBeNull();
   });
 
   it("keeps a tool's types", async () => {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Behaviour, behaviourSchema, compileBehaviours } from '../shell/behaviour-table.ts';
 import { compileScriptLanguages, type ScriptLanguages, scriptLanguagesSchema } from '../scripts/call-table.ts';
 import { compilePrograms, type Program, programSchema, traitSchema } from '../shell/program-table.ts';

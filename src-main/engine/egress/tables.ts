@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { storageLocation } from './storage.ts';
 
 const hostName = z

@@ -1,5 +1,5 @@
 import { RE2JS } from 're2js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../../src-shared/errors.ts';
 
 /** A case-insensitive regular expression that runs in linear time, whoever wrote it. */

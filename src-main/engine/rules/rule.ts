@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { paranoiaSchema } from '../../../src-shared/config.ts';
 import { ACTS, EFFECT_KINDS, OPERAND_ROLES, TRAITS } from '../../../src-shared/effects.ts';
 import { TRUST_ZONES } from '../../../src-shared/events.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../../../src-shared/errors.ts';
 import { compileEffectTables, type EffectTables, effectTablesShape } from '../effects/tables.ts';
 import { compileEgressTables, type EgressTables, egressTablesShape } from '../egress/tables.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** `rules/script-calls.yaml` explains each. */
 const actionSchema = z.enum([

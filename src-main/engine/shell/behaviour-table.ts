@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ACTS, TRAITS } from '../../../src-shared/effects.ts';
 import { patternSchema } from '../rules/pattern.ts';
 import { words } from './program-table.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Trait } from '../../../src-shared/effects.ts';
 
 /** What a program does with an argument. `rules/commands-files.yaml` explains each. */

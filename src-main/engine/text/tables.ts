@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf, UserError } from '../../../src-shared/errors.ts';
 import { type Pattern, patternSchema } from '../rules/pattern.ts';
 import { compilePhrase, WORD_END, WORD_START } from './phrase.ts';

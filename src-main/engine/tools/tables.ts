@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { patternSchema } from '../rules/pattern.ts';
 import type { Language } from '../text/language.ts';
 

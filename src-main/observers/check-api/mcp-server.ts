@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkStep, type StepAnswer, type StepReport } from '../../../src-shared/steps.ts';
 import { adviceOf, checkOf } from './advice.ts';
 

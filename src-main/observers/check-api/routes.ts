@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../../../src-shared/errors.ts';
 import { callStep, checkStep, promptStep, resultStep, stepSessionSchema } from '../../../src-shared/steps.ts';
 import { parseJson } from '../../agents/json.ts';

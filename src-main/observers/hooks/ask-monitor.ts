@@ -1,5 +1,4 @@
-import { request } from 'node:http';
-import { text } from 'node:stream/consumers';
+import { connect } from 'node:net';
 import { readAddress } from '../../control/address.ts';
 import { callerPid, PID_HEADER } from './caller.ts';
 
@@ -21,6 +20,15 @@ export interface Patience {
   onHold?: () => void;
 }
 
+const HELD = 'HTTP/1.1 102';
+
+/** Node's HTTP client would double what a hook adds to a call. In HTTP/1.0, our own server's body just runs to the end. */
+function outcomeOf(response: string): Outcome {
+  const [, status, body = ''] = /^HTTP\/1\.1 (200|400) [^]*?\r\n\r\n([^]*)/m.exec(response) ?? [];
+  if (status === '400') return { is: 'bad_input', reason: body };
+  return status ? { is: 'answered', answer: body } : { is: 'down' };
+}
+
 /** Hands a hook's input, unread, to the monitor that runs on `dataDir`. */
 export const askMonitor = (dataDir: string, agent: string, input: Uint8Array): Promise<Outcome> =>
   postToMonitor(dataDir, `/hooks/${encodeURIComponent(agent)}`, input);
@@ -34,33 +42,27 @@ export function postToMonitor(
   const address = readAddress(dataDir);
   if (!address) return Promise.resolve({ is: 'down' });
   return new Promise((resolve) => {
-    const asking = request({
-      socketPath: address.socket,
-      method: 'POST',
-      path,
-      signal,
-      headers: { authorization: `Bearer ${address.token}`, [PID_HEADER]: callerPid() },
-      agent: false,
-    });
+    const socket = connect({ path: address.socket, signal });
+    const chunks: Buffer[] = [];
     const settle = (outcome: Outcome): void => {
       clearTimeout(deadline);
-      asking.destroy();
+      socket.destroy();
       resolve(outcome);
     };
     const giveUp = (): void => settle({ is: 'down' });
     let deadline = setTimeout(giveUp, PATIENCE_MS);
-    asking.on('error', giveUp).once('information', () => {
+    socket.on('error', giveUp).on('end', () => settle(outcomeOf(Buffer.concat(chunks).toString())));
+    socket.on('data', (chunk: Buffer) => {
+      if (chunks.push(chunk) > 1 || !chunk.toString().startsWith(HELD)) return;
       clearTimeout(deadline);
       deadline = setTimeout(() => settle({ is: 'held_too_long' }), HELD_PATIENCE_MS);
       onHold?.();
     });
-    asking.on('response', (response) => {
-      text(response).then((body) => {
-        if (response.statusCode === 200) settle({ is: 'answered', answer: body });
-        else if (response.statusCode === 400) settle({ is: 'bad_input', reason: body });
-        else giveUp();
-      }, giveUp);
-    });
-    asking.end(input);
+    const headers = [
+      `authorization: Bearer ${address.token}`,
+      `${PID_HEADER}: ${callerPid()}`,
+      `content-length: ${input.length}`,
+    ];
+    socket.write(Buffer.concat([Buffer.from([`POST ${path} HTTP/1.0`, ...headers, '\r\n'].join('\r\n')), input]));
   });
 }

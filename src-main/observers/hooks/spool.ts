@@ -1,7 +1,7 @@
 // What a hook judged while it could neither reach the monitor nor write the log. A file each, so hooks need no lock.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { EVENT_KINDS, type ObservedBody, type Observer } from '../../../src-shared/events.ts';
 import type { Action, Finding } from '../../../src-shared/findings.ts';
 import type { Intake } from '../../../src-shared/observations.ts';

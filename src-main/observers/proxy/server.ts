@@ -8,6 +8,7 @@ import { inertLine } from '../../../src-shared/inert-text.ts';
 import type { Intake } from '../../../src-shared/observations.ts';
 import type { Agent } from '../../agents/agent.ts';
 import type { HookRoute } from '../hooks/route.ts';
+import { prefer } from '../right-of-way.ts';
 import { isOwnAddress, NOT_A_FORWARD_PROXY, objectionTo } from './admission.ts';
 import { Answer } from './answer.ts';
 import { HistoryDiffer } from './differ.ts';
@@ -87,6 +88,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
 
   const inFlight = new Set<Promise<void>>();
   const server = createServer({ requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0 }, (request, response) => {
+    prefer(response);
     const serving = serve(request, response).finally(() => inFlight.delete(serving));
     inFlight.add(serving);
   });

@@ -9,8 +9,8 @@ import { walk } from './walk.ts';
 /** Folders that are watched besides the root. The others are left to the sweep. */
 export const WATCHED_FOLDERS = 32;
 const SLICE_MS = 10;
-/** A sweep rests this many times as long as it worked, which keeps it near 0.5% of a core. */
-const REST_FACTOR = 200;
+/** A sweep rests this many times as long as it worked, which keeps it near 0.25% of a core. */
+const REST_FACTOR = 400;
 const MIN_REST_MS = 500;
 const MAX_REST_MS = 60_000;
 

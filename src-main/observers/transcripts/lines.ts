@@ -1,10 +1,10 @@
 import type { FileHandle } from 'node:fs/promises';
+import { giveWay, isSliceOver } from '../right-of-way.ts';
 
 /** A longer line is skipped and reported as a gap. */
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
-/** Small enough that judging one chunk's records does not hold up the proxy. Each read yields to the event loop. */
-const CHUNK_BYTES = 64 * 1024;
+const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
 export interface Line {
@@ -24,7 +24,10 @@ export async function* readLines(file: FileHandle, start: number, size: number):
   let lineStart = start;
   let position = start;
   const take = (end: number, isComplete: boolean): Line => {
-    const text = end - lineStart > MAX_LINE_BYTES ? undefined : decoder.decode(Buffer.concat(parts));
+    const text =
+      end - lineStart > MAX_LINE_BYTES
+        ? undefined
+        : decoder.decode(parts.length === 1 ? parts[0] : Buffer.concat(parts));
     parts = [];
     lineStart = end;
     return { text, end, isComplete };
@@ -40,6 +43,7 @@ export async function* readLines(file: FileHandle, start: number, size: number):
       parts.push(chunk.subarray(from, at));
       from = at + 1;
       yield take(position + from, true);
+      if (isSliceOver()) await giveWay();
     }
     position += bytesRead;
     if (position - lineStart > MAX_LINE_BYTES) parts = [];
