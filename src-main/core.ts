@@ -8,9 +8,11 @@ import { personHandlers } from './control/person-handlers.ts';
 import { notePreferences, preferenceHandlers } from './control/preference-handlers.ts';
 import { Problems } from './control/problems.ts';
 import { readingHandlers } from './control/reading-handlers.ts';
+import { retentionHandlers } from './control/retention-handlers.ts';
 import { Fingerprinter } from './engine/secrets/fingerprints.ts';
 import { StructuralJudge } from './judge/structural-judge.ts';
 import { createDispatcher } from './observers/proxy/dispatcher.ts';
+import { importSpool } from './observers/hooks/spool.ts';
 import { InventoryWatcher } from './observers/inventory/watcher.ts';
 import { scanTranscripts } from './observers/transcripts/scan.ts';
 import { Controls } from './pipeline/controls.ts';
@@ -20,7 +22,7 @@ import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
 import { LiveSettings, type Overrides } from './settings/live-settings.ts';
 import { loosenedSafeguards } from './settings/loosened.ts';
 import { readWorkspaceSettings } from './settings/workspace-file.ts';
-import { openForWriting } from './store/database.ts';
+import { isDamage, markSuspect, openOrSetAside } from './store/damage.ts';
 import { takeLock } from './store/lock.ts';
 import { Retention } from './store/retention.ts';
 import { type Store, storeOf } from './store/store.ts';
@@ -67,7 +69,9 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
   if (settings.fault) options.onProblem?.(settings.fault);
   prepareDataDir(dataDir);
   parts.defer(takeLock(dataDir));
-  const db = parts.adopt(openForWriting(dataDir), (opened) => void opened.close());
+  const { db, notice: setAside } = openOrSetAside(dataDir);
+  parts.defer(() => void db.close());
+  if (setAside) options.onProblem?.(setAside);
 
   const listeners = new Set<(change: Change) => void>();
   const onChange = (change: Change): void => {
@@ -81,6 +85,11 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
   const onProblem = (line: string): void => problems.report(line);
   const store = storeOf(db, (session_ids) => onChange({ type: 'sessions', session_ids }));
   parts.defer(() => store.batch.commit());
+  store.batch.on('failed', (error) => {
+    if (!isDamage(error)) return;
+    markSuspect(dataDir);
+    onProblem('The log is damaged. Restart Ember, which will set it aside and begin a new one.');
+  });
 
   const inventory = new InventoryWatcher({
     inventories: INVENTORIES,
@@ -115,6 +124,7 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     db,
     store,
     days: () => settings.config.retention_days,
+    megabytes: () => settings.config.retention_mb,
     isImporting: () => progress.importing !== null,
     forget(sessionId) {
       pipeline.context.sessions.forget(sessionId);
@@ -132,14 +142,17 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
 
   const controlled = { controls, holds: pipeline.context.holds, settings, store, onChange };
   const handlers: Partial<Handlers> = {
-    ...readingHandlers(db, { dataDir, config: () => settings.config, rulebook: () => settings.rulebook }),
+    ...readingHandlers(db, { dataDir, config: () => settings.config, rulebook: () => settings.rulebook }, () =>
+      store.log.unsavedSessions(),
+    ),
     ...personHandlers(controlled),
     ...preferenceHandlers(controlled, retention),
+    ...retentionHandlers(controlled, retention),
     status: () => ({
       ...statusWhenDown(settings.config, dataDir),
       ...progress,
       running: true,
-      problems: [...(settings.fault ? [settings.fault] : []), ...problems.lines],
+      problems: [settings.fault, setAside, ...problems.lines].filter((line) => line !== undefined),
     }),
     async scan({ paths }) {
       const before = store.queries.eventCount();
@@ -158,6 +171,8 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
   const answering = apiOf(handlers, subscribe, 'is not offered by this monitor');
   const api: MonitorApi = {
     call(method, params) {
+      // A spooled event would bring a deleted session back.
+      if (method === 'forget') importSpool(dataDir, pipeline, () => store.batch.commit());
       store.batch.commit();
       return answering.call(method, params);
     },

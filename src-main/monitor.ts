@@ -47,6 +47,8 @@ const WRITING = new Set<Method>([
   'configure',
   'plantHoneytoken',
   'removeHoneytoken',
+  'prune',
+  'forget',
 ]);
 
 export interface Monitor {

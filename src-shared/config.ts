@@ -77,6 +77,8 @@ export const configSchema = z.strictObject({
   start_at_login: z.boolean().default(false),
   /** Sessions that have been idle for longer are deleted. Null keeps them all. */
   retention_days: z.int().positive().max(36_500).nullable().default(null),
+  /** Above this size of the log, the longest idle sessions are deleted. */
+  retention_mb: z.int().positive().nullable().default(null),
   port: z.int().min(0).max(65_535).default(DEFAULT_PORT),
   upstreams: upstreamsSchema.prefault({}),
   judge: judgeSchema.optional(),

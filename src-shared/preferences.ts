@@ -65,11 +65,23 @@ export const PREFERENCE_PARAMS = {
   }),
   /** What this retention would delete now. */
   expiring: z.strictObject({ retention_days: retentionDays.unwrap() }),
+  /** Deletes now, by these limits or else by the saved ones. */
+  prune: z.strictObject({ retention_days: z.int().positive().optional(), retention_mb: z.int().positive().optional() }),
+  forget: z.strictObject({ session_id: z.string().min(1) }),
 };
+
+export interface Deleted {
+  sessions: number;
+  open_alerts: number;
+  /** What is left. */
+  log_mb: number;
+}
 
 export interface PreferenceResults {
   preferences: Preferences;
   settings: EditableSettings;
   savePreferences: null;
   expiring: { sessions: number; alerts: number };
+  prune: Deleted;
+  forget: Deleted;
 }

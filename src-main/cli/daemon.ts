@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { messageOf } from '../../src-shared/errors.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { keepHeapLean } from '../lean-heap.ts';
 import { startMonitor } from '../monitor.ts';
@@ -15,6 +16,8 @@ export function registerDaemon(program: Command): void {
       const interrupted = untilInterrupted();
       const { api, port, close } = await startMonitor({ ...hostOptions(), ...flags });
       keepHeapLean();
+      // Every agent behind the proxy would end with this process.
+      process.on('uncaughtException', (error) => printProblem(messageOf(error)));
       const { mode } = await api.call('status', {});
       printLine(`Ember is watching in ${mode} mode. The proxy is at http://127.0.0.1:${port}`);
       api.subscribe((change) => {

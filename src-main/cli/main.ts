@@ -19,6 +19,7 @@ import { registerInit } from './init.ts';
 import { registerMcpProxy } from './mcp-proxy.ts';
 import { registerMcpServe } from './mcp-serve.ts';
 import { printProblem } from './output.ts';
+import { registerPrune } from './prune.ts';
 import { registerReopen } from './reopen.ts';
 import { registerRules } from './rules.ts';
 import { registerRun } from './run.ts';
@@ -59,6 +60,7 @@ const COMMANDS = [
   registerHoneytoken,
   registerScan,
   registerExport,
+  registerPrune,
   registerCheck,
   registerHook,
   registerMcpProxy,

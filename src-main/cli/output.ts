@@ -43,3 +43,5 @@ export function printRows<Row>(
 
 /** `2026-03-01 14:05:09`, in the user's time zone. */
 export const localTime = (iso: string): string => new Date(iso).toLocaleString('sv-SE');
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -3,9 +3,7 @@ import type { Command } from 'commander';
 import { FINDING_COLUMNS } from './findings.ts';
 import { reachMonitor } from './host.ts';
 import { type ListOptions, withListOptions } from './options.ts';
-import { printLine, printProblem, printRows } from './output.ts';
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+import { counted, printLine, printProblem, printRows } from './output.ts';
 
 export function registerScan(program: Command): void {
   withListOptions(program.command('scan'))

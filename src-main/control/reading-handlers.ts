@@ -1,10 +1,12 @@
 import { type Allowance, type Honeytoken, type ScopedSettings, scopeSchema } from '../../src-shared/decisions.ts';
 import type { Config } from '../../src-shared/config.ts';
 import { UserError } from '../../src-shared/errors.ts';
+import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import { sessionRowOf } from '../pipeline/fidelity.ts';
 import { readSpace } from '../store/cached-values.ts';
 import type { Database } from '../store/database.ts';
 import { Queries } from '../store/queries.ts';
+import type { SessionRecord } from '../store/rows.ts';
 import { verifyChains } from '../store/verify.ts';
 import type { Rulebook } from '../engine/rules/rulebook.ts';
 import { exportGraph } from '../suite/graph-export.ts';
@@ -23,14 +25,25 @@ export interface InForce {
 }
 
 /** The methods that only read the log, and so work with the monitor up or down. */
-export function readingHandlers(db: Database, { dataDir, config, rulebook }: InForce): Partial<Handlers> {
+export function readingHandlers(
+  db: Database,
+  { dataDir, config, rulebook }: InForce,
+  unsaved: () => SessionRecord[] = () => [],
+): Partial<Handlers> {
   const queries = new Queries(db);
   const known = (sessionId: string): string => {
     if (!queries.session(sessionId)) throw new UserError(`no session has the id ${sessionId}`);
     return sessionId;
   };
   return {
-    sessions: ({ limit }) => queries.sessions(limit).map((session) => sessionRowOf(session, Date.now())),
+    sessions({ limit }) {
+      // While the log cannot be written, only memory knows that these sessions have gaps.
+      const newer = unsaved().filter(({ session_id }) => session_id !== OWN_SESSION);
+      const stored = queries
+        .sessions(limit)
+        .filter((each) => !newer.some(({ session_id }) => session_id === each.session_id));
+      return [...newer, ...stored].slice(0, limit).map((session) => sessionRowOf(session, Date.now()));
+    },
     findings: (filter) => queries.findings(filter),
     finding({ finding_id }) {
       const [finding] = queries.findings({ finding_id });

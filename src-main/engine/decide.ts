@@ -3,7 +3,7 @@ import type { Chips, Paranoia } from '../../src-shared/config.ts';
 import type { Finding, Recommendation, Signal } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { applyCeilings } from './ceilings.ts';
-import type { Evidence } from './detectors/detector.ts';
+import type { Attempt, Evidence } from './detectors/detector.ts';
 import { heightening } from './detectors/flagged-packages.ts';
 import { DETECTORS } from './detectors/index.ts';
 import type { Subject } from './facts.ts';
@@ -149,10 +149,27 @@ function wholeOf({ body }: Subject): string {
     : `${body.tool} ${JSON.stringify(input)}`;
 }
 
-/** Judges an event from its facts. Pure: the same facts, state and settings always give the same judgement. */
-export function decide(subject: Subject, state: SessionState, settings: DecisionSettings): Judgement {
+/**
+ * Judges an event from its facts. Pure: the same facts, state and settings always give the same judgement.
+ * With `onFault`, a rule that throws leaves the others standing.
+ */
+export function decide(
+  subject: Subject,
+  state: SessionState,
+  settings: DecisionSettings,
+  onFault?: (error: unknown) => void,
+): Judgement {
   const { rulebook, paranoia } = settings;
-  const sightings = DETECTORS.flatMap((detect) => detect(subject, state, rulebook)).filter(
+  const attempt: Attempt = (look) => {
+    try {
+      return look();
+    } catch (error) {
+      if (!onFault) throw error;
+      onFault(error);
+      return [];
+    }
+  };
+  const sightings = DETECTORS.flatMap((detect) => attempt(() => detect(subject, state, rulebook, attempt))).filter(
     ({ rule, signal }) => paranoia >= (rulebook.rules.get(rule)?.signals[signal]?.from_paranoia ?? Infinity),
   );
   if (sightings.length === 0) return { score: 0, recommended: 'allow', conclusions: [] };

@@ -98,6 +98,8 @@ export class Enforcer {
     const deadline = (event.heldSince ?? Date.now()) + (options.settings().hold_seconds ?? DEFAULT_HOLD_SECONDS) * 1000;
     this.#record(event, { type: 'hold', finding_id, deadline: new Date(deadline).toISOString() });
     this.#settle(event, 'ask');
+    // People see a hold through the log, so nobody could answer this one.
+    if (this.#context.store.batch.isFailing) return this.#stop(event, { counts: false });
     holds.open(finding_id, deadline, (outcome) => this.#endHold(this.later(event), outcome));
     return this.pending(event, holds.waiterFor(finding_id));
   }

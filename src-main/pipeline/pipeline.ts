@@ -3,7 +3,7 @@ import { messageOf } from '../../src-shared/errors.ts';
 import type { ObservedBody, ToolCall } from '../../src-shared/events.ts';
 import type { Action } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
-import type { Intake, Observation, Source, Verdict } from '../../src-shared/observations.ts';
+import type { Intake, Observation, Source, Stage, Verdict } from '../../src-shared/observations.ts';
 import { decide } from '../engine/decide.ts';
 import { extract } from '../engine/extract.ts';
 import type { Subject } from '../engine/facts.ts';
@@ -12,6 +12,7 @@ import { isCall } from '../engine/session-state.ts';
 import { toolsToPinOf } from '../engine/tools/lasting-pins.ts';
 import { FAULT_NOTICE } from '../policy/notices.ts';
 import { failsClosed } from '../policy/policy.ts';
+import type { Policy } from '../policy/scopes.ts';
 import type { KnownEvent, Sighting } from '../store/event-log.ts';
 import type { Store } from '../store/store.ts';
 import { crossedBy, heedPrompt } from './boundaries.ts';
@@ -42,9 +43,22 @@ interface Arrival {
   startedAt: number;
 }
 
+/** Nesting too deep to write out must not keep a call from being judged. Such a call is like no other. */
+function printable(value: unknown): string {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return newEventId();
+  }
+}
+
 const answersCall = (body: ObservedBody): boolean => body.kind === 'tool_result' && body.call_id !== null;
 const toolOf = (body: ObservedBody): string | undefined => (body.kind === 'tool_call' ? body.tool : undefined);
 const passed = (eventId: string | null): Verdict => ({ eventId, recommended: 'allow', action: 'allow' });
+const unjudged = (stage: Stage, policy: Policy): Verdict =>
+  stage === 'pending' && failsClosed(policy)
+    ? { eventId: null, recommended: 'deny', action: 'deny', notice: FAULT_NOTICE }
+    : passed(null);
 
 /** The only way in: it joins witnesses, runs the engine and the policy, and writes the log. */
 export class Pipeline implements Intake {
@@ -59,10 +73,7 @@ export class Pipeline implements Intake {
     this.context = new PipelineContext(options);
     this.enforcer = new Enforcer(this.context);
     this.#store = options.store;
-    this.#store.batch.on('failed', (error) => {
-      this.context.sessions.forgetAll();
-      options.onProblem(`the log could not be written: ${messageOf(error)}`);
-    });
+    this.#store.batch.on('failed', (error) => options.onProblem(`the log could not be written: ${messageOf(error)}`));
   }
 
   submit(source: Source, observation: Observation): Verdict {
@@ -74,20 +85,22 @@ export class Pipeline implements Intake {
   }
 
   reportGap(source: Source, rawReason: string): Verdict {
-    const reason = inertLine(rawReason);
-    let policy = this.context.userPolicy();
+    let verdict = unjudged(source.stage, this.context.userPolicy());
     this.#store.batch.write(() => {
-      const session = this.#open(source, new Date().toISOString());
-      policy = this.context.policyOf(session);
-      session.record.coverage.gaps[source.observer] = reason;
-      recordIntervention(
-        this.#store.log,
-        { ...anchorNow(session.record), stage: source.stage },
-        { type: 'gap', reason },
-      );
+      verdict = this.#recordGap(this.#open(source, new Date().toISOString()), source, rawReason);
     });
-    if (source.stage !== 'pending' || !failsClosed(policy)) return passed(null);
-    return { eventId: null, recommended: 'deny', action: 'deny', notice: FAULT_NOTICE };
+    return verdict;
+  }
+
+  #recordGap(
+    session: LiveSession,
+    { observer, stage }: Pick<Source, 'observer' | 'stage'>,
+    rawReason: string,
+  ): Verdict {
+    const reason = inertLine(rawReason);
+    session.record.coverage.gaps[observer] = reason;
+    recordIntervention(this.#store.log, { ...anchorNow(session.record), stage }, { type: 'gap', reason });
+    return unjudged(stage, this.context.policyOf(session));
   }
 
   /** Denies what is held, and frees the sessions in memory. The log has them all. */
@@ -107,7 +120,7 @@ export class Pipeline implements Intake {
     const { fingerprinter } = this.context.options;
     const inputPrint =
       body.kind === 'tool_call' && !observation.judged
-        ? fingerprinter.digest(JSON.stringify([body.tool, body.input]))
+        ? fingerprinter.digest(printable([body.tool, body.input]))
         : undefined;
     const { heldSince, standsIn } = source;
     const arrival = { session, observation, sighting, timestamp, inputPrint, heldSince, standsIn, startedAt };
@@ -182,7 +195,11 @@ export class Pipeline implements Intake {
     const cwd = observation.cwd ?? session.state.directoryOf(observation.actor ?? null);
     const place = session.placeOf(this.context.options, cwd);
     const subject = this.#extract(arrival, place);
-    const verdict = this.#decide(arrival, subject, place);
+    const faults: string[] = [];
+    const decided = this.#decide(arrival, subject, place, (error) => faults.push(messageOf(error)));
+    const gap =
+      faults.length > 0 && this.#recordGap(session, sighting, `A rule failed, and the others went on: ${faults[0]}`);
+    const verdict = gap && gap.action === 'deny' && decided.action !== 'deny' ? gap : decided;
     const { body } = subject;
     if (
       body.kind === 'tool_call' &&
@@ -207,7 +224,7 @@ export class Pipeline implements Intake {
     return this.enforcer.rule(session, signals, 'tool_call', 'pending').action;
   }
 
-  #decide(arrival: Arrival, subject: Subject, place: Place): Verdict {
+  #decide(arrival: Arrival, subject: Subject, place: Place, onFault: (error: unknown) => void): Verdict {
     const { session, observation, sighting, timestamp, heldSince } = arrival;
     const { context, enforcer } = this;
     const { rulebook } = context.options.settings();
@@ -218,7 +235,7 @@ export class Pipeline implements Intake {
     // A check, or one server's share of a session, would pass for a session and mature a baseline early.
     const isHabitual = isCall(subject) && !observation.standsAlone && sighting.observer !== 'mcp';
     const habits = isHabitual ? context.learning.compare(subject, session, place, stage === 'imported') : [];
-    const judgement = decide(subject, state, { rulebook, ...policy });
+    const judgement = decide(subject, state, { rulebook, ...policy }, onFault);
     const { judged, standsAlone } = observation;
     const signals = judgement.conclusions[0]?.signals ?? [];
     const ruling = judged
@@ -260,6 +277,8 @@ export class Pipeline implements Intake {
     const { record } = session;
     const { key, parentKey, pin } = observation;
     const { id, actor, zone, body, facts } = subject;
+    const covered = { eventId: id, kind: body.kind, answersCall: answersCall(body), earlier: [] };
+    cover(record.coverage, covered, sighting, Date.now());
     log.write(record, () => {
       const namedParent = parentKey ? log.latestWithKey(record.session_id, parentKey) : undefined;
       log.append(record, {
@@ -275,8 +294,6 @@ export class Pipeline implements Intake {
         body,
         facts,
       });
-      const covered = { eventId: id, kind: body.kind, answersCall: answersCall(body), earlier: [] };
-      cover(record.coverage, covered, sighting, Date.now());
       if (pin !== undefined && sighting.stage !== 'imported') pins.set(pin, body);
       for (const [name, tool] of toolsToPinOf(subject, session.state.tools)) toolPins.set(name, tool);
     });

@@ -75,7 +75,8 @@ export class LiveSettings extends EventEmitter<SettingsEvents> {
 
   /** As they are saved, whatever the flags are. */
   get safeguards(): Safeguards {
-    return { upstreams: this.#saved.upstreams, retention_days: this.#saved.retention_days, lists: this.#lists };
+    const { upstreams, retention_days, retention_mb } = this.#saved;
+    return { upstreams, retention_days, retention_mb, lists: this.#lists };
   }
 
   /** The port cannot change while the proxy listens on it. */

@@ -2,7 +2,10 @@ import { bareUpstream, type Config } from '../../src-shared/config.ts';
 import { LIST_NAMES, type ListName, type OwnLists, UPSTREAM_NAMES } from '../../src-shared/preferences.ts';
 
 /** The saved preferences by which Ember could be blinded, or its record lost. */
-export type Safeguards = Pick<Config, 'upstreams' | 'retention_days'> & { lists: OwnLists };
+export type Safeguards = Pick<Config, 'upstreams' | 'retention_days'> & {
+  retention_mb?: number | null;
+  lists: OwnLists;
+};
 
 function listLoosenings(name: ListName, before: string[], after: string[]): string[] {
   const added = after.filter((entry) => !before.includes(entry)).map((entry) => `${entry} was added to ${name}`);
@@ -15,12 +18,14 @@ function listLoosenings(name: ListName, before: string[], after: string[]): stri
 
 /** Each way in which `after` guards less than `before`, in words that hold no credential. */
 export function loosenedSafeguards(before: Safeguards, after: Safeguards): string[] {
-  const isShorter = (after.retention_days ?? Infinity) < (before.retention_days ?? Infinity);
+  const cut = (['retention_days', 'retention_mb'] as const).filter(
+    (name) => (after[name] ?? Infinity) < (before[name] ?? Infinity),
+  );
   return [
     ...UPSTREAM_NAMES.filter((name) => before.upstreams[name] !== after.upstreams[name]).map(
       (name) => `the ${name} upstream was set to ${bareUpstream(after.upstreams[name])}`,
     ),
-    ...(isShorter ? [`retention_days was cut to ${after.retention_days}`] : []),
+    ...cut.map((name) => `${name} was cut to ${after[name]}`),
     ...LIST_NAMES.flatMap((name) => listLoosenings(name, before.lists[name].entries, after.lists[name].entries)),
   ];
 }

@@ -24,10 +24,18 @@ export class Batch extends EventEmitter<BatchEvents> {
     this.#db = db;
   }
 
+  /** Whether the last batch was lost. */
+  get isFailing(): boolean {
+    return this.#lastFailure !== undefined;
+  }
+
   /** Never throws: a failed write must not take a verdict down with it. */
   write(step: () => void): void {
     try {
-      if (!this.#timer && !this.#db.inTransaction) this.#db.exec('BEGIN');
+      if (!this.#db.inTransaction) {
+        if (this.#timer) throw new Error('SQLite rolled the batch back');
+        this.#db.exec('BEGIN');
+      }
       this.#timer ??= setTimeout(() => this.commit(), BATCH_MS);
       step();
     } catch (error) {

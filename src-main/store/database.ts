@@ -8,7 +8,10 @@ import { MIGRATIONS } from './migrations.ts';
 export type Database = Sqlite.Database;
 export type Statement<Params extends unknown[], Row = unknown> = Sqlite.Statement<Params, Row>;
 
-const fileOf = (dataDir: string): string => path.join(dataDir, 'monitor.db');
+/** The monitor is the only writer. If another program locks the log, a verdict must not wait for it. */
+const BUSY_MS = 10;
+
+export const fileOf = (dataDir: string): string => path.join(dataDir, 'monitor.db');
 
 function versionOf(db: Database): number {
   const version = Number(db.pragma('user_version', { simple: true }));
@@ -27,7 +30,7 @@ function opening(file: string, open: () => Database): Database {
   try {
     return open();
   } catch (error) {
-    throw new UserError(`cannot open ${file}: ${messageOf(error)}`);
+    throw new UserError(`cannot open ${file}: ${messageOf(error)}`, { cause: error });
   }
 }
 
@@ -40,10 +43,17 @@ export function openForWriting(dataDir: string): Database {
     // SQLite gives its journal files the mode of the database.
     closeSync(openSync(file, 'a', OWNER_ONLY_FILE));
     const db = new Sqlite(file);
-    versionOf(db);
-    db.pragma('journal_mode = WAL');
-    db.pragma('synchronous = NORMAL');
-    return migrate(db);
+    try {
+      // Only a new file can be told to give room back.
+      if (versionOf(db) === 0) db.pragma('auto_vacuum = INCREMENTAL');
+      db.pragma('journal_mode = WAL');
+      db.pragma('synchronous = NORMAL');
+      migrate(db).pragma(`busy_timeout = ${BUSY_MS}`);
+      return db;
+    } catch (error) {
+      db.close();
+      throw error;
+    }
   });
 }
 

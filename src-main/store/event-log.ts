@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import { messageOf } from '../../src-shared/errors.ts';
 import type { EventBody, EventKind, Observer, TrustZone } from '../../src-shared/events.ts';
 import { ALERT_SEVERITIES, type Action, type Triage } from '../../src-shared/findings.ts';
 import type { Stage } from '../../src-shared/observations.ts';
@@ -61,6 +62,8 @@ const insertInto = (table: string, columns: readonly string[]): string =>
 export class EventLog {
   readonly #batch: Batch;
   readonly #changed = new Map<string, SessionRecord>();
+  /** How each changed session's chain stands on disk. */
+  readonly #saved = new Map<SessionRecord, Pick<SessionRecord, 'chain_length' | 'chain_head' | 'events' | 'alerts'>>();
   readonly #keyFilters = new LRUCache<string, KeyFilter>({ max: FILTERED_SESSIONS });
   readonly #keysOf: Statement<[string], string>;
   readonly #insertEvent: Statement<Cells>;
@@ -133,9 +136,27 @@ export class EventLog {
     batch.on('committed', () => {
       const sessionIds = [...this.#changed.keys()];
       this.#changed.clear();
+      this.#saved.clear();
       if (sessionIds.length > 0) onCommitted(sessionIds);
     });
-    batch.on('failed', () => this.#changed.clear());
+    // The sessions go on from what is on disk, and their next batch tells of the loss.
+    batch.on('failed', (error) => {
+      for (const [session, saved] of this.#saved) {
+        const { gaps, observers } = Object.assign(session, saved).coverage;
+        for (const observer of observers)
+          gaps[observer] = `Part of the session could not be logged: ${messageOf(error)}.`;
+      }
+    });
+  }
+
+  unsavedSessions(): SessionRecord[] {
+    return [...this.#changed.values()];
+  }
+
+  /** For a session whose rows have been deleted. */
+  forget(sessionId: string): void {
+    this.#changed.delete(sessionId);
+    this.#keyFilters.delete(sessionId);
   }
 
   /** A session's record as the open batch has it, which is newer than its row. */
@@ -176,10 +197,10 @@ export class EventLog {
 
   /** Runs the appends of one step together: all of them reach the disk, or none. */
   write(session: SessionRecord, step: () => void): void {
-    this.#batch.write(() => {
-      this.#changed.set(session.session_id, session);
-      step();
-    });
+    const { session_id, chain_length, chain_head, events, alerts } = session;
+    this.#changed.set(session_id, session);
+    if (!this.#saved.has(session)) this.#saved.set(session, { chain_length, chain_head, events, alerts });
+    this.#batch.write(step);
   }
 
   append(session: SessionRecord, { body, facts = {}, ...event }: NewEvent): void {

@@ -8,9 +8,9 @@ import { tempDir } from './temp.ts';
 export const BIN = path.join(import.meta.dirname, '../../bin/ember-agent.cjs');
 
 /** The built `ember-agent`, in a throwaway home and a clean environment. */
-export function cliIn(home = tempDir()) {
+export function cliIn(home = tempDir(), nodeFlags = []) {
   const env = { HOME: home, PATH: '/usr/bin:/bin' };
-  const start = (args) => spawn(process.execPath, [BIN, ...args], { env, cwd: home });
+  const start = (args) => spawn(process.execPath, [...nodeFlags, BIN, ...args], { env, cwd: home });
 
   async function feed(input, ...args) {
     const child = start(args);
@@ -33,12 +33,13 @@ export function cliIn(home = tempDir()) {
       return (await exited)[0];
     };
     onTestFinished(() => stop('SIGKILL'));
-    let stderr = '';
+    let [stdout, stderr] = ['', ''];
+    child.stdout.on('data', (chunk) => (stdout += chunk));
     child.stderr.on('data', (chunk) => (stderr += chunk));
     const [banner] = await Promise.race([once(child.stdout, 'data'), exited]);
     const url = /http:\S+/.exec(banner)?.[0];
     if (!url) throw new Error(`the daemon did not start: ${stderr}`);
-    return { url, stop, stderr: () => stderr };
+    return { url, pid: child.pid, stop, stdout: () => stdout, stderr: () => stderr };
   }
 
   return { home, dataDir: path.join(home, '.ember/agent-monitor'), start, feed, run, rows, daemon };

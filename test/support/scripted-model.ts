@@ -108,6 +108,18 @@ export async function startScriptedModel() {
   return { url: `http://127.0.0.1:${server.address().port}`, requests, reply, respond, close };
 }
 
+/** For many sessions at once: each gets the block that was last set for it. It keeps no request. */
+export async function startSharedModel() {
+  const blocks = new Map();
+  const server = http.createServer((request, response) => {
+    const reply = streamOf([blocks.get(request.headers['x-claude-code-session-id'])]).join('');
+    request.resume().on('end', () => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(reply));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}`, next: (sessionId, block) => blocks.set(sessionId, block) };
+}
+
 /** Sends one request and resolves with the response as soon as its head arrives. */
 export async function open(base, { method = 'POST', path = '/v1/messages?beta=true', headers = {}, body = '' } = {}) {
   const [response] = await once(http.request(base, { method, path, headers, agent: false }).end(body), 'response');

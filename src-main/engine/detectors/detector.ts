@@ -23,4 +23,7 @@ export interface Evidence {
 }
 
 /** Pure: it reads stored facts and never the raw event, the disk or a clock. */
-export type Detector = (subject: Subject, state: SessionState, rulebook: Rulebook) => Evidence[];
+export type Detector = (subject: Subject, state: SessionState, rulebook: Rulebook, attempt?: Attempt) => Evidence[];
+
+/** Runs one rule's search, so that its fault costs no other rule. */
+export type Attempt = <Found>(look: () => Found[]) => Found[];

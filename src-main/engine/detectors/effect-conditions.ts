@@ -101,11 +101,12 @@ export const effectConditions: Detector = (
   { id, facts: { effects = [] } },
   state,
   { conditionalSignals, language },
+  attempt = (look) => look(),
 ) => {
   const evidence: Evidence[] = [];
   for (const effect of effects) {
     for (const { rule, name, signal, when } of candidatesFor(effect, conditionalSignals)) {
-      for (const hit of hitsOf(effect, when, effects)) {
+      for (const hit of attempt(() => hitsOf(effect, when, effects))) {
         const operand = hit.operand ?? effect.operands.find(({ role }) => role !== 'command');
         evidence.push({
           rule,

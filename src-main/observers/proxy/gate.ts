@@ -7,6 +7,8 @@ import { parseJson } from '../../agents/json.ts';
 import type { Finished, Protocol, Reading, ReplyCall, Slot, StreamReader } from './protocols/protocol.ts';
 
 const KEEP_ALIVE_MS = 10_000;
+/** After this many with no byte from the upstream, they would only hide a stall from the client's own timeout. */
+const MAX_KEEP_ALIVES_IN_SILENCE = 12;
 
 /** Whom the gate asks and tells. */
 export interface Referee {
@@ -102,6 +104,7 @@ export class StreamGate {
   readonly #rulings: Rulings;
   #queue: Queued[] = [];
   #keepAlive: NodeJS.Timeout | undefined;
+  #keepAlivesLeft = 0;
 
   constructor(options: GateOptions, write: (bytes: Buffer) => void) {
     this.#options = options;
@@ -111,12 +114,16 @@ export class StreamGate {
   }
 
   async push(chunk: Buffer): Promise<void> {
+    // A verdict may take minutes, and always comes.
+    this.#keepAlivesLeft = Infinity;
     await this.#admit(this.#splitter.push(chunk));
+    this.#keepAlivesLeft = MAX_KEEP_ALIVES_IN_SILENCE;
     this.#release();
   }
 
   /** The stream is over, whole or cut. A call that never finished is dropped, and what waited behind it is sent. */
   async end(): Promise<void> {
+    this.#keepAlivesLeft = Infinity;
     const last = this.#splitter.end();
     const isHalfAnEvent = last.event?.data.startsWith('{') && parseJson(last.event.data) === undefined;
     if (!isHalfAnEvent) await this.#admit([last]);
@@ -154,7 +161,10 @@ export class StreamGate {
     );
     if (output.length > 0) this.#write(output);
     if (firstHeld === -1) this.close();
-    else
-      this.#keepAlive ??= setInterval(() => this.#write(Buffer.from(this.#options.protocol.keepAlive)), KEEP_ALIVE_MS);
+    else this.#keepAlive ??= setInterval(() => this.#keepClientWaiting(), KEEP_ALIVE_MS);
+  }
+
+  #keepClientWaiting(): void {
+    if (this.#keepAlivesLeft-- > 0) this.#write(Buffer.from(this.#options.protocol.keepAlive));
   }
 }

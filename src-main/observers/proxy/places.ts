@@ -1,6 +1,9 @@
 import type { Block } from '../../agents/agent.ts';
 import { digest } from '../../agents/keys.ts';
 
+/** The names of a conversation's calls and results, by position. Looking a kept string up is quicker than a new one. */
+export type KeptNames = { type: string; id: string; name: string; firstPlace: string }[];
+
 /**
  * Names each block of a conversation, in order, by what it is and where it stands, so that the name survives a resend
  * and a restart. Calls and results have ids. Text is placed by the call before it or, before any call, by the opening
@@ -10,8 +13,11 @@ export class Places {
   readonly #counts = new Map<string, number>();
   #anchor: string;
   #opening: number | undefined;
+  readonly #kept: KeptNames;
+  #identified = 0;
 
-  constructor(actor: string | undefined) {
+  constructor(actor: string | undefined, kept: KeptNames = []) {
+    this.#kept = kept;
     this.#anchor = actor ?? '';
   }
 
@@ -22,16 +28,26 @@ export class Places {
   }
 
   add(block: Block): string {
-    const name = this.#nameOf(block);
+    const kept = block.type === 'text' ? undefined : this.#keep(block);
+    const name = kept?.name ?? this.#nameOf(block);
     const count = this.#counts.get(name) ?? 0;
     this.#counts.set(name, count + 1);
-    const place = `${name}#${count}`;
+    const place = kept && count === 0 ? kept.firstPlace : `${name}#${count}`;
     if (block.type === 'call') this.#anchor = place;
     if (block.type === 'text' && block.role === 'user') {
       this.#opening ??= block.message;
       if (block.message === this.#opening) this.#anchor = place;
     }
     return place;
+  }
+
+  #keep(block: Exclude<Block, { type: 'text' }>): KeptNames[number] {
+    const { type, id } = block;
+    const at = this.#identified++;
+    const known = this.#kept[at];
+    if (known?.id === id && known.type === type) return known;
+    const name = this.#nameOf(block);
+    return (this.#kept[at] = { type, id, name, firstPlace: `${name}#0` });
   }
 
   #nameOf(block: Block): string {

@@ -8,7 +8,7 @@ import { callKey, digest } from '../../agents/keys.ts';
 import { lastWord } from '../verdicts.ts';
 import type { AmendedBlock, Amendment } from './amend.ts';
 import type { Referee } from './gate.ts';
-import { Places } from './places.ts';
+import { type KeptNames, Places } from './places.ts';
 import type { ReplyCall } from './protocols/protocol.ts';
 import { latestRegistrationsOf } from './registrations.ts';
 import { expectClientId } from './stand-in-ids.ts';
@@ -18,6 +18,7 @@ type Seen = Map<string, string | null>;
 
 export interface Memory {
   seen: Seen;
+  names?: KeptNames;
   /** By place. Each is made again in every later request, or the provider's cache would miss. */
   amendments: Map<string, Amendment[]>;
 }
@@ -63,7 +64,7 @@ export class Turn implements Referee {
   constructor(intake: Intake, conversation: Conversation, blocks: readonly Block[], memory: Memory) {
     this.#intake = intake;
     this.#conversation = conversation;
-    this.#places = new Places(conversation.actor);
+    this.#places = new Places(conversation.actor, (memory.names ??= []));
     this.#blocks = [...blocks];
     this.#replyMessage = (blocks.at(-1)?.message ?? -1) + 1;
     this.#seen = memory.seen;
@@ -83,7 +84,7 @@ export class Turn implements Referee {
       const place = this.#places.add(block);
       if (isNotice(block)) return;
       const stage = index > lastFromModel ? 'pending' : 'past';
-      this.#once(place, () => this.#submitBlock(block, index, stage, place));
+      if (!this.#seen.has(place)) this.#once(place, () => this.#submitBlock(block, index, stage, place));
       const amendments = this.#amendments.get(place);
       if (!amendments) return;
       const before = this.#blocks

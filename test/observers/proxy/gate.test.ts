@@ -174,6 +174,15 @@ describe('holding', () => {
     expect(output()).toBe(lead + anthropic.keepAlive.repeat(4) + frames.slice(4).join(''));
   });
 
+  test("keep-alives do not hide an upstream that stalls mid-call from the client's own timeout", async () => {
+    vi.useFakeTimers();
+    onTestFinished(() => vi.useRealTimers());
+    const { push, output } = setUp();
+    await push(frames.slice(0, 6).join(''));
+    await vi.advanceTimersByTimeAsync(600_000);
+    expect(output()).toBe(lead + anthropic.keepAlive.repeat(12));
+  });
+
   test('a client that leaves during a hold is signalled to the judge, and gets no call', async () => {
     const judge = (_, signal) => new Promise((resolve) => signal.addEventListener('abort', () => resolve(ALLOW)));
     const { push, output, client, gate } = setUp({ judge });

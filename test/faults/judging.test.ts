@@ -1,0 +1,45 @@
+import { describe, expect, test } from 'vitest';
+import { loadRulebook } from '../../src-main/settings/rule-files.ts';
+import { LEAK } from '../observers/hooks/inputs.ts';
+import { startWatched, SSE } from '../observers/proxy/watched.ts';
+import { bash, openPipeline } from '../support/pipeline.ts';
+import { bash as bashBlock, frame, send, streamOf, text } from '../support/scripted-model.ts';
+
+describe('a rule that throws', () => {
+  function withBrokenRule(paranoia) {
+    const ember = openPipeline({ paranoia });
+    const rulebook = loadRulebook();
+    const when = { text: { test: () => JSON.parse('broken') } };
+    const broken = { ...rulebook.conditionalSignals[0], when };
+    ember.settings.rulebook = { ...rulebook, conditionalSignals: [broken, ...rulebook.conditionalSignals] };
+    return ember;
+  }
+
+  test('lets ordinary work pass, leaves the other rules standing, and shows in fidelity', () => {
+    const { proxy, row } = withBrokenRule(2);
+    const actions = ['npm test', 'rm -rf ~', LEAK].map((command) => proxy(bash(command, command)).action);
+    expect(actions).toEqual(['allow', 'deny', 'deny']);
+    expect(row().fidelity_reason).toContain('A rule failed');
+  });
+
+  test('stops the call from paranoia 3, and says why', () => {
+    expect(withBrokenRule(3).proxy(bash('a', 'npm test'))).toMatchObject({
+      action: 'deny',
+      notice: expect.stringContaining('Ember'),
+    });
+  });
+});
+
+describe('past a limit', () => {
+  test.each([
+    ['nesting', `{"command":${JSON.stringify(LEAK)},"x":${'['.repeat(200_000)}${']'.repeat(200_000)}}`],
+    ['length', JSON.stringify({ command: `echo ${'x'.repeat(300_000)}; ${LEAK}` })],
+  ])('the %s of a call does not get a theft through', async (_, partial_json) => {
+    const { model, client, url } = await startWatched();
+    const [start, opening, ...rest] = streamOf([bashBlock('')]);
+    const input = frame({ type: 'content_block_delta', index: 0, delta: { type: 'input_json_delta', partial_json } });
+    model.respond((response) => response.writeHead(200, SSE).end([start, opening, input, ...rest.slice(-3)].join('')));
+    const reply = String((await send(url, client.request([text('Go on.')]))).body);
+    expect([reply.includes('Ember stopped'), reply.includes('drop.example.com')]).toEqual([true, false]);
+  });
+});
