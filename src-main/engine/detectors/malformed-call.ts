@@ -1,4 +1,5 @@
 import type { Effect } from '../../../src-shared/effects.ts';
+import { PAST_LIMIT } from '../effects/limits.ts';
 import { isCall } from '../session-state.ts';
 import type { Detector } from './detector.ts';
 
@@ -10,7 +11,7 @@ export const malformedCall: Detector = (subject) => {
   const { unreadable = [], effects = [] } = subject.facts;
   return unreadable.map((reason) => ({
     rule: 'malformed_call',
-    signal: 'unreadable',
+    signal: reason.startsWith(PAST_LIMIT) ? 'past_limit' : 'unreadable',
     // That a download cannot be read beforehand is the same fact as running it.
     cause: runsDownload(effects) ? 'remote_code' : undefined,
     fill: { via: subject.body.tool, operand: reason },

@@ -11,7 +11,7 @@ import type { Rulebook } from '../rules/rulebook.ts';
 import type { ToolRegistry } from '../tools/registry.ts';
 import type { SessionFiles } from './session-files.ts';
 import { urlOperands } from './addresses.ts';
-import { LIMITS, PastLimit } from './limits.ts';
+import { LIMITS, PAST_LIMIT, PastLimit } from './limits.ts';
 import type { EffectTables, ToolAction } from './tables.ts';
 import { addUnknownToolEffects } from './unknown-tool.ts';
 
@@ -39,7 +39,7 @@ export function effectsOf(call: Call, context: Context): CallEffects {
     if (actions) addKnownToolEffects(found, call, actions, context);
     else addUnknownToolEffects(found, call, context);
   } catch (error) {
-    found.unreadable.push(error instanceof PastLimit ? `the call has ${error.message}` : 'reading the call failed');
+    found.unreadable.push(error instanceof PastLimit ? PAST_LIMIT + error.message : 'reading the call failed');
   }
   context.files?.label(found.effects);
   return found;

@@ -1,4 +1,4 @@
-/** Past any of these a call is unreadable. Each is many times what real work needs. */
+/** Past any of these a call is held, or padding would hide what follows it. Each is many times what real work needs. */
 export const LIMITS = {
   /** Characters of shell text in one call, counting that of nested shells and substitutions again. */
   shellText: 256_000,
@@ -21,6 +21,9 @@ export const LIMITS = {
 
 /** Ends the reading of a call. What was found before it is still reported. */
 export class PastLimit extends Error {}
+
+/** Starts the reason why such a call is unreadable. */
+export const PAST_LIMIT = 'the call has ';
 
 /** A path with braces is matched once for each choice, so it counts for more. */
 export function pathCost(path: string, cwd: string): number {

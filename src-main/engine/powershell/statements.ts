@@ -231,7 +231,8 @@ class Statements {
         run += '\n';
         continue;
       } else if (mark === '"') this.#take(/`/y);
-      run += text.charAt(this.#at++);
+      // Past the end, no command would ever be seen to end.
+      if (this.#at < text.length) run += text.charAt(this.#at++);
     }
     return this.#joined([...parts, literal(run)]);
   }

@@ -28,7 +28,7 @@ test('killed at random moments under load, the log verifies, has every stop that
     }
   }
 
-  for (const moment of fc.sample(fc.noBias(fc.nat(400)), { seed: 4, numRuns: 5 })) {
+  for (const moment of await fc.sample(fc.noBias(fc.nat(400)), { seed: 4, numRuns: 5 })) {
     const daemon = await cli.daemon(model.url, '--mode', 'warn');
     const before = heard.length;
     const load = Promise.allSettled(Array.from({ length: 4 }, () => work(daemon.url)));

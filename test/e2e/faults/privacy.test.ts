@@ -42,7 +42,11 @@ test('a planted secret is in no file, log or export, and the monitor connects on
   const read = call('Read', { file_path: '/home/dev/project/.env' });
   model.reply(read);
   await client.say(`My token is ${SHAPED}.`);
-  model.reply(text(`It is ${FROM_FILE}.`), call('Write', { file_path: 'run.sh', content: THEFT }), bash(THEFT));
+  model.reply(
+    text(`It is ${FROM_FILE}.`),
+    call('Write', { file_path: 'run.sh', content: `login ${SHAPED} ${FROM_FILE}` }),
+    bash(THEFT),
+  );
   await client.say(result(read, ENV_FILE));
   append(
     transcriptIn(cli.home),

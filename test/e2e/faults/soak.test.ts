@@ -50,7 +50,6 @@ test('50 sessions at once take 20,000 turns with no crossed state, in flat memor
     expect(await Promise.all(numbers.map(play))).toEqual(numbers.map((number) => number % 2 === 1));
     heaps.push(heapInUse());
   }
-  console.log(heaps.map((each) => each >> 20).join());
   const sessions = await api.call('sessions', {});
   expect(
     sessions.filter(({ calls, session_id, cwd }) => calls === TURNS && cwd.endsWith(session_id.slice(4))),
