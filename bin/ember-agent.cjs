@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // CommonJS and plain syntax, so that an old Node gets as far as saying that it is too old.
-const { existsSync } = require('fs');
+const { existsSync, realpathSync } = require('fs');
 const path = require('path');
 const { pathToFileURL } = require('url');
 
@@ -8,7 +8,6 @@ const root = path.dirname(__dirname);
 const needed = require('../package.json').engines.node.replace('>=', '');
 const isHook = process.argv[2] === 'hook' && !process.argv.some((arg) => arg === '--help' || arg === '-h');
 const bundle = path.join(root, 'dist', isHook ? 'hook.cjs' : 'cli.js');
-const checkoutNode = path.join(root, 'node_modules', 'node', 'bin', process.platform === 'win32' ? 'node.exe' : 'node');
 
 function refuse(reason) {
   console.error(`ember-agent: ${reason}`);
@@ -20,6 +19,12 @@ function refuse(reason) {
 function rankOf(version) {
   const [major, minor = 0] = version.split('.').map(Number);
   return major * 1000 + minor;
+}
+
+// The `node` package, wherever npm has put it.
+function installedNode() {
+  const program = process.platform === 'win32' ? 'node.exe' : 'node';
+  return module.paths.map((folder) => path.join(folder, 'node', 'bin', program)).find((file) => existsSync(file));
 }
 
 function rerunUnder(node) {
@@ -42,8 +47,8 @@ if (!existsSync(bundle)) {
 } else if (rankOf(process.versions.node) >= rankOf(needed)) {
   if (isHook) require(bundle);
   else void import(pathToFileURL(bundle).href);
-} else if (existsSync(checkoutNode) && checkoutNode !== process.execPath) {
-  rerunUnder(checkoutNode);
+} else if (installedNode() && realpathSync(installedNode()) !== process.execPath) {
+  rerunUnder(installedNode());
 } else {
   refuse(`Node ${needed} or newer is needed, and this is Node ${process.versions.node}.`);
 }

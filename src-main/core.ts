@@ -22,6 +22,7 @@ import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
 import { LiveSettings, type Overrides } from './settings/live-settings.ts';
 import { loosenedSafeguards } from './settings/loosened.ts';
 import { readWorkspaceSettings } from './settings/workspace-file.ts';
+import type { CarriedCli } from './setup/carried-cli.ts';
 import { isDamage, markSuspect, openOrSetAside } from './store/damage.ts';
 import { takeLock } from './store/lock.ts';
 import { Retention } from './store/retention.ts';
@@ -35,6 +36,8 @@ export interface MonitorOptions extends Overrides {
   home: string;
   env: NodeJS.ProcessEnv;
   onProblem?(line: string): void;
+  /** What hooks are to run, in a packaged app. */
+  cli?: () => Promise<CarriedCli>;
 }
 
 /** What the holder of the data folder's lock has, whether or not it observes anything. */

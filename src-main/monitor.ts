@@ -58,7 +58,11 @@ export interface Monitor {
 }
 
 /** Starts the heartbeat, and adds the methods that only a running monitor has. */
-function withOverview(core: Core, { dataDir, home, env }: MonitorOptions, parts: AsyncDisposableStack): MonitorApi {
+function withOverview(
+  core: Core,
+  { dataDir, home, env, cli }: MonitorOptions,
+  parts: AsyncDisposableStack,
+): MonitorApi {
   const { api, store, onChange } = core;
   const uptime = new Uptime(store.milestones);
   parts.defer(() => uptime.beat({ isLast: true }));
@@ -66,7 +70,7 @@ function withOverview(core: Core, { dataDir, home, env }: MonitorOptions, parts:
   const db = parts.adopt(openForReading(dataDir), (opened) => void opened.close());
   const handlers = {
     ...overviewHandlers(db, store, uptime, onChange),
-    ...connectionHandlers({ dataDir, home, env }, onChange),
+    ...connectionHandlers({ dataDir, home, env }, onChange, cli),
   };
   return {
     async call(method, params) {

@@ -6,6 +6,7 @@ export default defineConfig({
   base: './',
   plugins: [react()],
   build: {
+    license: { fileName: 'licenses.md' },
     outDir: '../dist/renderer',
     emptyOutDir: true,
     // The content security policy allows no data: address.

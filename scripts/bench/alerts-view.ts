@@ -1,23 +1,18 @@
 // Frame times while the real window scrolls through generated alerts.
 // Usage, after a build: xvfb-run -a node scripts/bench/alerts-view.ts [ALERTS]
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { _electron } from 'playwright-core';
 import { z } from 'zod';
 import { startMonitor } from '../../src-main/monitor.ts';
 import { dataDirOf } from '../../src-main/settings/data-dir.ts';
+import { ELECTRON } from '../installed-electron.ts';
+import { NO_UPSTREAM } from './harness.ts';
 
 const ALERTS = z.coerce.number().int().min(100).default(5000).parse(process.argv[2]);
-const CACHE = process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache');
-/** npm's own Electron, or else the one of install-test-desktop.sh. */
-const ELECTRON = [
-  path.join(import.meta.dirname, '../../node_modules/electron/dist/electron'),
-  path.join(CACHE, 'ember-agent-monitor/electron/electron'),
-].find((file) => existsSync(file));
 const PER_SESSION = 10;
 const FRAMES = 300;
-const NO_UPSTREAM = 'http://127.0.0.1:9';
 
 /** A transcript in which each call would send a key to a host of its own, so that no two alerts are grouped. */
 function transcript(session: number, home: string): string {

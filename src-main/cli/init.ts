@@ -3,11 +3,12 @@ import { UserError } from '../../src-shared/errors.ts';
 import { connectToMonitor } from '../control/client.ts';
 import { planInit, planUnwrap } from '../setup/init.ts';
 import { strandedWarning } from '../setup/proxy-dependents.ts';
+import { planService, SERVICE, tellServiceManager } from '../setup/service.ts';
 import { hostOptions } from './host.ts';
-import { printLine } from './output.ts';
+import { printLine, printProblem } from './output.ts';
 import { offerPlans, type PlanFlags, withPlanFlags } from './plans.ts';
 
-type InitFlags = PlanFlags & { proxy?: boolean; mcp?: boolean; unwrapMcp?: boolean };
+type InitFlags = PlanFlags & { proxy?: boolean; mcp?: boolean; unwrapMcp?: boolean; service?: boolean };
 
 async function unwrap(agents: string[], flags: PlanFlags): Promise<void> {
   const host = hostOptions();
@@ -23,16 +24,24 @@ export function registerInit(program: Command): void {
     .description('connect the installed agents to the monitor, by hooks')
     .option('--proxy', 'also send their requests through the proxy, for good')
     .option('--mcp', 'also put the MCP proxy in front of their MCP servers')
-    .addOption(new Option('--unwrap-mcp', 'only take the MCP proxy out again').conflicts(['mcp', 'proxy']))
+    .option('--service', 'also run the monitor from login on, as a systemd user unit or a launchd agent')
+    .addOption(new Option('--unwrap-mcp', 'only take the MCP proxy out again').conflicts(['mcp', 'proxy', 'service']))
     .action(async (agents: string[], flags: InitFlags) => {
       if (flags.unwrapMcp) return unwrap(agents, flags);
       const host = hostOptions();
       const plans = planInit(host, { agents, proxy: flags.proxy, mcp: flags.mcp });
+      if (flags.service) plans.push(planService(host));
       if (plans.length === 0) throw new UserError('found no agent: name one, as in "ember-agent init claude-code"');
       const changed = await offerPlans(host, plans, flags);
+      const hasService = changed.includes(SERVICE.name);
+      const leftToRun = hasService && (await tellServiceManager(host, 'start'));
+      if (leftToRun) printProblem(`the service is written but could not be started. Run: ${leftToRun}`);
       if (flags.json || changed.length === 0) return;
-      printLine(`Connected ${changed.join(', ')}, from the next session on. "ember-agent uninstall" undoes this.`);
-      if (await connectToMonitor(host.dataDir)) return;
+      const connected = changed.filter((name) => name !== SERVICE.name).join(', ');
+      if (connected)
+        printLine(`Connected ${connected}, from the next session on. "ember-agent uninstall" undoes this.`);
+      if (hasService && !leftToRun) printLine('Started the service.');
+      if (hasService || (await connectToMonitor(host.dataDir))) return;
       printLine(strandedWarning(host) ?? 'Ember is not running: start the app or "ember-agent daemon".');
     });
 }

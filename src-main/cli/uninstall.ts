@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { planServiceRemoval, SERVICE, tellServiceManager } from '../setup/service.ts';
 import { planUninstall } from '../setup/uninstall.ts';
 import { hostOptions } from './host.ts';
 import { printLine } from './output.ts';
@@ -6,14 +7,18 @@ import { offerPlans, type PlanFlags, withPlanFlags } from './plans.ts';
 
 export function registerUninstall(program: Command): void {
   withPlanFlags(program.command('uninstall'))
-    .description("take Ember out of the agents' settings; the log is kept")
+    .description("take Ember out of the agents' settings, and remove its service; the log is kept")
     .action(async (agents: string[], flags: PlanFlags) => {
       const host = hostOptions();
-      const plans = planUninstall(host, agents);
+      const plans = [...planUninstall(host, agents), ...(agents.length === 0 ? planServiceRemoval(host) : [])];
       // It only takes back our own change, so a script needs no --yes to free an agent.
       const changed = await offerPlans(host, plans, { ...flags, yes: flags.yes || !process.stdin.isTTY });
+      const hadService = changed.includes(SERVICE.name);
+      if (hadService) await tellServiceManager(host, 'stop');
       if (flags.json) return;
+      if (hadService) printLine('Removed the service.');
+      const agentNames = changed.filter((name) => name !== SERVICE.name).join(', ');
       if (plans.length === 0) printLine('Nothing to disconnect.');
-      if (changed.length > 0) printLine(`Disconnected ${changed.join(', ')}, from the next session on.`);
+      if (agentNames) printLine(`Disconnected ${agentNames}, from the next session on.`);
     });
 }

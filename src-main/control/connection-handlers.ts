@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { UserError } from '../../src-shared/errors.ts';
 import type { Change } from '../../src-shared/monitor-api.ts';
+import type { CarriedCli } from '../setup/carried-cli.ts';
 import { connectionsOf } from '../setup/connections.ts';
 import { findNode } from '../setup/find-node.ts';
 import type { SetupHost } from '../setup/host.ts';
@@ -9,14 +10,19 @@ import { applyPlan, type Plan } from '../setup/plan.ts';
 import { planUninstall } from '../setup/uninstall.ts';
 import type { Handlers } from './handlers.ts';
 
-export function connectionHandlers(host: SetupHost, onChange: (change: Change) => void): Partial<Handlers> {
+export function connectionHandlers(
+  host: SetupHost,
+  onChange: (change: Change) => void,
+  carried?: () => Promise<CarriedCli>,
+): Partial<Handlers> {
   // Each agent's latest plan. It stays here, because its writes hold the user's secrets.
   const shown = new Map<string, Plan & { id: string }>();
   return {
     agents: () => connectionsOf(host),
     async planConnection({ agent, connect }) {
-      const node = connect && process.versions.electron ? await findNode(host.env) : undefined;
-      const [plan] = connect ? planInit({ ...host, node }, { agents: [agent] }) : planUninstall(host, [agent]);
+      const launcher =
+        connect && process.versions.electron ? ((await carried?.()) ?? { node: await findNode(host.env) }) : {};
+      const [plan] = connect ? planInit({ ...host, ...launcher }, { agents: [agent] }) : planUninstall(host, [agent]);
       if (!plan) throw new UserError(`${agent} is not connected`);
       const { error, changes, notes } = plan.view;
       if (error) throw new UserError(error);

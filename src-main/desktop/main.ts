@@ -10,16 +10,28 @@ import { type MonitorFlags, withMonitorFlags } from '../cli/options.ts';
 import { printProblem } from '../cli/output.ts';
 import { connectToMonitor } from '../control/client.ts';
 import { prepareDataDir } from '../settings/data-dir.ts';
+import { type CarriedCli, cliIn, lastingCopyOf } from '../setup/carried-cli.ts';
 import { strandedWarning } from '../setup/proxy-dependents.ts';
 import { attendWhilePresent } from './attendance.ts';
 import { confineChromium } from './confinement.ts';
 import { followStartAtLogin, HIDDEN_FLAG, startsHidden } from './login.ts';
-import { notifyOfAlerts, notifyOfQuitting } from './notifications.ts';
+import { notifyOfAlerts, notifyOfNoSandbox, notifyOfQuitting } from './notifications.ts';
 import { showTray } from './tray.ts';
 import { openMainWindow } from './window.ts';
 
 const COULD_NOT_START = 2;
 const QUIT_DEADLINE_MS = 3000;
+const UNSANDBOXED =
+  "Ember's window is running without Chromium's sandbox. The .deb can keep it on, for a user other than root.";
+
+function carriedCli(dataDir: string): (() => Promise<CarriedCli>) | undefined {
+  if (!app.isPackaged) return undefined;
+  const root = path.join(process.resourcesPath, 'cli');
+  // At once, so that the hooks of an earlier version are brought up to date.
+  const cli = process.env.APPIMAGE ? lastingCopyOf(root, dataDir) : Promise.resolve(cliIn(root));
+  cli.catch((error: unknown) => printProblem(messageOf(error)));
+  return () => cli;
+}
 
 /** The daemon's flags, picked out from among Chromium's switches. */
 function monitorFlags(): MonitorFlags {
@@ -66,7 +78,12 @@ async function start(): Promise<void> {
 
   await app.whenReady();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.quit());
-  const monitor = await attachOrHost({ ...options, ...flags });
+  const monitor = await attachOrHost({ ...options, ...flags, cli: carriedCli(options.dataDir) });
+  // An AppImage's own launcher adds the switch, without a word, where user namespaces are restricted.
+  if (app.isPackaged && app.commandLine.hasSwitch('no-sandbox')) {
+    printProblem(UNSANDBOXED);
+    notifyOfNoSandbox(UNSANDBOXED);
+  }
   closeBeforeExit(monitor);
 
   // The control socket leads past the demo, to the user's own monitor.

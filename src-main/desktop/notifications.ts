@@ -78,3 +78,7 @@ export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId
 export function notifyOfQuitting(warning: string): void {
   new Notification({ title: 'Ember has quit', body: notificationBody(warning, platform), urgency: 'critical' }).show();
 }
+
+export function notifyOfNoSandbox(body: string): void {
+  new Notification({ title: 'Ember is not sandboxed', body, urgency: 'critical' }).show();
+}

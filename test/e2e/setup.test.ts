@@ -1,10 +1,13 @@
 import { execSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
+import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { CLAUDE, CODEX, CONFIG, userWith } from '../setup/user.ts';
 import { cliIn } from '../support/cli.ts';
+import { background } from '../support/desktop-process.ts';
+import { NO_UPSTREAM } from '../support/monitor.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
 
 const STRANDED = 'Claude Code cannot reach a model while Ember is not running';
@@ -98,3 +101,21 @@ test('doctor names each fault with its fix', async () => {
   );
   expect((await cli.run('doctor')).code).toBe(1);
 });
+
+test.runIf(process.platform === 'linux')(
+  'init --service writes a unit whose command is the daemon, and uninstall removes it',
+  async () => {
+    const cli = cliIn();
+    const unit = path.join(cli.home, '.config/systemd/user/ember-agent.service');
+    // The clean environment names no bus, so no real service manager is reached.
+    const { code, stderr } = await cli.run('init', '--service', '--yes');
+    expect([code, stderr]).toEqual([0, expect.stringContaining('Run: systemctl --user enable')]);
+    const command = /^ExecStart=(.*)/m.exec(readFileSync(unit, 'utf8'))[1];
+    const daemon = background('/bin/sh', ['-c', `exec ${command} --port 0 --upstream ${NO_UPSTREAM}`], {
+      HOME: cli.home,
+    });
+    await daemon.printed(/Ember is watching/);
+    expect((await cli.run('uninstall')).stdout).toContain('Removed the service');
+    expect(existsSync(unit)).toBe(false);
+  },
+);

@@ -1,0 +1,58 @@
+# Build each platform on itself: the Node that is carried is the build machine's, from the `node` package.
+appId: dev.ember.agent-monitor
+copyright: MIT licence
+icon: assets/icon.png
+directories:
+  output: release
+  buildResources: packaging
+publish: null
+
+# better-sqlite3 brings its own binaries, and every other package is in the bundles.
+npmRebuild: false
+files:
+  - dist
+  - rules
+  - assets/*.png
+  - LICENSE
+  - "!node_modules/**/*"
+  - node_modules/**/{LICENSE,LICENCE}*
+  - node_modules/better-sqlite3/{package.json,lib/**,prebuilds/${platform}-${arch}.node}
+asarUnpack: ["**/*.node"]
+
+# Adds the CLI with a real Node, which starts a hook faster than Electron and lets the runAsNode fuse stay off.
+afterPack: scripts/carry-cli.ts
+
+electronFuses:
+  runAsNode: false
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+  grantFileProtocolExtraPrivileges: false
+  resetAdHocDarwinSignature: true
+
+mac:
+  target: dmg
+  category: public.app-category.developer-tools
+  hardenedRuntime: true
+  extendInfo:
+    LSUIElement: true
+
+linux:
+  target: [deb, AppImage]
+  executableName: ember-agent-monitor
+  category: Development
+  maintainer: Ember Agent Monitor contributors
+  synopsis: Stops an AI coding agent's injected or dangerous calls
+deb:
+  # Ubuntu 24.04 grants the user namespaces of Chromium's sandbox only to a program with an AppArmor profile.
+  appArmorProfile: packaging/apparmor-profile
+  fpm: [packaging/deb/ember-agent=/usr/bin/ember-agent]
+appImage:
+  # The default is --no-sandbox.
+  executableArgs: []
+
+win:
+  target: nsis
+nsis:
+  perMachine: false

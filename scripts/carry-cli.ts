@@ -1,0 +1,22 @@
+// electron-builder's afterPack step. Its own extraResources would take these files out of the app's archive.
+import { cpSync, globSync } from 'node:fs';
+import path from 'node:path';
+import type { AfterPackContext } from 'electron-builder';
+
+const root = path.dirname(import.meta.dirname);
+const SQLITE = 'node_modules/better-sqlite3';
+
+export default function carryCli({ appOutDir, electronPlatformName, packager }: AfterPackContext): void {
+  if (electronPlatformName !== process.platform)
+    throw new Error("Build on the target's own system: its Node is carried along.");
+  const cli = path.join(packager.getResourcesDir(appOutDir), 'cli');
+  const carry = (from: string, to = from): void =>
+    cpSync(path.join(root, from), path.join(cli, to), { recursive: true });
+  for (const name of ['bin', 'dist', 'rules', 'package.json']) carry(name);
+  for (const name of ['package.json', 'LICENSE', 'lib', `prebuilds/${process.platform}-${process.arch}.node`])
+    carry(`${SQLITE}/${name}`);
+  carry('node_modules/node/bin', '.');
+  for (const file of globSync('node_modules/node/node_modules/node-*{64,86}/LICENSE', { cwd: root }))
+    carry(file, 'LICENSE.node');
+  carry('packaging/cli', '.');
+}
