@@ -10,6 +10,8 @@ import { LiveSession } from './live-session.ts';
 import { shortId } from './recorder.ts';
 
 const MAX_SESSIONS_IN_MEMORY = 64;
+/** History comes a session at a time, and must not push the running ones out of memory. */
+const MAX_IMPORTED_IN_MEMORY = 4;
 const IDLE_MS = 30 * 60_000;
 /** Two observers' accounts of one session start within this of each other. */
 const SAME_START_MS = 2 * 60_000;
@@ -46,6 +48,9 @@ export class LiveSessions {
     updateAgeOnGet: true,
   });
 
+  /** Those that are in memory only for an import, oldest first. */
+  readonly #imported = new Set<string>();
+
   constructor(store: Store, rulebook: () => Rulebook) {
     this.#store = store;
     this.#rulebook = rulebook;
@@ -53,8 +58,11 @@ export class LiveSessions {
 
   open(source: Source, timestamp: string, observation?: Observation): LiveSession {
     const ref = source.session;
-    let session = this.#sessions.get(ref.id) ?? this.#find(source, timestamp);
+    const known = this.#sessions.get(ref.id);
+    let session = known ?? this.#find(source, timestamp);
     const { record } = session;
+    if (source.stage !== 'imported') this.#imported.delete(record.session_id);
+    else if (!known && record.session_id === ref.id) this.#noteImported(ref.id);
     record.cwd ??= ref.cwd ?? null;
     record.home ??= ref.home ?? null;
     record.model ??= ref.model ?? null;
@@ -85,6 +93,13 @@ export class LiveSessions {
 
   forgetAll(): void {
     this.#sessions.clear();
+  }
+
+  #noteImported(sessionId: string): void {
+    const [oldest = ''] = this.#imported.add(sessionId);
+    if (this.#imported.size <= MAX_IMPORTED_IN_MEMORY) return;
+    this.#imported.delete(oldest);
+    this.forget(oldest);
   }
 
   #stored(sessionId: string): SessionRecord | undefined {

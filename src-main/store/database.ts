@@ -10,6 +10,8 @@ export type Statement<Params extends unknown[], Row = unknown> = Sqlite.Statemen
 
 /** The monitor is the only writer. If another program locks the log, a verdict must not wait for it. */
 const BUSY_MS = 10;
+/** The system caches the file too. */
+const CACHE_KIB = 4096;
 
 export const fileOf = (dataDir: string): string => path.join(dataDir, 'monitor.db');
 
@@ -48,6 +50,7 @@ export function openForWriting(dataDir: string): Database {
       if (versionOf(db) === 0) db.pragma('auto_vacuum = INCREMENTAL');
       db.pragma('journal_mode = WAL');
       db.pragma('synchronous = NORMAL');
+      db.pragma(`cache_size = -${CACHE_KIB}`);
       migrate(db).pragma(`busy_timeout = ${BUSY_MS}`);
       return db;
     } catch (error) {

@@ -1,19 +1,18 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { SessionRow } from '../../src-shared/sessions.ts';
 import { Placeholder } from '../ui/placeholder.tsx';
 import { SessionDetail } from './session-detail.tsx';
 import { SessionList } from './session-list.tsx';
+import type { SessionPages } from './use-sessions.ts';
 import { Welcome } from './welcome.tsx';
 import './sessions.css';
-
-const PAGE = 200;
 
 export interface SessionFocus {
   sessionId: string;
   findingId?: string;
 }
 
-interface Props {
+interface Props extends Omit<SessionPages, 'query'> {
   sessions: SessionRow[];
   demo: boolean;
   /** Undefined until the user picks a session; the most recently active one is shown meanwhile. */
@@ -21,8 +20,7 @@ interface Props {
   onFocus: (focus: SessionFocus) => void;
 }
 
-export function SessionsView({ sessions, demo, focus, onFocus }: Props): ReactNode {
-  const [limit, setLimit] = useState(PAGE);
+export function SessionsView({ sessions, limit, showMore, demo, focus, onFocus }: Props): ReactNode {
   const current = sessions.find((session) => session.session_id === focus?.sessionId) ?? sessions[0];
   if (!current) return demo ? <Placeholder icon="play" title="The demo is starting…" /> : <Welcome />;
 
@@ -33,7 +31,7 @@ export function SessionsView({ sessions, demo, focus, onFocus }: Props): ReactNo
         sessions={sessions.filter((session, index) => index < limit || session === current)}
         current={current}
         onPick={(picked) => onFocus({ sessionId: picked })}
-        onMore={sessions.length > limit ? () => setLimit(limit + PAGE) : undefined}
+        onMore={sessions.length > limit ? showMore : undefined}
       />
       <SessionDetail
         key={sessionId}

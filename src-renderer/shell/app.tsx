@@ -6,6 +6,7 @@ import { RulesView } from '../rules/rules-view.tsx';
 import { SettingsView } from '../settings/settings-view.tsx';
 import { useConnection, useLink, useQuery } from '../monitor/hooks.ts';
 import { type SessionFocus, SessionsView } from '../sessions/sessions-view.tsx';
+import { useSessions } from '../sessions/use-sessions.ts';
 import { Outdated, Pending, Placeholder } from '../ui/placeholder.tsx';
 import { Banners } from './banners.tsx';
 import { CrashBoundary } from './crash-boundary.tsx';
@@ -28,10 +29,10 @@ export function App(): ReactNode {
   const connection = useConnection();
   const link = useLink();
   const status = useQuery('status', {});
-  const sessions = useQuery('sessions', {});
+  const [sessionFocus, setSessionFocus] = useState<SessionFocus>();
+  const { query: sessions, ...paging } = useSessions(sessionFocus?.sessionId);
   const unseenAlerts = useQuery('unseenAlerts', {});
   const { view, setView, awaySince } = useView(sessions.data, status.data?.demo ?? false);
-  const [sessionFocus, setSessionFocus] = useState<SessionFocus>();
   const [alertId, setAlertId] = useState<string>();
 
   useEffect(
@@ -76,7 +77,13 @@ export function App(): ReactNode {
     }
     if (!sessions.data) return <Pending query={sessions} subject="sessions" />;
     return (
-      <SessionsView sessions={sessions.data} demo={status.data.demo} focus={sessionFocus} onFocus={setSessionFocus} />
+      <SessionsView
+        sessions={sessions.data}
+        {...paging}
+        demo={status.data.demo}
+        focus={sessionFocus}
+        onFocus={setSessionFocus}
+      />
     );
   }
 

@@ -22,6 +22,7 @@ export function cuesIn(folded: string, tables: TextTables, isToolDefinition: boo
     let isClauseStart: boolean | undefined;
     for (const phrase of tables.phrasesFrom(word)) {
       const { expression, opensClause, cue: kind } = phrase;
+      if (pointsOf(phrase) === 0) continue;
       CLAUSE_START.lastIndex = start;
       if (opensClause && !(isClauseStart ??= CLAUSE_START.test(folded))) continue;
       expression.lastIndex = start;
@@ -45,5 +46,5 @@ export function cuesIn(folded: string, tables: TextTables, isToolDefinition: boo
       } else from = near ? hit + REGEX_REACH / 2 : folded.length;
     }
   }
-  return cues.filter(({ points }) => points > 0).sort((a, b) => a.start - b.start);
+  return cues.sort((a, b) => a.start - b.start);
 }

@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { type FSWatcher, watch } from 'chokidar';
 import { LRUCache } from 'lru-cache';
 import { codeOf, messageOf } from '../../../src-shared/errors.ts';
-import { walk } from './walk.ts';
+import { type Listings, walk } from './walk.ts';
 
 /** Folders that are watched besides the root. The others are left to the sweep. */
 export const WATCHED_FOLDERS = 32;
@@ -12,7 +12,7 @@ const SLICE_MS = 10;
 /** A sweep rests this many times as long as it worked, which keeps it near 0.25% of a core. */
 const REST_FACTOR = 400;
 const MIN_REST_MS = 500;
-const MAX_REST_MS = 60_000;
+const MAX_REST_MS = 90_000;
 
 const isTranscript = (name: string): boolean => name.endsWith('.jsonl');
 
@@ -34,6 +34,7 @@ export class ChangeFinder {
   readonly #watches = new LRUCache<string, FSWatcher>({ max: WATCHED_FOLDERS, dispose: (old) => void old.close() });
   readonly #reported = new Set<string>();
   readonly #versions = new Map<string, string>();
+  readonly #listings: Listings = new Map();
   #rootWatch: FSWatcher | undefined;
   #sweeping: Promise<void>;
   #timer: NodeJS.Timeout | undefined;
@@ -60,7 +61,7 @@ export class ChangeFinder {
     const gone = new Set(this.#versions.keys());
     let worked = 0;
     let sliceStart = performance.now();
-    for (const found of walk(root, isTranscript)) {
+    for (const found of walk(root, isTranscript, new Set(), this.#listings)) {
       if (found.type === 'file') {
         gone.delete(found.path);
         this.#check(found.path, found.stats);
@@ -79,6 +80,7 @@ export class ChangeFinder {
     }
     worked += performance.now() - sliceStart;
     for (const file of gone) this.#versions.delete(file);
+    if (gone.size > 0) this.#listings.clear();
     for (const [folder] of [...lastUse].sort((a, b) => a[1] - b[1]).slice(-WATCHED_FOLDERS)) this.#keepWatched(folder);
     this.#isFirstSweep = false;
     if (this.#isClosing) return;

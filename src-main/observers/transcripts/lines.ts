@@ -4,7 +4,7 @@ import { giveWay, isSliceOver } from '../right-of-way.ts';
 /** A longer line is skipped and reported as a gap. */
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 128 * 1024;
 const NEWLINE = 0x0a;
 
 export interface Line {
