@@ -20,7 +20,7 @@ function capYoungGeneration(): void {
 
 /** V8 sizes its heap by the machine's memory and gives little back unasked, which suits no program that stays on. */
 export function keepHeapLean(): void {
-  setFlagsFromString('--heap-growing-percent=70');
+  setFlagsFromString('--heap-growing-percent=60');
   capYoungGeneration();
   setFlagsFromString('--expose-gc');
   const collect: NodeJS.GCFunction = runInNewContext('gc');

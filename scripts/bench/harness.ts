@@ -41,7 +41,10 @@ export async function startServer(
   const child = spawn(process.execPath, [...process.execArgv, ...args], { env: { HOME: home } });
   const exited = once(child, 'exit');
   child.stderr.pipe(process.stderr);
-  parts.defer(async () => void (child.kill(), await exited));
+  parts.defer(async () => {
+    child.kill();
+    await exited;
+  });
   const url = /http:\S+/.exec(String(await Promise.race([once(child.stdout, 'data'), exited])))?.[0];
   if (!url) throw new Error(`${args.join(' ')} did not start`);
   return { url, child };

@@ -63,6 +63,13 @@ export function plainText(kind: 'user_prompt' | 'model_text' | 'subagent_invocat
   return text ? [{ kind, text }] : [];
 }
 
+/** The end of a turn or a session, in the format below. Any other hook gives nothing. */
+export function endings(input: JsonObject): Observation[] {
+  if (input.hook_event_name === 'SessionEnd') return [sessionEnd(input)];
+  const endsTurn = input.hook_event_name === 'Stop' || input.hook_event_name === 'SubagentStop';
+  return endsTurn ? textsOfTurn(plainText('model_text', input.last_assistant_message), undefined) : [];
+}
+
 /** Claude Code's format, which Codex has adopted. */
 export const preToolUseFormat = (
   agent: string,

@@ -2,22 +2,15 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import type { Paranoia } from '../../src-shared/config.ts';
 import { UserError } from '../../src-shared/errors.ts';
-import type { FindingRow } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { scriptOf } from '../bench/examples.ts';
 import { rehearse } from '../bench/rehearse.ts';
+import { decisionFor } from '../observers/check-api/advice.ts';
 import { followLinks } from '../pipeline/follow-links.ts';
 import { loadConfig, loadUserRulebook } from '../settings/config-file.ts';
 import { hostOptions } from './host.ts';
 import { withJson, withParanoia } from './options.ts';
 import { printJson, printLine } from './output.ts';
-
-function decisionOf(findings: FindingRow[]): 'allow' | 'review' | 'deny' {
-  const recommended = findings[0]?.recommended ?? 'allow';
-  if (recommended === 'deny') return 'deny';
-  // What could not be read is never called clean.
-  return recommended !== 'allow' || findings.some(({ rule_id }) => rule_id === 'malformed_call') ? 'review' : 'allow';
-}
 
 function check(command: string, options: { cwd?: string; json?: boolean; paranoia?: Paranoia }): void {
   if (command.trim() === '') throw new UserError('the command to check is empty');
@@ -30,7 +23,10 @@ function check(command: string, options: { cwd?: string; json?: boolean; paranoi
   };
   const script = scriptOf(command, home, path.resolve(options.cwd ?? '.'));
   const findings = rehearse(script, settings, followLinks).steps.flatMap((step) => step.findings);
-  const decision = decisionOf(findings);
+  const decision = decisionFor(
+    findings[0]?.recommended ?? 'allow',
+    findings.some(({ rule_id }) => rule_id === 'malformed_call'),
+  );
   if (decision !== 'allow') process.exitCode = 1;
 
   const { score = 0, summary = null, signals = [] } = findings[0] ?? {};

@@ -1,14 +1,11 @@
-import { hash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import type { MonitorApi } from '../../src-shared/monitor-api.ts';
+import { bearsToken } from '../observers/local-routes.ts';
 import { dispatch, type Reply } from './dispatch.ts';
 
 const MAX_REQUEST_BYTES = 64 * 2 ** 20;
 const MAX_UNREAD_BYTES = 4 * 2 ** 20;
-
-const sameText = (a: string, b: string): boolean =>
-  timingSafeEqual(hash('sha256', a, 'buffer'), hash('sha256', b, 'buffer'));
 
 function send(response: ServerResponse, status: number, reply: Reply): void {
   response.writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' });
@@ -38,7 +35,7 @@ async function answer(api: MonitorApi, request: IncomingMessage, response: Serve
 /** Serves `POST /api/<method>` and `GET /api/changes` to the bearer of `token`. */
 export function apiHandler(api: MonitorApi, token: string): RequestListener {
   return (request, response) => {
-    if (!sameText(request.headers.authorization ?? '', `Bearer ${token}`)) {
+    if (!bearsToken(request, token)) {
       send(response, 401, { error: 'the token is missing or wrong' });
     } else if (request.method === 'GET' && request.url === '/api/changes') streamChanges(api, response);
     else if (request.method === 'POST' && request.url?.startsWith('/api/')) void answer(api, request, response);

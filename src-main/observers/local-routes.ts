@@ -24,8 +24,10 @@ export const firstOf =
   (request, response) =>
     routes.some((route) => route(request, response));
 
-const sameText = (a: string, b: string): boolean =>
-  timingSafeEqual(hash('sha256', a, 'buffer'), hash('sha256', b, 'buffer'));
+export const bearsToken = (
+  { headers: { authorization = '' } }: Pick<IncomingMessage, 'headers'>,
+  token: string,
+): boolean => timingSafeEqual(hash('sha256', authorization, 'buffer'), hash('sha256', `Bearer ${token}`, 'buffer'));
 
 function refuseInText(response: ServerResponse, status: number, line: string): void {
   response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(line);
@@ -34,7 +36,7 @@ function refuseInText(response: ServerResponse, status: number, line: string): v
 function objectionTo({ method, headers }: IncomingMessage, endpoint: Endpoint): [number, string] | undefined {
   const { token, maxBytes = MAX_INPUT_BYTES } = endpoint;
   const length = method === 'GET' ? 0 : Number(headers['content-length']);
-  if (token !== undefined && !sameText(headers.authorization ?? '', `Bearer ${token}`)) {
+  if (token !== undefined && !bearsToken({ headers }, token)) {
     return [401, 'the token is missing or wrong'];
   }
   if (method !== endpoint.method) return [405, `this route takes a ${endpoint.method}`];

@@ -1,47 +1,32 @@
 import { EventEmitter } from 'node:events';
 import { messageOf } from '../../src-shared/errors.ts';
-import type { ObservedBody, ToolCall } from '../../src-shared/events.ts';
+import type { ToolCall } from '../../src-shared/events.ts';
 import type { Action } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import type { Intake, Observation, Source, Stage, Verdict } from '../../src-shared/observations.ts';
 import { decide } from '../engine/decide.ts';
-import { extract } from '../engine/extract.ts';
 import type { Subject } from '../engine/facts.ts';
 import type { Place } from '../engine/place.ts';
 import { isCall } from '../engine/session-state.ts';
-import { toolsToPinOf } from '../engine/tools/lasting-pins.ts';
 import { FAULT_NOTICE } from '../policy/notices.ts';
 import { failsClosed } from '../policy/policy.ts';
 import type { Policy } from '../policy/scopes.ts';
-import type { KnownEvent, Sighting } from '../store/event-log.ts';
+import type { KnownEvent } from '../store/event-log.ts';
 import type { Store } from '../store/store.ts';
-import { crossedBy, heedPrompt } from './boundaries.ts';
+import { appendArrival } from './append.ts';
+import { type Arrival, passed, toolOf } from './arrival.ts';
+import { heedPrompt } from './boundaries.ts';
 import { type StreamedCall, streamedCallOf } from './call-feed.ts';
-import { circumstancesOf } from './circumstances.ts';
 import { PipelineContext, type PipelineOptions } from './context.ts';
-import { cover } from './coverage.ts';
-import { briefOf, type Case, Enforcer } from './enforcer.ts';
-import { honeytokenIn } from './honeytokens.ts';
+import { Enforcer } from './enforcer.ts';
 import { join } from './join.ts';
+import { reuseVerdict, witness } from './known-events.ts';
 import { Launches } from './launches.ts';
 import type { LiveSession } from './live-session.ts';
-import { servicesOf } from './own-services.ts';
 import { anchorNow, findingsOf, newEventId, recordFindings, recordIntervention } from './recorder.ts';
 import { afterOpinion, audit } from './second-opinion.ts';
 import { standInFor } from './stand-in.ts';
-
-/** One observation on its way through. */
-interface Arrival {
-  session: LiveSession;
-  observation: Observation;
-  sighting: Sighting;
-  timestamp: string;
-  inputPrint?: string;
-  heldSince?: number;
-  standsIn?: boolean;
-  /** On the clock of `performance.now()`. */
-  startedAt: number;
-}
+import { subjectOf } from './subject.ts';
 
 /** Nesting too deep to write out must not keep a call from being judged. Such a call is like no other. */
 function printable(value: unknown): string {
@@ -52,9 +37,6 @@ function printable(value: unknown): string {
   }
 }
 
-const answersCall = (body: ObservedBody): boolean => body.kind === 'tool_result' && body.call_id !== null;
-const toolOf = (body: ObservedBody): string | undefined => (body.kind === 'tool_call' ? body.tool : undefined);
-const passed = (eventId: string | null): Verdict => ({ eventId, recommended: 'allow', action: 'allow' });
 const unjudged = (stage: Stage, policy: Policy): Verdict =>
   stage === 'pending' && failsClosed(policy)
     ? { eventId: null, recommended: 'deny', action: 'deny', notice: FAULT_NOTICE }
@@ -137,8 +119,8 @@ export class Pipeline implements Intake {
       session.aliasCall(body.call_id, (joined.as !== 'new' && joined.event.call_id) || body.call_id);
     }
     if (joined.as === 'new') return this.#judge(arrival);
-    if (joined.as === 'witness') this.#witness(arrival, joined.event);
-    return this.#reuseVerdict(arrival, joined.event);
+    if (joined.as === 'witness') witness(arrival, joined.event, this.context);
+    return reuseVerdict(arrival, joined.event, this.context, this.enforcer);
   }
 
   #open(source: Source, timestamp: string, observation?: Observation): LiveSession {
@@ -154,47 +136,13 @@ export class Pipeline implements Intake {
     return session;
   }
 
-  #extract({ session, observation, sighting }: Arrival, place: Place): Subject {
-    const { body, pin } = observation;
-    const actor = observation.actor ?? null;
-    const { fingerprinter } = this.context.options;
-    const { rulebook, upstreams } = this.context.options.settings();
-    const raw = { id: newEventId(), actor, body, circumstances: circumstancesOf(body, session, this.#store) };
-    const pinned = pin === undefined ? undefined : this.#store.pins.get(pin);
-    const subject = extract(raw, {
-      rulebook,
-      state: session.state,
-      place,
-      fingerprinter,
-      pinned,
-      toolPins: this.#store.toolPins,
-    });
-    const services = servicesOf(subject.body, upstreams);
-    if (services.length > 0) subject.facts.services = services;
-    const audited = this.context.options.audit?.(subject);
-    if (audited) subject.facts.audit = audited;
-    if (body.kind !== 'tool_call') return subject;
-    // The MCP proxy hears no prompts, so it cannot say that a tool's ordinary job was not asked for.
-    if (sighting.observer === 'mcp' && session.state.user.isEmpty) {
-      for (const effect of subject.facts.effects ?? []) if (effect.act) delete effect.asked;
-    }
-    const { state, boundaries, streak } = session.record.standing;
-    const crossed = crossedBy(subject, boundaries, rulebook);
-    const honeytoken = honeytokenIn(body, subject, this.context);
-    if (honeytoken) subject.facts.honeytoken = honeytoken;
-    if (streak.length > 0) subject.facts.denied_in_a_row = streak.length;
-    if (crossed.length > 0) subject.facts.crossed = crossed;
-    if (state !== 'active' && sighting.stage === 'pending') subject.facts.standing = state;
-    return subject;
-  }
-
   #judge(arrival: Arrival): Verdict {
     const { session, observation, sighting, timestamp } = arrival;
     // The workspace's file is read again for each turn.
     if (observation.body.kind === 'user_prompt') session.workspaceSettings = undefined;
     const cwd = observation.cwd ?? session.state.directoryOf(observation.actor ?? null);
     const place = session.placeOf(this.context.options, cwd);
-    const subject = this.#extract(arrival, place);
+    const subject = subjectOf(arrival, place, this.context);
     const faults: string[] = [];
     const decided = this.#decide(arrival, subject, place, (error) => faults.push(messageOf(error)));
     const gap =
@@ -218,7 +166,7 @@ export class Pipeline implements Intake {
   /** What would be done about another call in this one's place. Nothing is recorded. */
   #actionOn(call: ToolCall, arrival: Arrival, place: Place): Action {
     const { session, observation } = arrival;
-    const subject = this.#extract({ ...arrival, observation: { ...observation, body: call } }, place);
+    const subject = subjectOf({ ...arrival, observation: { ...observation, body: call } }, place, this.context);
     const settings = { rulebook: this.context.options.settings().rulebook, ...this.context.policyOf(session) };
     const signals = decide(subject, session.state, settings).conclusions[0]?.signals ?? [];
     return this.enforcer.rule(session, signals, 'tool_call', 'pending').action;
@@ -254,7 +202,7 @@ export class Pipeline implements Intake {
         : undefined;
 
     const anchor = { session: record, eventId: id, actor, zone, stage, timestamp };
-    this.#append(arrival, subject);
+    appendArrival(arrival, subject, this.#store);
     session.absorb(subject, rulebook);
     if (isHabitual && judgement.recommended === 'allow' && !judged) context.learning.learn(subject, habits, session);
     if (stage !== 'imported' && ruling.action !== 'deny' && !standsAlone) this.#launches.note(subject, session);
@@ -270,71 +218,5 @@ export class Pipeline implements Intake {
     }
     if (asked) void audit(context, record.session_id, id, asked);
     return event ? enforcer.carryOut(event, ruling) : passed(id);
-  }
-
-  #append({ session, observation, sighting, timestamp, inputPrint, startedAt }: Arrival, subject: Subject): void {
-    const { log, pins, toolPins } = this.#store;
-    const { record } = session;
-    const { key, parentKey, pin } = observation;
-    const { id, actor, zone, body, facts } = subject;
-    const covered = { eventId: id, kind: body.kind, answersCall: answersCall(body), earlier: [] };
-    cover(record.coverage, covered, sighting, Date.now());
-    log.write(record, () => {
-      const namedParent = parentKey ? log.latestWithKey(record.session_id, parentKey) : undefined;
-      log.append(record, {
-        event_id: id,
-        timestamp,
-        parent_event_id: namedParent ?? session.causeOf(subject) ?? null,
-        trust_zone: zone,
-        actor,
-        key,
-        ...sighting,
-        input_print: inputPrint ?? null,
-        latency_us: Math.round((performance.now() - startedAt) * 1000),
-        body,
-        facts,
-      });
-      if (pin !== undefined && sighting.stage !== 'imported') pins.set(pin, body);
-      for (const [name, tool] of toolsToPinOf(subject, session.state.tools)) toolPins.set(name, tool);
-    });
-  }
-
-  #witness({ session: { record }, observation: { body }, sighting, timestamp }: Arrival, event: KnownEvent): void {
-    // A later observer may lower an event's trust, and never raise it.
-    const demoted = event.trust_zone === 'user_input' && body.kind !== 'user_prompt';
-    this.#store.log.write(record, () => {
-      const corrected_zone = demoted ? 'workspace_local' : null;
-      this.#store.log.witness(record, { event_id: event.event_id, timestamp, ...sighting, corrected_zone });
-      const covered = { eventId: event.event_id, kind: event.kind, answersCall: answersCall(body) };
-      cover(record.coverage, { ...covered, earlier: event.sightings }, sighting, Date.now());
-    });
-    if (demoted) this.context.sessions.forget(record.session_id);
-  }
-
-  /** An event is judged once, and ruled on by the first observer that can act. Only a person changes that. */
-  #reuseVerdict(
-    { session, observation: { body }, sighting, timestamp, heldSince }: Arrival,
-    known: KnownEvent,
-  ): Verdict {
-    const { event_id: eventId, actor, trust_zone: zone } = known;
-    const { stage, observer } = sighting;
-    // The proxy asks about history too, since it must repeat each rewrite for good.
-    const lead = stage === 'pending' || observer === 'proxy' ? this.#store.queries.leadFinding(eventId) : undefined;
-    if (!lead) return passed(eventId);
-    const { recommended, action, notice, finding_id } = lead;
-    const stored = { eventId, recommended, action, lead: briefOf(lead), ...(notice && { notice }) };
-    if (stage !== 'pending' || action === 'warn' || action === 'withhold') return stored;
-
-    const anchor = { session: session.record, eventId, actor, zone, stage, timestamp };
-    const event: Case = { anchor, lead, tool: toolOf(body), heldSince };
-    // The redacted arguments were for the first observer. Another would run the call whole.
-    if (action === 'redact') return this.enforcer.pending(event, undefined);
-    // A hold that is not open any more died with the monitor, and stays denied.
-    if (action === 'ask') return this.enforcer.pending(event, this.context.holds.waiterFor(finding_id));
-    const ruling = this.enforcer.rule(session, lead.signals, known.kind, stage);
-    const wasGated = known.sightings.some((each) => each.stage === 'pending');
-    const isNews = wasGated ? action === 'deny' && ruling.allowedBy.length > 0 : ruling.action !== action;
-    if (isNews) return this.enforcer.carryOut(event, ruling);
-    return action === 'deny' ? { ...this.enforcer.pending(event, undefined), ...stored } : stored;
   }
 }

@@ -1,5 +1,6 @@
 import { chromium } from 'playwright-core';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { append, callLine, prompt } from '../observers/transcripts/records.ts';
 import { BIN, cliIn } from '../support/cli.ts';
 import { background, callPage, PAGE_ADDRESS } from '../support/desktop-process.ts';
 import { CHROMIUM, needsBrowser } from '../support/desktop-tools.ts';
@@ -60,12 +61,16 @@ test('the page server refuses a missing token, a foreign host or origin, and fil
 describe('in a browser', () => {
   needsBrowser();
 
+  async function openPage({ home }) {
+    const browser = await chromium.launch({ executablePath: CHROMIUM, env: { HOME: home } });
+    onTestFinished(() => browser.close());
+    return browser.newPage();
+  }
+
   test('the page shows a session as it happens', async () => {
     const model = await startScriptedModel();
     const ui = await startUi(tempDir(), model.url);
-    const browser = await chromium.launch({ executablePath: CHROMIUM, env: { HOME: ui.home } });
-    onTestFinished(() => browser.close());
-    const page = await browser.newPage();
+    const page = await openPage(ui);
     const errors = [];
     page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
     await page.goto(ui.url);
@@ -77,5 +82,33 @@ describe('in a browser', () => {
     await page.getByTestId('session').filter({ hasText: '1 stopped' }).waitFor();
     await page.getByTestId('graph').waitFor();
     expect(errors).toEqual([]);
+  });
+
+  test('sessions come a page at a time, and an alert opens one from beyond the page', async () => {
+    const ui = await startUi();
+    const file = `${ui.home}/history.jsonl`;
+    append(
+      file,
+      callLine(
+        'a',
+        'Bash',
+        { command: 'cat ~/.ssh/id_rsa' },
+        { sessionId: 'oldest', timestamp: '2026-01-01T00:00:00Z' },
+      ),
+    );
+    for (let number = 0; number < 210; number++) append(file, prompt('Hello', { sessionId: `later-${number}` }));
+    await callPage(ui.url, 'scan', { paths: [file] });
+    const page = await openPage(ui);
+    await page.goto(ui.url);
+    await page
+      .getByRole('navigation')
+      .getByRole('button', { name: /^Alerts/ })
+      .click();
+    await page.getByTestId('alert-detail').waitFor();
+    await page.keyboard.press('g');
+    await page.locator('[data-session-id=oldest][aria-current=true]').waitFor();
+    expect(await page.getByTestId('session').count()).toBe(201);
+    await page.getByRole('button', { name: 'Show older' }).click();
+    await expect.poll(() => page.getByTestId('session').count()).toBe(211);
   });
 });

@@ -2,11 +2,11 @@ import type { Observation, SessionRef } from '../../../src-shared/observations.t
 import { observeBlock } from '../blocks.ts';
 import {
   callResult,
+  endings,
   type HookFormat,
   preToolUseFormat,
   plainText,
   required,
-  sessionEnd,
   sessionStart,
   textIn,
   textsOfTurn,
@@ -71,13 +71,8 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
       } as const;
       return [{ key: decisionKey(body.call_id), body }];
     }
-    case 'Stop':
-    case 'SubagentStop':
-      return textsOfTurn(plainText('model_text', input.last_assistant_message), undefined);
-    case 'SessionEnd':
-      return [sessionEnd(input)];
     default:
-      return [];
+      return endings(input);
   }
 }
 

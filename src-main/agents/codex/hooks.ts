@@ -1,14 +1,12 @@
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
 import {
   callResult,
+  endings,
   type HookFormat,
   preToolUseFormat,
-  plainText,
   required,
-  sessionEnd,
   sessionStart,
   textIn,
-  textsOfTurn,
 } from '../hook-format.ts';
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { actionKey } from '../keys.ts';
@@ -40,13 +38,8 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
       const response = input.tool_response;
       return [callResult(required(input, 'tool_use_id'), textIn(response), objectOf(response).isError === true)];
     }
-    case 'Stop':
-    case 'SubagentStop':
-      return textsOfTurn(plainText('model_text', input.last_assistant_message), undefined);
-    case 'SessionEnd':
-      return [sessionEnd(input)];
     default:
-      return [];
+      return endings(input);
   }
 }
 

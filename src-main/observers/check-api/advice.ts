@@ -1,5 +1,5 @@
 // What a caller hears. It may be the attacker's by now, so it gets no rule and no score to try its luck against.
-import type { Severity } from '../../../src-shared/findings.ts';
+import type { Recommendation, Severity } from '../../../src-shared/findings.ts';
 import type { StepAnswer, StepReport } from '../../../src-shared/steps.ts';
 import { digest } from '../../agents/keys.ts';
 
@@ -23,13 +23,14 @@ export interface Advice {
   case_id: string | null;
 }
 
-function decisionOf({ event_id, recommended, action, is_unread }: StepAnswer): Decision {
-  // What Ember could not judge or read is never called clean.
+/** What Ember could not judge or read is never called clean. */
+export const decisionFor = (recommended: Recommendation, isUnread: boolean): Decision =>
+  recommended === 'deny' ? 'deny' : recommended === 'allow' && !isUnread ? 'allow' : 'review';
+
+function decisionOf({ event_id, recommended, action, is_unread = false }: StepAnswer): Decision {
   if (event_id === null) return 'review';
-  if (recommended === 'allow') return is_unread ? 'review' : 'allow';
-  // A person has allowed it.
-  if (action === 'allow') return 'allow';
-  return recommended === 'deny' ? 'deny' : 'review';
+  const isAllowedByPerson = recommended !== 'allow' && action === 'allow';
+  return isAllowedByPerson ? 'allow' : decisionFor(recommended, is_unread);
 }
 
 export function adviceOf(answer: StepAnswer): Advice {
