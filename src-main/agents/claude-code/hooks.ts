@@ -5,7 +5,6 @@ import {
   endings,
   type HookFormat,
   preToolUseFormat,
-  plainText,
   required,
   sessionStart,
   textIn,
