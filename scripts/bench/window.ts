@@ -3,13 +3,13 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
-import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { availableParallelism, loadavg, tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { _electron, type Page } from 'playwright-core';
 import type { Method, Params, Results } from '../../src-shared/monitor-api.ts';
+import { ELECTRON } from '../installed-electron.ts';
 
 const LONG_EVENTS = 10_000;
 const OPENINGS = 7;
@@ -103,7 +103,7 @@ function report(what: string, times: number[], target: number): void {
   );
 }
 
-const executablePath = process.argv[2] ?? String(createRequire(import.meta.url)('electron'));
+const executablePath = process.argv[2] ?? ELECTRON;
 const home = mkdtempSync(path.join(tmpdir(), 'ember-bench-'));
 const model = http.createServer((request, response) => {
   const reply = {

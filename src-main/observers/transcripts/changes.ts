@@ -9,9 +9,9 @@ import { type Listings, walk } from './walk.ts';
 /** Folders that are watched besides the root. The others are left to the sweep. */
 export const WATCHED_FOLDERS = 32;
 const SLICE_MS = 10;
-/** A sweep rests this many times as long as it worked, which keeps it near 0.25% of a core. */
-const REST_FACTOR = 400;
-const MIN_REST_MS = 500;
+/** A sweep rests this many times as long as it worked, which keeps it under 0.2% of a core. */
+const REST_FACTOR = 600;
+const MIN_REST_MS = 1000;
 const MAX_REST_MS = 90_000;
 
 const isTranscript = (name: string): boolean => name.endsWith('.jsonl');
