@@ -39,7 +39,7 @@ export interface Sighting {
   sighting: string;
 }
 
-type Seeker = Pick<Sighting, 'observer' | 'sighting'> & { sessionId: string; key: string };
+type Seeker = { sessionId: string; key: string; observer: Observer | null; sighting: string | null };
 
 /** An event in the log, with everyone who has seen it. */
 export interface KnownEvent {
@@ -164,8 +164,8 @@ export class EventLog {
     return this.#changed.get(sessionId);
   }
 
-  /** Leaves out the events that the observer has reported as other occurrences, which may be thousands. */
-  withKey(sessionId: string, key: string, { observer, sighting }: Sighting): KnownEvent[] {
+  /** Given a sighting, it leaves out the events that its observer has reported as other occurrences, which may be thousands. */
+  withKey(sessionId: string, key: string, { observer, sighting }: Partial<Sighting> = {}): KnownEvent[] {
     let filter = this.#keyFilters.get(sessionId);
     if (!filter) {
       filter = new KeyFilter();
@@ -174,7 +174,7 @@ export class EventLog {
     }
     if (!filter.mayHave(key.toWellFormed())) return [];
     return this.#eventsByKey
-      .all({ sessionId, key, observer, sighting })
+      .all({ sessionId, key, observer: observer ?? null, sighting: sighting ?? null })
       .map(({ observer, stage, sighting, ...event }) => ({
         ...event,
         sightings: [{ observer, stage, sighting }, ...this.#witnessesOf.all(event.event_id)],

@@ -3,7 +3,7 @@ import type { ObservedBody } from '../../src-shared/events.ts';
 import type { Pin } from '../engine/tools/registry.ts';
 import { Batch } from './batch.ts';
 import { CachedValues } from './cached-values.ts';
-import type { Cursors } from './cursors.ts';
+import type { Cursor, Cursors } from './cursors.ts';
 import type { Database } from './database.ts';
 import { EventLog } from './event-log.ts';
 import { type KeyValues, keyValuesOf } from './key-values.ts';
@@ -35,11 +35,13 @@ export interface Store {
 
 export function storeOf(db: Database, onCommitted: (sessionIds: string[]) => void): Store {
   const batch = new Batch(db);
+  const cursors = keyValuesOf<Cursor>(db, batch, 'cursors');
   return {
     batch,
     log: new EventLog(db, batch, onCommitted),
     queries: new Queries(db),
-    cursors: keyValuesOf(db, batch, 'cursors'),
+    // A cursor moves with every line.
+    cursors: { ...cursors, set: (file, cursor) => cursors.setAtCommit(file, cursor) },
     aliases: keyValuesOf(db, batch, 'aliases'),
     pins: keyValuesOf(db, batch, 'pins'),
     toolPins: keyValuesOf(db, batch, 'tool_pins'),

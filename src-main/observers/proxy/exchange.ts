@@ -10,7 +10,7 @@ import { guardReply } from './guard-reply.ts';
 import { objectOf, isObject } from '../../agents/json.ts';
 import { MAX_BODY_BYTES, TooLarge } from './limits.ts';
 import type { Protocol } from './protocols/protocol.ts';
-import type { RequestParser } from './request-parser.ts';
+import { RequestParser } from './request-parser.ts';
 import type { Destination } from './routing.ts';
 import { type Forwarding, forward, type UpstreamReply } from './upstream.ts';
 
@@ -80,7 +80,7 @@ export async function watch(
   exchange: Exchange,
   protocol: Protocol,
   differ: HistoryDiffer,
-  parser: RequestParser,
+  parser = new RequestParser(),
 ): Promise<void> {
   const { request, answer } = exchange;
   const body = await readBody(request);

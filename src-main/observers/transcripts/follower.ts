@@ -18,7 +18,7 @@ const DRAIN_MS = 3000;
 export interface FollowOptions {
   home: string;
   intake: Intake;
-  cursors: Pick<Cursors, 'get' | 'setAtCommit'>;
+  cursors: Pick<Cursors, 'get' | 'set'>;
   onProblem(line: string): void;
 }
 
@@ -86,7 +86,7 @@ export class Follower {
         if (!line.isComplete) break;
         feed.push(line);
         const identity = line.end < HEAD_BYTES ? identityAt(line.end) : wholeIdentity;
-        cursors.setAtCommit(file, { offset: line.end, identity });
+        cursors.set(file, { offset: line.end, identity });
         if (line.end - start > TURN_BYTES) {
           this.#waiting.add(file);
           break;
