@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { planServiceRemoval, SERVICE, tellServiceManager } from '../setup/service.ts';
 import { planUninstall } from '../setup/uninstall.ts';
 import { hostOptions } from './host.ts';
-import { printLine } from './output.ts';
+import { printLine, printProblem } from './output.ts';
 import { offerPlans, type PlanFlags, withPlanFlags } from './plans.ts';
 
 export function registerUninstall(program: Command): void {
@@ -14,7 +14,8 @@ export function registerUninstall(program: Command): void {
       // It only takes back our own change, so a script needs no --yes to free an agent.
       const changed = await offerPlans(host, plans, { ...flags, yes: flags.yes || !process.stdin.isTTY });
       const hadService = changed.includes(SERVICE.name);
-      if (hadService) await tellServiceManager(host, 'stop');
+      const leftToRun = hadService && (await tellServiceManager(host, 'stop'));
+      if (leftToRun) printProblem(`the service's file is removed, but it may still be running. Run: ${leftToRun}`);
       if (flags.json) return;
       if (hadService) printLine('Removed the service.');
       const agentNames = changed.filter((name) => name !== SERVICE.name).join(', ');

@@ -57,7 +57,9 @@ export async function serveEndpoint(
   try {
     const body = endpoint.method === 'GET' ? Buffer.alloc(0) : await buffer(request);
     const answer = await endpoint.answer(body, { signal: gone.signal, hold: () => response.writeProcessing() });
-    response.writeHead(200, { 'content-type': 'application/json' }).end(answer);
+    response
+      .writeHead(200, { 'content-type': 'application/json', 'content-length': Buffer.byteLength(answer) })
+      .end(answer);
   } catch (error) {
     refuse(response, error instanceof UserError ? 400 : 500, messageOf(error));
   }

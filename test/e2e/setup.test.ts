@@ -115,7 +115,10 @@ test.runIf(process.platform === 'linux')(
       HOME: cli.home,
     });
     await daemon.printed(/Ember is watching/);
-    expect((await cli.run('uninstall')).stdout).toContain('Removed the service');
+    expect(await cli.run('uninstall')).toMatchObject({
+      stdout: expect.stringContaining('Removed the service'),
+      stderr: expect.stringContaining('Run: systemctl --user stop'),
+    });
     expect(existsSync(unit)).toBe(false);
   },
 );

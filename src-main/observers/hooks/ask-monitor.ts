@@ -24,7 +24,9 @@ const HELD = 'HTTP/1.1 102';
 
 /** Node's HTTP client would double what a hook adds to a call. In HTTP/1.0, our own server's body just runs to the end. */
 function outcomeOf(response: string): Outcome {
-  const [, status, body = ''] = /^HTTP\/1\.1 (200|400) [^]*?\r\n\r\n([^]*)/m.exec(response) ?? [];
+  const [, status, head = '', body = ''] = /^HTTP\/1\.1 (200|400) ([^]*?)\r\n\r\n([^]*)/m.exec(response) ?? [];
+  // Half a denial would read as no objection.
+  if (Buffer.byteLength(body) < Number(/^content-length: (\d+)/im.exec(head)?.[1])) return { is: 'down' };
   if (status === '400') return { is: 'bad_input', reason: body };
   return status ? { is: 'answered', answer: body } : { is: 'down' };
 }

@@ -84,7 +84,7 @@ export class Turn implements Referee {
       const place = this.#places.add(block);
       if (isNotice(block)) return;
       const stage = index > lastFromModel ? 'pending' : 'past';
-      if (!this.#seen.has(place)) this.#once(place, () => this.#submitBlock(block, index, stage, place));
+      this.#once(place, () => this.#submitBlock(block, index, stage, place));
       const amendments = this.#amendments.get(place);
       if (!amendments) return;
       const before = this.#blocks
