@@ -18,8 +18,20 @@ const common: BuildOptions = {
   logLevel: 'warning',
 };
 
+/** Importing node:http runs its lazy getters, which load a WebSocket client of 13 MB. Requiring it does not. */
+const leanHttp: Plugin = {
+  name: 'lean-http',
+  setup(build) {
+    build.onResolve({ filter: /^node:http$/ }, ({ path }) => ({ path, namespace: 'required' }));
+    build.onLoad({ filter: /^/, namespace: 'required' }, () => ({
+      contents: "module.exports = process.getBuiltinModule('node:http');",
+    }));
+  },
+};
+
 const asModule: BuildOptions = {
   ...common,
+  plugins: [leanHttp],
   outdir: 'dist',
   format: 'esm',
   // Bundled CommonJS packages, such as undici, still call require() for Node's own modules.
@@ -37,9 +49,10 @@ const onDemand = (name: string): Plugin => ({
 
 rmSync(path.join(root, 'dist'), { recursive: true, force: true });
 
-// A program keeps its source in memory for as long as it runs.
+// A program keeps its source in memory for as long as it runs, at twice the size if one character is not ASCII.
 await bundle({
   ...asModule,
+  legalComments: 'external',
   splitting: true,
   minifyWhitespace: true,
   minifySyntax: true,
@@ -55,7 +68,7 @@ await bundle({
 });
 
 const GUARD = 'src-main/guard/guard.ts';
-await bundle({ ...asModule, entryPoints: [GUARD], plugins: [onDemand('lone-judge')] });
+await bundle({ ...asModule, entryPoints: [GUARD], plugins: [leanHttp, onDemand('lone-judge')] });
 const declare =
   '--ignoreConfig --declaration --emitDeclarationOnly --noCheck --noResolve --target es2024 --outDir dist';
 const tsc = path.join(path.dirname(fileURLToPath(import.meta.resolve('typescript/package.json'))), 'bin', 'tsc');

@@ -35,7 +35,9 @@ function clausesOf(prompt: string): string[] {
   return own
     .replaceAll('’', "'")
     .replace(/```[^]*?(?:```|$)|^>.*$/gm, '\n')
-    .split(/[.!;:,](?:\s+|$)|\s[-–—]\s|[\n()]|\b(?:but|and) (?=(?:please )?(?:do not|don't|dont|never|stay)\b)/i)
+    .split(
+      /[.!;:,](?:\s+|$)|\s[-\u2013\u2014]\s|[\n()]|\b(?:but|and) (?=(?:please )?(?:do not|don't|dont|never|stay)\b)/i,
+    )
     .map((clause) =>
       clause
         .trim()
