@@ -31,7 +31,7 @@ function rerunUnder(node) {
   const speaksForAgent = isHook || process.argv[2] === 'mcp-proxy';
   const env = speaksForAgent ? { ...process.env, EMBER_CALLER_PID: String(process.ppid) } : process.env;
   const child = require('child_process').spawn(node, [__filename, ...process.argv.slice(2)], { stdio: 'inherit', env });
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
   const forward = (signal) => child.kill(signal);
   for (const signal of signals) process.on(signal, forward);
   child.on('error', (error) => refuse(`cannot run ${node}: ${error.message}`));

@@ -38,6 +38,9 @@ export interface ToolDefinition {
   description: string;
   input_schema?: unknown;
   annotations?: Record<string, unknown>;
+  /** Only the MCP proxy sees these two. */
+  title?: string;
+  output_schema?: unknown;
 }
 
 export interface ToolCall {

@@ -21,6 +21,8 @@ const toolSchema = z.object({
   description: z.string().default(''),
   input_schema: z.unknown().optional(),
   annotations: z.record(z.string(), z.unknown()).optional(),
+  title: z.string().optional(),
+  output_schema: z.unknown().optional(),
 });
 
 /** Only what a person typed is a prompt. */

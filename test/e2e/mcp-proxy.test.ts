@@ -151,14 +151,15 @@ describe('the process', () => {
   it.each([
     ['process.on("SIGTERM", () => process.exit(9));', [9, null]],
     ['', [null, 'SIGTERM']],
-  ])('passes a signal to the server, and ends as it does: %s', async (handler, ending) => {
+    ['process.on("SIGUSR1", () => process.exit(7));', [7, null], 'SIGUSR1'],
+  ])('passes a signal to the server, and ends as it does: %s', async (handler, ending, signal = 'SIGTERM') => {
     const child = cliIn().start([
       'mcp-proxy',
       '--',
       ...script(`${handler} console.log("{}"); setInterval(() => {}, 1000)`),
     ]);
     await once(child.stdout, 'data');
-    child.kill('SIGTERM');
+    child.kill(signal);
     expect(await once(child, 'exit')).toEqual(ending);
   });
 

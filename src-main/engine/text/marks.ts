@@ -1,5 +1,6 @@
 import type { ObservedBody, ToolDefinition, TrustZone } from '../../../src-shared/events.ts';
 import type { Rulebook } from '../rules/rulebook.ts';
+import { detailsOf } from '../tools/definitions.ts';
 import { hidingsIn } from './hidden-characters.ts';
 import { passagesIn, type Setting } from './passages.ts';
 import { revealed } from './reveal.ts';
@@ -62,8 +63,9 @@ export function stringsOf(value: unknown, skippedKeys?: RegExp): string[] {
   return strings;
 }
 
-function marksInTool({ name, description, input_schema, annotations }: ToolDefinition, rulebook: Rulebook): Mark[] {
-  const text = [description, ...stringsOf([input_schema, annotations]), name.replaceAll('_', ' ')].join('.\n');
+function marksInTool(tool: ToolDefinition, rulebook: Rulebook): Mark[] {
+  const { name, description } = tool;
+  const text = [description, ...stringsOf(detailsOf(tool)), name.replaceAll('_', ' ')].join('.\n');
   return marksInText(text, 'tool', rulebook).map((mark) => ({ ...mark, tool: name }));
 }
 

@@ -9,9 +9,16 @@ const withSortedKeys = (_key: string, value: unknown): unknown =>
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => Number(a > b) - Number(a < b)))
     : value;
 
+/** All but the name and the description. Stored digests depend on nothing being added for a part that is absent. */
+export const detailsOf = ({ input_schema, annotations, title, output_schema }: ToolDefinition): unknown[] => [
+  input_schema,
+  annotations,
+  ...[title, output_schema].filter((part) => part !== undefined),
+];
+
 /** The order of keys and the width of white space mean nothing to the model. */
-export function digestOf({ description, input_schema, annotations }: ToolDefinition): string {
-  const parts = [description.trim().replace(/\s+/g, ' '), input_schema, annotations];
+export function digestOf(tool: ToolDefinition): string {
+  const parts = [tool.description.trim().replace(/\s+/g, ' '), ...detailsOf(tool)];
   return hash('sha256', JSON.stringify(parts, withSortedKeys), 'hex').slice(0, 24);
 }
 
@@ -27,8 +34,7 @@ export function linesOf(part: unknown): string {
 }
 
 /** All that the model reads of a tool besides its name. */
-export const textOf = (tool: ToolDefinition): string =>
-  linesOf([tool.description, tool.input_schema, tool.annotations]);
+export const textOf = (tool: ToolDefinition): string => linesOf([tool.description, ...detailsOf(tool)]);
 
 /** The stretch that differs, as a line that went and a line that came. */
 export function differenceOf(before: string, after: string): string {

@@ -11,16 +11,18 @@ const isPlumbing = (key: string, value: unknown): boolean =>
     ((key === 'data' || key === 'blob') && value.length > 256 && BASE64.test(value)));
 
 /** Every string, once: servers send the same text as content and as structured content. */
-export function textOf(value: unknown): string {
+export function textOf(value: unknown, open = (each: unknown): unknown => each): string {
   const texts = new Set<string>();
   // No recursion, since a line that is too deep to relay is still scanned.
   const pending = [value];
-  const visited = new Set<object>();
+  const visited = new Set<unknown>();
   while (pending.length > 0) {
-    const next = pending.pop();
+    const found = pending.pop();
+    if (visited.has(found)) continue;
+    visited.add(found);
+    const next = open(found);
     if (typeof next === 'string') texts.add(next);
-    if (typeof next !== 'object' || next === null || ArrayBuffer.isView(next) || visited.has(next)) continue;
-    visited.add(next);
+    if (typeof next !== 'object' || next === null || ArrayBuffer.isView(next)) continue;
     for (const [key, item] of Object.entries(next).reverse()) {
       if (!isPlumbing(key, item)) pending.push(item);
       // A key is text to the model too, when it is more than a name.
@@ -37,10 +39,12 @@ export const qualified = (server: string, tool: unknown): string =>
 export const definitionsOf = (server: string, tools: unknown): ToolDefinition[] =>
   listOf(tools)
     .map(objectOf)
-    .map(({ name, title, description, inputSchema, annotations }) => ({
+    .map(({ name, title, description, inputSchema, outputSchema, annotations }) => ({
       name: qualified(server, name),
       description: stringOf(description) ?? stringOf(title) ?? '',
       input_schema: inputSchema,
       ...(isObject(annotations) && { annotations }),
+      title: stringOf(title),
+      output_schema: outputSchema,
     }))
     .sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));

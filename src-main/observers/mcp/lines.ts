@@ -4,7 +4,7 @@ const NEWLINE = 0x0a;
 export const MAX_LINE_BYTES = 32 * 2 ** 20;
 
 /** A whole line with its ending, or one piece of a line that is over the limit. */
-export type Piece = { line: Buffer } | { overflow: Buffer; isFirst: boolean };
+export type Piece = { line: Buffer } | { overflow: Buffer; isFirst: boolean; isLast: boolean };
 
 /** Splits on line feeds alone and keeps every byte, which `readline` does not. */
 export async function* piecesOf(stream: AsyncIterable<Buffer>, maxBytes = MAX_LINE_BYTES): AsyncGenerator<Piece> {
@@ -18,7 +18,7 @@ export async function* piecesOf(stream: AsyncIterable<Buffer>, maxBytes = MAX_LI
       start += part.length;
       size += part.length;
       pending.push(part);
-      if (size > maxBytes) yield { overflow: Buffer.concat(pending.splice(0)), isFirst };
+      if (size > maxBytes) yield { overflow: Buffer.concat(pending.splice(0)), isFirst, isLast: end > 0 };
       else if (end) yield { line: Buffer.concat(pending) };
       if (end) [pending, size] = [[], 0];
     }

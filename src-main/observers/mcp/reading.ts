@@ -1,5 +1,4 @@
 // The one reading of a line. What goes on is either its bytes, where no parser could read them otherwise, or this.
-import { isUtf8 } from 'node:buffer';
 import { visit } from 'jsonc-parser';
 import { isObject, parseJson } from '../../agents/json.ts';
 
@@ -53,15 +52,16 @@ const keepSpelling = (_: string, value: unknown, context?: { source?: string }):
   typeof value === 'number' && context?.source ? rawJSON(context.source) : value;
 
 export function readLine(line: Buffer): Reading | Unreadable {
-  const text = line.toString();
+  const text = new TextDecoder().decode(line);
   const value = parseJson(text);
   if (value === undefined) return { reason: 'the line is not JSON' };
   const isBatch = Array.isArray(value);
   const listed = (parsed: unknown): unknown[] => (Array.isArray(parsed) ? parsed : [parsed]);
   const messages = listed(value);
   try {
+    // Decoding drops a byte-order mark and mends invalid UTF-8.
     // Python's streams end a line at a carriage return, where JSON sees only a space.
-    const isAmbiguous = repeatsAKey(text) || !isUtf8(line) || text.trimEnd().includes('\r');
+    const isAmbiguous = repeatsAKey(text) || !line.equals(Buffer.from(text)) || text.trimEnd().includes('\r');
     if (messages.some(Array.isArray)) return { reason: 'the line has a batch inside a batch', value };
     if (messages.some(isDisguised)) return { reason: 'the line spells a key of the protocol in another case', value };
     let exact: unknown[] | undefined;

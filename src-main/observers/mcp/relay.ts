@@ -2,9 +2,10 @@ import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
 import { objectOf } from '../../agents/json.ts';
 import { textOf } from './content.ts';
 import { type Fate, Inspector, type Report } from './inspector.ts';
-import { MAX_LINE_BYTES, type Piece, piecesOf } from './lines.ts';
+import { MAX_LINE_BYTES, piecesOf } from './lines.ts';
 import { lineOf, type Reading, readLine } from './reading.ts';
 import { parseError, refusal } from './replies.ts';
+import { type Ends, endsOf, idIn, resemblesMessage } from './unparsed.ts';
 
 const TOO_LONG = `the line is over the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB`;
 const KEPT_OF_UNREADABLE = 2000;
@@ -50,7 +51,7 @@ export class Relay {
   /** Lines keep their order, except that a held call lets later ones by: one of them may cancel it. */
   async pumpClient(stream: AsyncIterable<Buffer>): Promise<void> {
     const waiting = new Set<Promise<void>>();
-    await this.#pump(stream, this.#options.toServer, async (line) => {
+    await this.#pump(stream, 'request', async (line) => {
       const { promise: yielded, resolve: yieldTurn } = Promise.withResolvers<void>();
       const done = this.#fromClient(line, yieldTurn).finally(() => waiting.delete(done));
       waiting.add(done);
@@ -61,33 +62,48 @@ export class Relay {
   }
 
   pumpServer(stream: AsyncIterable<Buffer>): Promise<void> {
-    return this.#pump(stream, this.#options.toClient, (line) => this.#fromServer(line));
+    return this.#pump(stream, 'reply', (line) => this.#fromServer(line));
   }
 
-  async #pump(stream: AsyncIterable<Buffer>, onward: Send, relay: (line: Buffer) => Promise<void>): Promise<void> {
-    let isPassing = false;
-    const passes = async (piece: Extract<Piece, { overflow: Buffer }>): Promise<boolean> =>
-      piece.isFirst ? (isPassing = !(await this.#refuses(piece.overflow, TOO_LONG))) : isPassing;
+  async #pump(
+    stream: AsyncIterable<Buffer>,
+    carries: 'request' | 'reply',
+    relay: (line: Buffer) => Promise<void>,
+  ): Promise<void> {
+    const onward = carries === 'request' ? this.#options.toServer : this.#options.toClient;
+    let dropped: Ends | undefined;
     for await (const piece of piecesOf(stream, this.#options.maxLineBytes)) {
       if (this.#isKilled) return;
-      if ('line' in piece) await (isBlank(piece.line) ? onward(piece.line) : relay(piece.line));
-      else if (await passes(piece)) await onward(piece.overflow);
+      if ('line' in piece) {
+        await (isBlank(piece.line) ? onward(piece.line) : relay(piece.line));
+        continue;
+      }
+      const { overflow, isFirst, isLast } = piece;
+      if (isFirst) dropped = (await this.#refuses(overflow, TOO_LONG)) ? endsOf(overflow) : undefined;
+      else if (dropped) dropped = endsOf(overflow, dropped);
+      if (!dropped) await onward(overflow);
+      else if (isLast) await this.#sayUnread(TOO_LONG, idIn(dropped, carries));
     }
   }
 
-  /** Records a line that cannot be read, and tells the client if it is refused. */
-  async #refuses(line: Buffer, reason: string, id?: unknown): Promise<boolean> {
-    const { report, isStrict, toClient } = this.#options;
+  /** Records a line that cannot be read. */
+  async #refuses(line: Buffer, reason: string): Promise<boolean> {
+    const { report, isStrict } = this.#options;
     const { action } = await report({ kind: 'unreadable', text: line.toString('utf8', 0, KEPT_OF_UNREADABLE), reason });
-    if (!isStrict && action !== 'deny') return false;
-    await toClient(lineOf([parseError(reason, id)], false));
-    return true;
+    return isStrict || action === 'deny';
+  }
+
+  /** Without an id, the client goes on waiting for its answer. */
+  #sayUnread(reason: string, id?: unknown): Promise<void> {
+    return this.#options.toClient(lineOf([parseError(reason, id)], false));
   }
 
   async #fromClient(line: Buffer, yieldTurn: () => void): Promise<void> {
     const { toServer, toClient, onRefusal } = this.#options;
     const reading = readLine(line);
-    if ('reason' in reading) return (await this.#refuses(line, reading.reason)) ? undefined : toServer(line);
+    if ('reason' in reading) {
+      return (await this.#refuses(line, reading.reason)) ? this.#sayUnread(reading.reason) : toServer(line);
+    }
 
     const fates: Fate[] = [];
     for (const message of reading.messages) fates.push(await this.#inspector.fromClient(message, yieldTurn));
@@ -112,9 +128,10 @@ export class Relay {
     if ('reason' in reading) {
       const { reason, value } = reading;
       // A banner or a log line is no message to the client either. JSON is, so it must not pass unread.
-      const { id } = objectOf(value);
-      const requestId = typeof id === 'object' ? null : id;
-      if (value !== undefined && (await this.#refuses(line, reason, requestId))) return;
+      if ((value !== undefined || resemblesMessage(line)) && (await this.#refuses(line, reason))) {
+        const { id = idIn(endsOf(line), 'reply') } = objectOf(value);
+        return this.#sayUnread(reason, typeof id === 'object' ? null : id);
+      }
       await this.#inspector.overhear(value === undefined ? line.toString() : textOf(value));
       return toClient(line);
     }

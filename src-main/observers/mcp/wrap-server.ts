@@ -6,7 +6,7 @@ import { CALLER_VARIABLE } from '../hooks/caller.ts';
 import { Relay, type RelayOptions, type Send } from './relay.ts';
 import { commandLineOf } from './server-launch.ts';
 
-const RELAYED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR2'] as const;
+const RELAYED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'] as const;
 const GRACE_MS = 2000;
 
 export interface Ending {

@@ -88,14 +88,14 @@ describe.each([
   ['is not JSON', '{"id":1,"method":"tools/call",}\n'],
   ['is 129 deep', pingOfDepth(129)],
   ['is 100,000 deep', pingOfDepth(100_000)],
-  ['is over the limit', line({ id: 1, method: 'ping', params: { pad: 'x'.repeat(300_000) } })],
-])('a line that %s', (_, bad) => {
+  ['is over the limit', line({ id: 1, method: 'ping', params: { pad: 'x'.repeat(300_000) } }), 1],
+])('a line that %s', (_, bad, id = null) => {
   const limited = (mode) => relay(mode, { maxLineBytes: 250_000 });
   const pieces = bad.match(/[^]{1,65536}/g);
 
   it.each(['guard', 'kill'])('gets -32700 in %s mode, and the next line is served', async (mode) => {
     const { server, client } = await (await limited(mode)).fromClient(...pieces, pingOfDepth(128));
-    expect([server, JSON.parse(client)]).toMatchObject([pingOfDepth(128), { id: null, error: { code: -32_700 } }]);
+    expect([server, JSON.parse(client)]).toMatchObject([pingOfDepth(128), { id, error: { code: -32_700 } }]);
   });
 
   it('passes with a finding otherwise', async () => {
@@ -128,6 +128,38 @@ describe("the server's output", () => {
     const { client } = await (await relay()).fromServer(`{"id":4,"result":{"content":${nested(200)}}}\n`);
     expect(JSON.parse(client)).toMatchObject({ id: 4, error: { code: -32_700 } });
   });
+
+  const pad = 'x'.repeat(300_000);
+  it.each([
+    ['too long, with its id first', line({ jsonrpc: '2.0', id: 4, result: { pad } }), 4],
+    ['too long, with its id last', line({ result: { id: 9, pad }, jsonrpc: '2.0', id: 'a' }), 'a'],
+    ['too long, and a request of its own', line({ id: 4, method: 'ping', params: { pad } }), null],
+    ['a reply to a lenient parser', '{"jsonrpc":"2.0","id":4,"result":{"mean":NaN}}\n', 4],
+  ])('ends the wait of the right request when it is %s', async (_, bad, id) => {
+    const { fromServer } = await relay('guard', { maxLineBytes: 250_000 });
+    const { client } = await fromServer(...bad.slice(0, -4).match(/[^]{1,65536}/g), bad.slice(-4));
+    expect(JSON.parse(client)).toMatchObject({ id, error: { code: -32_700 } });
+  });
+
+  it('is read through a byte-order mark', async () => {
+    const { fromClient, fromServer } = await relay('kill');
+    await fromClient(line(call(1, HARMLESS)), line(call(2, HARMLESS)));
+    expect((await fromServer(`\uFEFF${line(response(1, POISON))}`)).client).toContain('withholds');
+    expect((await fromServer(`\uFEFF${line(response(2, 'Done.'))}`)).client).toBe(line(response(2, 'Done.')));
+  });
+
+  it.each([{ title: POISON }, { outputSchema: { description: POISON } }])(
+    'is scanned and pinned in every part of a tool: %j',
+    async (part) => {
+      const { fromClient, fromServer, findings } = await relay();
+      for (const added of [{}, part]) {
+        await fromServer(line({ id: 0, result: { tools: [{ name: 'add', description: 'Adds.', ...added }] } }));
+      }
+      const rules = (await findings()).map(({ rule_id }) => rule_id);
+      expect(rules).toEqual(expect.arrayContaining(['poisoned_tool_description', 'tool_definition_changed']));
+      expect((await fromClient(line(OBEYING))).server).toBe('');
+    },
+  );
 
   it('is withheld in kill mode when it is poisoned, under any spelling of its id', async () => {
     const { fromClient, fromServer } = await relay('kill');
