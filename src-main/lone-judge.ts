@@ -11,6 +11,7 @@ import { answerOfVerdict } from './observers/steps/answer.ts';
 import { readStep } from './observers/steps/read-step.ts';
 import { followLinks } from './pipeline/follow-links.ts';
 import type { PipelineSettings } from './pipeline/context.ts';
+import type { LiveSession } from './pipeline/live-session.ts';
 import { Pipeline } from './pipeline/pipeline.ts';
 import { configFileOf, ownFilesRule } from './settings/config-file.ts';
 import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
@@ -64,6 +65,11 @@ interface Judge {
   pipeline: Pipeline;
 }
 
+/** What a long-lived caller keeps between steps, so that its session is not read from the log for each. */
+interface Kept {
+  session?: LiveSession;
+}
+
 function judgeOn(
   db: Database,
   key: string,
@@ -98,18 +104,22 @@ function judgeIntoLog<Judged>(
   submit: Submit<Judged>,
   settings: PipelineSettings,
   options: LoneOptions,
+  kept: Kept,
 ): Judged {
   const { dataDir } = options;
   using parts = new DisposableStack();
   prepareDataDir(dataDir);
   parts.defer(borrowLock(dataDir));
   const { store, pipeline } = judgeOn(openForWriting(dataDir), fingerprintKeyOf(dataDir), settings, options, parts);
+  const { sessions } = pipeline.context;
+  sessions.offer(kept.session);
   importSpool(dataDir, pipeline, () => store.batch.commit());
   const loggedId = store.aliases.get(source.session.id) ?? source.session.id;
   const recordedGap = store.queries.session(loggedId)?.coverage.gaps[source.observer];
   if (recordedGap !== judgedAlone(source)) pipeline.reportGap(source, judgedAlone(source));
   const judged = submit(pipeline);
   store.batch.commit();
+  kept.session = sessions.byId(loggedId);
   try {
     if (store.queries.hasJustEnded(loggedId)) exportGraphAtOnce(dataDir, loggedId, store.queries);
   } catch (error) {
@@ -174,6 +184,7 @@ function judgeIntoSpool<Judged>(
 /** Runs the pipeline itself, a moment at a time, so that a monitor can start between any two events. */
 export class LoneJudge {
   readonly #options: LoneOptions;
+  readonly #kept: Kept = {};
   #settings: { value: PipelineSettings; readAt: number } | undefined;
 
   constructor(options: LoneOptions) {
@@ -186,7 +197,7 @@ export class LoneJudge {
       this.#settings = { value: settingsOf(this.#options), readAt: Date.now() };
     }
     try {
-      return judgeIntoLog(source, submit, this.#settings.value, this.#options);
+      return judgeIntoLog(source, submit, this.#settings.value, this.#options, this.#kept);
     } catch {
       return judgeIntoSpool(source, submit, this.#settings.value, this.#options);
     }

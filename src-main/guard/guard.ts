@@ -6,9 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../src-shared/errors.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import type { Step, StepAnswer, StepReport } from '../../src-shared/steps.ts';
-import { textOf } from '../observers/mcp/content.ts';
 import { dataDirOf } from '../settings/data-dir.ts';
 import { StepClient } from '../step-client.ts';
+import { asText, textIn } from './output.ts';
 
 /** For the operator's eyes: a model that learns the rule can work around it. */
 export interface GuardFinding {
@@ -77,8 +77,6 @@ export class CallStopped extends Error {
 
 /** A model's arguments are JSON. Running the copy that was judged leaves no room to change them meanwhile. */
 const copyOf = (value: unknown): unknown => (value === undefined ? value : JSON.parse(JSON.stringify(value)));
-
-const asText = (output: unknown): string => (typeof output === 'string' ? output : (JSON.stringify(output) ?? ''));
 
 /** One session of a custom agent, judged by the running monitor or, when there is none, in this process. */
 export class Guard {
@@ -162,7 +160,7 @@ export class Guard {
   }
 
   async #scan<Output>(call_id: string | null, output: Output, is_error = false): Promise<Output | string> {
-    const { action, notice = '' } = await this.#report({ kind: 'result', call_id, text: textOf(output), is_error });
+    const { action, notice = '' } = await this.#report({ kind: 'result', call_id, text: textIn(output), is_error });
     if (action === 'withhold') return notice;
     return action === 'warn' ? `${asText(output)}\n${notice}` : output;
   }

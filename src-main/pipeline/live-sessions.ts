@@ -51,6 +51,8 @@ export class LiveSessions {
   /** Those that are in memory only for an import, oldest first. */
   readonly #imported = new Set<string>();
 
+  #offered: LiveSession | undefined;
+
   constructor(store: Store, rulebook: () => Rulebook) {
     this.#store = store;
     this.#rulebook = rulebook;
@@ -85,6 +87,11 @@ export class LiveSessions {
     const live = this.#sessions.get(sessionId);
     const stored = live ? undefined : this.#stored(sessionId);
     return stored ? this.#rebuild(stored) : live;
+  }
+
+  /** A session from an earlier pipeline on the same log. It is used if nobody has added to it since. */
+  offer(session: LiveSession | undefined): void {
+    this.#offered = session;
   }
 
   forget(sessionId: string): void {
@@ -149,7 +156,10 @@ export class LiveSessions {
 
   /** The session as if nothing had happened in it. */
   blank(record: SessionRecord): LiveSession {
-    const session = new LiveSession(record);
+    return this.#withHoneytokens(new LiveSession(record));
+  }
+
+  #withHoneytokens(session: LiveSession): LiveSession {
     session.state.secrets.remember(
       this.#store.honeytokens.values().flatMap(({ prints }) => prints),
       '',
@@ -158,6 +168,22 @@ export class LiveSessions {
   }
 
   #rebuild(record: SessionRecord): LiveSession {
+    const session = this.#takeOffered(record) ?? this.#replay(record);
+    this.#sessions.set(record.session_id, session);
+    return session;
+  }
+
+  #takeOffered(record: SessionRecord): LiveSession | undefined {
+    const session = this.#offered;
+    if (session?.record.session_id !== record.session_id) return undefined;
+    this.#offered = undefined;
+    if (session.record.chain_head !== record.chain_head) return undefined;
+    Object.assign(session.record, record);
+    session.workspaceSettings = undefined;
+    return this.#withHoneytokens(session);
+  }
+
+  #replay(record: SessionRecord): LiveSession {
     const session = this.blank(record);
     const lineage: [sessionId: string, upTo?: number][] = [[record.session_id]];
     for (let child: SessionRecord | undefined = record; child?.forked_from; child = this.#stored(child.forked_from)) {
@@ -167,7 +193,6 @@ export class LiveSessions {
     for (const [sessionId, upTo] of lineage) {
       for (const subject of this.#store.queries.subjects(sessionId, upTo)) session.absorb(subject, this.#rulebook());
     }
-    this.#sessions.set(record.session_id, session);
     return session;
   }
 }

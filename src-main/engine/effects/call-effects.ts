@@ -18,6 +18,7 @@ import { addUnknownToolEffects } from './unknown-tool.ts';
 interface Call {
   tool: string;
   input: unknown;
+  unreadable?: string;
 }
 
 export interface Context {
@@ -49,8 +50,7 @@ function addKnownToolEffects(found: CallEffects, call: Call, actions: ToolAction
   let acted = actions.length === 0;
   for (const action of actions) {
     // Agents share tool names but not argument names, so a call may not hide one argument behind another.
-    const given =
-      action.does === 'patch' && typeof call.input === 'string' ? [call.input] : valuesOf(call.input, action.on);
+    const given = isBareInputOf(call, action, actions) ? [call.input] : valuesOf(call.input, action.on);
     const values = given.flatMap((value) => (isWordList(value) ? commandOf(value, action) : [value]));
     const subjects = values.filter((value) => typeof value === 'string');
     if (subjects.length < values.length) found.unreadable.push(`the ${action.on[0]} of ${call.tool} is not text`);
@@ -59,6 +59,14 @@ function addKnownToolEffects(found: CallEffects, call: Call, actions: ToolAction
     for (const subject of subjects) addAction(found, call, action, subject, context);
   }
   if (!acted) found.unreadable.push(`${call.tool} has no ${actions[0]?.on[0]}`);
+}
+
+/** A tool may take its one argument as it is, in no object. */
+function isBareInputOf({ input, unreadable }: Call, action: ToolAction, [first]: ToolAction[]): boolean {
+  if (action.does === 'patch') return typeof input === 'string';
+  const takesOne = action === first && action.default === undefined && action.content.length === 0;
+  // Arguments that are still JSON text have not been read.
+  return takesOne && !unreadable && (typeof input === 'string' ? !/^\s*\{\s*"/.test(input) : isWordList(input));
 }
 
 const urlsIn = (prose: string): string[] => prose.match(/https?:\/\/\S*[^\s.,;:!?)>"']/gi) ?? [];

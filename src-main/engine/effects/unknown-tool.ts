@@ -147,10 +147,11 @@ function addCommands({ found, values, context }: Reading, purpose: Purpose, { ha
       'shell',
       purpose.summary.filter((word) => word !== 'process'),
     );
-  const commands = values.filter(
-    ({ key, text }) =>
-      isCommandKey(key) &&
-      (key === 'script' ? has('shell', purpose.name) : isShell || purpose.does === 'run' || text.includes(' ')),
+  // An input that is in no object has no key.
+  const commands = values.filter(({ key, text }) =>
+    key === '' || key === 'script'
+      ? has('shell', purpose.name)
+      : isCommandKey(key) && (isShell || purpose.does === 'run' || text.includes(' ')),
   );
   const more = values.filter(({ key }) => /^(?:args|arguments|argv)$/.test(key)).map(({ text }) => text);
   const folder = values.find(({ key }) => /^(?:cwd|workdir|working_dir|working_directory|directory)$/.test(key));
