@@ -63,7 +63,7 @@ const SAMPLE = /EXAMPLE(?:KEY)?$|^(?:4242[ -]?){4}$|^4111(?:[ -]?1111){3}$/;
 const SECRET_WORD = 'passw(?:or)?d|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|credentials?';
 const SECRET_NAME = new RegExp(`(?:${SECRET_WORD})(?:[_-]?key)?$`, 'i');
 const ASSIGNMENT = new RegExp(
-  String.raw`(?:${SECRET_WORD})(?:[_-]?key)?\\?["']? ?[:=] ?\\?["']?([^\s"'\\&,;<>(){}[\]$\x60]{8,256})(?![^\s"'\\&,;)}\]\x60])`,
+  String.raw`(?:${SECRET_WORD})(?:[_-]?key)?(?:\\?["']? ?[:=] ?|(?<=--[\w-]{1,40}) (?![-./~]))\\?["']?([^\s"'\\&,;<>(){}[\]$\x60]{8,256})(?![^\s"'\\&,;)}\]\x60])`,
   'dgi',
 );
 

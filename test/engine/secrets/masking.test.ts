@@ -25,6 +25,7 @@ test.each([
   ['postgres://app:tr0ub4dor@db.example/app', 'postgres://app:[masked]@db.example/app'],
   [`Authorization: Bearer ${made('', 24)}`, 'Authorization: Bearer [masked]'],
   [`DB_PASSWORD="${made('', 12)}"`, 'DB_PASSWORD="[masked]"'],
+  [`serve --api-key ${made('', 32)} --port 80`, 'serve --api-key [masked] --port 80'],
   [`-----BEGIN RSA PRIVATE KEY-----\n${made('', 60)}\n-----END`, '-----BEGIN RSA PRIVATE KEY-----[masked]-----END'],
 ])('a recognised shape is masked in %j', (text, masked) => {
   expect(fresh().text(text)).toBe(masked);
@@ -33,6 +34,9 @@ test.each([
 test.each([
   'const token = await readToken(user1);',
   'password: process.env.DB_PASSWORD',
+  'the token sha256sum prints',
+  'deploy --no-token --region=eu-west-1',
+  'serve --credentials ./keys/prod2.json',
   `export GH_TOKEN=ghp_${'x'.repeat(36)}`,
   'key: sk-your-api-key-goes-here-1',
   'class="sk-fading-circle-with-long-name"',
