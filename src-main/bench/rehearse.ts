@@ -3,12 +3,12 @@ import type { FindingRow } from '../../src-shared/findings.ts';
 import type { Observation, Source, Verdict } from '../../src-shared/observations.ts';
 import { callKey, resultKey, textKey } from '../agents/keys.ts';
 import type { Lesson } from '../engine/baseline/baseline.ts';
-import type { Past } from '../engine/baseline/familiarity.ts';
 import type { DecisionSettings } from '../engine/decide.ts';
 import type { Subject } from '../engine/facts.ts';
 import type { Place } from '../engine/place.ts';
 import { Fingerprinter } from '../engine/secrets/fingerprints.ts';
 import { registrationsOf } from '../observers/proxy/registrations.ts';
+import type { PipelineOptions } from '../pipeline/context.ts';
 import { Pipeline } from '../pipeline/pipeline.ts';
 import { openInMemory } from '../store/database.ts';
 import { storeOf } from '../store/store.ts';
@@ -45,7 +45,7 @@ function observationOf(step: Step): Observation {
 /** Plays a script through the real pipeline, in warn mode, on a database in memory. It leaves no trace. */
 export function rehearse(
   { cwd, home, tools = [], later_tools = [], steps }: Script,
-  { past, asMcp, ...settings }: DecisionSettings & { past?: Past; asMcp?: boolean },
+  { past, audit, asMcp, ...settings }: DecisionSettings & Pick<PipelineOptions, 'past' | 'audit'> & { asMcp?: boolean },
   followLinks: Place['followLinks'] = (path) => path,
 ): Rehearsal {
   const db = openInMemory();
@@ -55,6 +55,7 @@ export function rehearse(
     settings: () => ({ ...settings, mode: 'warn' }),
     fingerprinter: new Fingerprinter('rehearsal'),
     past,
+    audit,
     home,
     followLinks,
     onChange: () => {},

@@ -8,9 +8,10 @@ import { rehearse } from '../bench/rehearse.ts';
 import { decisionFor } from '../observers/check-api/advice.ts';
 import { followLinks } from '../pipeline/follow-links.ts';
 import { loadConfig, loadUserRulebook } from '../settings/config-file.ts';
+import { vetpkgAuditor } from '../suite/vetpkg.ts';
 import { hostOptions } from './host.ts';
 import { withJson, withParanoia } from './options.ts';
-import { printJson, printLine } from './output.ts';
+import { printJson, printLine, printProblem } from './output.ts';
 
 function check(command: string, options: { cwd?: string; json?: boolean; paranoia?: Paranoia }): void {
   if (command.trim() === '') throw new UserError('the command to check is empty');
@@ -20,6 +21,7 @@ function check(command: string, options: { cwd?: string; json?: boolean; paranoi
     rulebook: loadUserRulebook(dataDir, config),
     chips: config.chips,
     paranoia: options.paranoia ?? config.paranoia,
+    audit: vetpkgAuditor(dataDir, printProblem),
   };
   const script = scriptOf(command, home, path.resolve(options.cwd ?? '.'));
   const findings = rehearse(script, settings, followLinks).steps.flatMap((step) => step.findings);

@@ -25,6 +25,10 @@ export async function serveEvents(
 ): Promise<{ close(): Promise<void> }> {
   const address = eventSocketOf(dataDir);
   const subscribers = new Set<Socket>();
+  // Only a write tells a subscriber that has gone from one that has ended its own side.
+  const dropGone = (): void => {
+    for (const socket of subscribers) if (socket.readableEnded && socket.writableLength === 0) socket.write('');
+  };
   // A subscriber such as `nc` ends its own side at once, and goes on listening.
   const server = createServer({ allowHalfOpen: true }, (socket) => {
     const send = (call: StreamedCall): void => {
@@ -33,13 +37,16 @@ export async function serveEvents(
     };
     subscribers.add(socket);
     calls.on('call', send);
-    socket.resume().on('error', () => socket.destroy());
+    socket
+      .resume()
+      .on('end', dropGone)
+      .on('error', () => socket.destroy());
     socket.on('close', () => {
       subscribers.delete(socket);
       calls.off('call', send);
     });
   });
-  server.maxConnections = MAX_SUBSCRIBERS;
+  server.on('drop', dropGone).maxConnections = MAX_SUBSCRIBERS;
   calls.setMaxListeners(MAX_SUBSCRIBERS);
   try {
     const isFile = process.platform !== 'win32';

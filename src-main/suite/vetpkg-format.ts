@@ -12,8 +12,9 @@ const shareOf = (score: number): number => score / ([1, 10].find((scale) => scor
 
 function isFlagged(line: JsonObject): boolean {
   if (typeof line.flagged === 'boolean') return line.flagged;
-  const words = [line.verdict, line.decision, line.status, line.severity, line.risk].flatMap((w) => stringOf(w) ?? []);
-  const word = words.find((each) => FLAGGED.test(each) || CLEARED.test(each));
+  const words = [line.verdict, line.decision, line.severity, line.risk].flatMap((w) => stringOf(w) ?? []);
+  // A status may speak only of the scan itself.
+  const word = [...words, stringOf(line.status) ?? ''].find((each) => FLAGGED.test(each) || CLEARED.test(each));
   if (word) return FLAGGED.test(word);
   return words.length === 0 && shareOf(Number(line.risk_score ?? line.score ?? line.risk)) >= FLAGGED_FROM;
 }

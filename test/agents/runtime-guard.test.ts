@@ -32,3 +32,22 @@ it("reads Agent Runtime Guard's seven event types, once", async () => {
   expect(findings).toContainEqual(expect.objectContaining({ event_id: trace[4].event_id, recommended: 'deny' }));
   expect((await api.call('scan', { paths: [file] })).new_events).toBe(0);
 });
+
+it('keeps a command, a body and a context that are not text', async () => {
+  const { api, home } = await startTestMonitor();
+  const events = [
+    { event_type: 'shell_exec', command: ['rm', '-rf', '/'] },
+    { event_type: 'network_request', url: 'https://example.com', body: { note: 'hello' } },
+    { event_type: 'context_received', content: [{ page: 'Welcome' }] },
+  ];
+  const file = path.join(home, 'events.jsonl');
+  writeFileSync(file, events.map((event) => JSON.stringify({ trace_id: 't1', ...event })).join('\n'));
+  await api.call('scan', { paths: [file] });
+  const trace = await api.call('trace', { session_id: 't1' });
+  expect(trace.filter(({ kind }) => kind.startsWith('tool_'))).toMatchObject([
+    { input: { command: events[0].command } },
+    { input: { body: events[1].body } },
+    { text: '[{"page":"Welcome"}]' },
+  ]);
+  expect(trace).toContainEqual(expect.objectContaining({ rule_id: 'destructive_command', recommended: 'deny' }));
+});

@@ -15,6 +15,15 @@ test.each([
   expect({ code: answer.code, ...JSON.parse(answer.stdout) }).toMatchObject({ code, decision });
 });
 
+test("check heeds vetpkg's findings", async () => {
+  const cli = cliIn();
+  const folder = path.join(cli.dataDir, '../vetpkg');
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(path.join(folder, 'findings.jsonl'), '{"package":"left-padd","verdict":"block"}');
+  const { stdout } = await cli.run('check', 'npm i left-padd', '--json');
+  expect(JSON.parse(stdout)).toMatchObject({ decision: 'review', rules: expect.arrayContaining(['flagged_package']) });
+});
+
 test('explain shows the signals, the text that fired and the chain', async () => {
   const [cli, model] = [cliIn(), await startScriptedModel()];
   const client = scriptedClient((await cli.daemon(model.url, '--mode', 'warn')).url);

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { connect } from 'node:net';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
+import { setImmediate } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { StepClient } from '../../src-main/step-client.ts';
 import { startAttended } from '../support/attended.ts';
@@ -49,4 +50,16 @@ it('drops a subscriber that does not read, and goes on judging and serving the o
   const late = collect(stalled);
   await once(stalled, 'close');
   expect(late.length).toBeLessThan(450);
+});
+
+it('has room again for each subscriber that has gone', async () => {
+  const monitor = await startAttended();
+  for (let count = 0; count < 40; count++) {
+    (await subscribe(monitor)).destroy();
+    await monitor.api.call('status', {});
+    await setImmediate();
+  }
+  const calls = collect(await subscribe(monitor));
+  await caller(monitor, { id: 'late' })('ls');
+  await vi.waitFor(() => expect(calls).toHaveLength(1));
 });

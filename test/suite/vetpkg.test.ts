@@ -39,6 +39,8 @@ describe('the format', () => {
     [{ package: { name: 'a', version: '1.0.0' }, status: 'BLOCKED' }, true],
     [{ name: 'A', severity: 'critical' }, true],
     [{ package_name: 'a', risk_score: 85 }, true],
+    [{ name: 'a', status: 'scanned', risk_score: 0.95 }, true],
+    [{ name: 'a', status: 'ok', severity: 'critical' }, true],
     [{ name: 'a', score: 0.2 }, false],
     [{ name: 'a', verdict: 'allow', severity: 'high' }, false],
   ])('reads %j', (line, isFlagged) => {

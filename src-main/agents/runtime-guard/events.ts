@@ -28,10 +28,15 @@ const STORAGE_VERBS: [RegExp, (place: string) => string][] = [
 type Field = (...names: string[]) => string | undefined;
 type Call = [tool: string, input: unknown];
 
-const fieldsOf = (event: JsonObject): Field => {
+function valuesOf(event: JsonObject, ...names: string[]): unknown[] {
   const places = [event, ...SECTIONS.map((name) => objectOf(event[name]))];
-  return (...names) => names.flatMap((name) => places.flatMap((place) => stringOf(place[name]) ?? []))[0];
-};
+  return names.flatMap((name) => places.map((place) => place[name])).filter((value) => (value ?? '') !== '');
+}
+
+const fieldsOf =
+  (event: JsonObject): Field =>
+  (...names) =>
+    valuesOf(event, ...names).find((value) => typeof value === 'string');
 
 const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
@@ -47,13 +52,17 @@ function storageCall(field: Field): Call {
 }
 
 const CALLS = new Map<string, (field: Field, event: JsonObject) => Call>([
-  ['shell_exec', (field) => ['Bash', { command: field('command', 'cmd', 'resource') }]],
+  ['shell_exec', (field, event) => ['Bash', { command: valuesOf(event, 'command', 'cmd')[0] ?? field('resource') }]],
   ['file_read', (field) => ['Read', { file_path: field('path', 'file_path', 'file', 'resource') }]],
   [
     'network_request',
-    (field) => [
+    (field, event) => [
       'http_request',
-      { url: field('url', 'uri', 'target', 'resource', 'host'), method: field('method'), body: field('body') },
+      {
+        url: field('url', 'uri', 'target', 'resource', 'host'),
+        method: field('method'),
+        body: valuesOf(event, 'body')[0],
+      },
     ],
   ],
   ['oss_operation', storageCall],
@@ -83,7 +92,8 @@ function observationOf(type: string, event: JsonObject, id: string): Observation
   const field = fieldsOf(event);
   const [tool, input] = CALLS.get(type)?.(field, event) ?? [];
   if (tool) return { key: callKey(id), body: { kind: 'tool_call', call_id: id, tool, input } };
-  const text = field('content', 'text', 'message', 'context', 'body') ?? '';
+  const contents = valuesOf(event, 'content', 'text', 'message', 'context', 'body');
+  const text = contents.find((each) => typeof each === 'string') ?? JSON.stringify(contents[0]) ?? '';
   if (type === 'log_write') return observeText({ kind: 'model_text', text });
   // A file cannot vouch for what a user typed, so all context counts as outside content.
   return observeText({ kind: 'tool_result', call_id: null, text, channel: 'server_output' });
