@@ -1,4 +1,5 @@
 // These edits are not in the ledger, because a server's arguments may hold secrets.
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { listOf, objectOf } from '../agents/json.ts';
 import { startsEmber, wrappedCommandOf } from '../agents/mcp-wrapper.ts';
@@ -28,6 +29,8 @@ export function localServersOf({ serverTables }: Wiring, at: Surroundings): Loca
     }),
   );
 }
+
+const isCommandLine = (command: string): boolean => /\s/.test(command) && !existsSync(command);
 
 function withWords(text: string, { file, keys, isOneList }: LocalServer, words: string[]): string {
   if (isOneList) return editSettings(file, text, [...keys, 'command'], words);
@@ -61,7 +64,7 @@ export const wrapServers = (host: SetupHost, wiring: Wiring, textOf: TextOf, ear
     // Flags that the user has added to the wrapper stay.
     if (wrappedCommandOf(words)) return [...launcherOf(host), ...words.slice(2)];
     // Cursor splits a whole command line in `command` by rules of its own.
-    if (startsEmber(words) || (words.length === 1 && /^[^\\/]*\s/.test(words[0] ?? ''))) return undefined;
+    if (startsEmber(words) || isCommandLine(words[0] ?? '')) return undefined;
     // Clients pass a server few of their variables.
     const home = host.env.EMBER_HOME ? ['--ember-home', path.dirname(host.dataDir)] : [];
     const flags = ['--agent', wiring.id, `--name=${name.slice(0, 128) || 'server'}`, ...home];

@@ -58,3 +58,11 @@ it("unwraps without touching the hooks or the user's later edits", () => {
   expect(user.read('.cursor/mcp.json')).toBe(SERVERS.replace('a b', 'c d'));
   expect(user.read('.cursor/hooks.json')).toContain('hook cursor');
 });
+
+it('leaves a whole command line to the client, and wraps a program whose path has a space', () => {
+  const user = userWith({ 'my tools/notes': '', '.cursor/mcp.json': SERVERS.replace('"npx"', '"/usr/bin/npx -y"') });
+  user.edit('.cursor/mcp.json', 'notes-mcp', `${user.host.home}/my tools/notes`);
+  user.init({ mcp: true });
+  const { files, bare } = JSON.parse(user.read('.cursor/mcp.json')).mcpServers;
+  expect([files.command, bare.args]).toEqual(['/usr/bin/npx -y', expect.arrayContaining(['mcp-proxy'])]);
+});
