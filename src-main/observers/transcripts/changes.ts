@@ -38,6 +38,7 @@ export class ChangeFinder {
   #rootWatch: FSWatcher | undefined;
   #sweeping: Promise<void>;
   #timer: NodeJS.Timeout | undefined;
+  #lastWorkedMs = 0;
   #isFirstSweep = true;
   #isClosing = false;
 
@@ -84,7 +85,10 @@ export class ChangeFinder {
     for (const [folder] of [...lastUse].sort((a, b) => a[1] - b[1]).slice(-WATCHED_FOLDERS)) this.#keepWatched(folder);
     this.#isFirstSweep = false;
     if (this.#isClosing) return;
-    const rest = Math.min(Math.max(worked * REST_FACTOR, MIN_REST_MS), MAX_REST_MS);
+    // One sweep may have been held up by other programs, so the quicker of two sets the pace.
+    const cost = Math.min(worked, this.#lastWorkedMs);
+    this.#lastWorkedMs = worked;
+    const rest = Math.min(Math.max(cost * REST_FACTOR, MIN_REST_MS), MAX_REST_MS);
     this.#timer = setTimeout(() => {
       this.#sweeping = this.#sweep();
     }, rest).unref();

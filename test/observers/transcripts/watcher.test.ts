@@ -131,6 +131,21 @@ test('R24: many projects take few watches, and a change in the coldest is still 
   expect(watch.mock.calls.length).toBeLessThan(2 * WATCHED_FOLDERS);
 });
 
+test('a sweep that was held up does not put off the next', async () => {
+  const home = tempDir();
+  const { statSync } = fs;
+  let sweeps = 0;
+  spyOn(fs, 'statSync').mockImplementation((target, options) => {
+    if (target === path.join(home, '.claude/projects') && ++sweeps === 1)
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+    return statSync(target, options);
+  });
+  const { api } = await startTestMonitor({ home });
+  await eventually(() => sweeps).toBeGreaterThan(0);
+  append(transcriptIn(home), prompt('one'));
+  await eventually(() => promptsOf(api)).toEqual(['one']);
+});
+
 test.each(['EMFILE', 'ENOSPC'])('R24: polls and says so when watching fails with %s', async (code) => {
   const home = tempDir();
   append(transcriptIn(home), '\n');
