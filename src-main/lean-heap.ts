@@ -4,8 +4,9 @@ import { runInNewContext } from 'node:vm';
 const LOOK_MS = 10_000;
 /** Collecting also drops compiled code, so it waits until no session seems to be running. */
 const QUIET_LOOKS = 30;
-const QUIET_UTILISATION = 0.01;
-const WORTH_BYTES = 16 * 2 ** 20;
+/** Above what a sweep of thousands of transcript folders takes. */
+const QUIET_UTILISATION = 0.03;
+const WORTH_BYTES = 6 * 2 ** 20;
 const MAX_YOUNG_BYTES = 24 * 2 ** 20;
 
 /** Its real limit can be set only on Node's command line. */
@@ -36,5 +37,6 @@ export function keepHeapLean(): void {
       return;
     collect({ type: 'major', execution: 'sync', flavor: 'last-resort' });
     settledBytes = getHeapStatistics().total_physical_size;
+    quietLooks = 0;
   }, LOOK_MS).unref();
 }
