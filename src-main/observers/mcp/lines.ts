@@ -23,5 +23,6 @@ export async function* piecesOf(stream: AsyncIterable<Buffer>, maxBytes = MAX_LI
       if (end) [pending, size] = [[], 0];
     }
   }
-  if (pending.length > 0) yield { line: Buffer.concat(pending) };
+  if (size > maxBytes) yield { overflow: Buffer.alloc(0), isFirst: false, isLast: true };
+  else if (pending.length > 0) yield { line: Buffer.concat(pending) };
 }

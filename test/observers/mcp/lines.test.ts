@@ -98,6 +98,11 @@ describe.each([
     expect([server, JSON.parse(client)]).toMatchObject([pingOfDepth(128), { id, error: { code: -32_700 } }]);
   });
 
+  it('gets -32700 when the stream ends in place of its line feed', async () => {
+    const { server, client } = await (await limited('guard')).fromClient(bad.trimEnd());
+    expect([server, JSON.parse(client)]).toMatchObject(['', { id, error: { code: -32_700 } }]);
+  });
+
   it('passes with a finding otherwise', async () => {
     const { fromClient, findings } = await limited('advisory');
     expect(await fromClient(...pieces)).toEqual({ server: bad, client: '' });
