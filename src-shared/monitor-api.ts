@@ -72,6 +72,8 @@ export const PARAMS = {
   removeHoneytoken: z.strictObject({ honeytoken_id: id, via }),
   startDemo: none,
   endDemo: none,
+  /** A call made while looking at the demo. Only the demo's monitor answers it, so a late one reaches no real data. */
+  inDemo: z.strictObject({ method: id, params: z.unknown() }),
 };
 
 export interface ImportProgress {
@@ -91,8 +93,10 @@ export interface Status {
   data_dir: string;
   /** True while the demo's separate data is shown instead of the user's. */
   demo: boolean;
-  /** Set while the first start reads recent history. */
+  /** Set while a start reads the transcripts that it has not seen. */
   importing: ImportProgress | null;
+  /** Why nothing is being logged, while that is so. It is among the `problems` too. */
+  log_fault?: string;
   /** What is wrong right now, a line each. */
   problems: string[];
 }
@@ -152,6 +156,7 @@ export interface Results
   removeHoneytoken: { deleted: boolean };
   startDemo: null;
   endDemo: null;
+  inDemo: unknown;
 }
 
 export type Method = keyof typeof PARAMS;

@@ -1,4 +1,4 @@
-import { messageOf } from '../../src-shared/errors.ts';
+import { messageOf, UserError } from '../../src-shared/errors.ts';
 import type { Change, Method, MonitorApi, Params, Results } from '../../src-shared/monitor-api.ts';
 import { type Demo, openDemo, WATCHABLE_PACE_MS } from './demo.ts';
 
@@ -16,12 +16,12 @@ export class DemoSwitch implements MonitorApi {
   readonly #handlers: Handlers = {
     startDemo: () => this.#inTurn(() => this.#start()),
     endDemo: () => this.#inTurn(() => this.#end()),
-    // History imported into the demo's folder would be thrown away with it.
-    scan: (params) => this.#real.call('scan', params),
-    // The person, and how they want the app to behave, are the same in the demo.
+    // The one call that passes the demo by. It stores nothing: a person who watches the demo can answer a real hold.
     attend: (params) => this.#real.call('attend', params),
-    preferences: (params) => this.#real.call('preferences', params),
-    savePreferences: (params) => this.#real.call('savePreferences', params),
+    inDemo: async (params) => {
+      if (!this.#demo) throw new UserError('The demo has ended, so that was not done.');
+      return this.#demo.api.call('inDemo', params);
+    },
     status: async () => {
       const demo = this.#demo;
       const status = await (demo?.api ?? this.#real).call('status', {});

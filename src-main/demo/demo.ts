@@ -3,7 +3,9 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Client } from 'undici';
 import { UserError } from '../../src-shared/errors.ts';
-import type { Method, MonitorApi } from '../../src-shared/monitor-api.ts';
+import type { Method, MonitorApi, Params, Results } from '../../src-shared/monitor-api.ts';
+import { dispatch } from '../control/dispatch.ts';
+import { fromWindow } from '../control/person-handlers.ts';
 import { startMonitor } from '../monitor.ts';
 import { scenesIn } from './scenes.ts';
 import { type Beat, playScene } from './scripted-agent.ts';
@@ -21,20 +23,29 @@ export interface Demo {
   close(): Promise<void>;
 }
 
-/** These would change files outside the demo, or look as if they had. */
-const REFUSED = new Set<Method>(['planConnection', 'applyConnection', 'plantHoneytoken']);
+/** These would touch files outside the demo, or look as if they had. */
+const REFUSED = new Set<Method>(['planConnection', 'applyConnection', 'plantHoneytoken', 'scan']);
 
-const markedAsDemo = (api: MonitorApi): MonitorApi => ({
-  async call(method, params) {
-    // Only `ember-agent demo --ui` gets this far, and it has no other monitor to go back to.
-    if (method === 'endDemo') throw new UserError('press Ctrl+C in the terminal that runs it');
-    if (REFUSED.has(method)) throw new UserError('The demo changes none of your files. Leave it first.');
-    // With nobody attending, no scene waits on a hold.
-    const result = await api.call(method, method === 'attend' ? { ...params, seconds: 0 } : params);
-    return method === 'status' ? Object.assign({}, result, { demo: true }) : result;
-  },
-  subscribe: (listener) => api.subscribe(listener),
-});
+function markedAsDemo(api: MonitorApi): MonitorApi {
+  const demo: MonitorApi = {
+    async call<M extends Method>(method: M, params: Params<M>) {
+      // Only `ember-agent demo --ui` gets this far, and it has no other monitor to go back to.
+      if (method === 'endDemo') throw new UserError('press Ctrl+C in the terminal that runs it');
+      if (REFUSED.has(method)) throw new UserError('The demo touches none of your files. Leave it first.');
+      if (method === 'inDemo') {
+        const inner = params as Params<'inDemo'>;
+        const reply = await dispatch(fromWindow(demo), inner.method, inner.params);
+        if ('error' in reply) throw new UserError(reply.error);
+        return reply.result as Results[M];
+      }
+      // With nobody attending, no scene waits on a hold.
+      const result = await api.call(method, method === 'attend' ? { ...params, seconds: 0 } : params);
+      return method === 'status' ? Object.assign({}, result, { demo: true }) : result;
+    },
+    subscribe: (listener) => api.subscribe(listener),
+  };
+  return demo;
+}
 
 /** A second monitor in warn mode, in a temporary home, with a scripted model behind it. */
 export async function openDemo(): Promise<Demo> {

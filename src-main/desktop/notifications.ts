@@ -19,8 +19,8 @@ export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId
   let summaryTimer: NodeJS.Timeout | undefined;
   let asking: { findingId: string; notification: Notification } | undefined;
 
-  const isSilenced = (): Promise<boolean> =>
-    own.call('preferences', {}).then(
+  const isSilenced = (monitor = own): Promise<boolean> =>
+    monitor.call('preferences', {}).then(
       ({ notifications }) => isSilent(notifications, new Date()),
       () => false,
     );
@@ -48,8 +48,9 @@ export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId
     if (await isSilenced()) return;
     const status = await shown.call('status', {}).catch(() => undefined);
     // The demo must not use up the pauses of real alerts.
-    if (status?.demo) show(notificationText(finding, { demo: true, platform }), finding);
-    else if (finding.action !== 'ask') {
+    if (status?.demo) {
+      if (!(await isSilenced(shown))) show(notificationText(finding, { demo: true, platform }), finding);
+    } else if (finding.action !== 'ask') {
       groups.add(finding, Date.now());
       showDueGroup();
     }

@@ -21,6 +21,7 @@ export interface TrayActions {
   setMode(mode: Mode): void;
   saveNotifications(notifications: Preferences['notifications']): void;
   openFinding(findingId: string): void;
+  leaveDemo(): void;
   open(): void;
   quit(): void;
 }
@@ -94,8 +95,10 @@ export function trayMenu(snapshot: Snapshot, actions: TrayActions, now: Date): I
       ? [
           snapshot.holds.map((hold) => holdItem(hold, actions)),
           alertItems(snapshot, actions),
-          modeItems(snapshot, actions),
-          muteItems(snapshot, actions, now),
+          // The mode and the mute are the user's own, and nothing done during the demo may change those.
+          ...(snapshot.demo
+            ? [[{ label: 'Leave the demo', click: () => actions.leaveDemo() }]]
+            : [modeItems(snapshot, actions), muteItems(snapshot, actions, now)]),
         ]
       : []),
     [

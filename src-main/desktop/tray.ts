@@ -49,6 +49,7 @@ export function showTray(monitors: Monitors, window: MainWindow, loginProblem: (
     setMode: (mode) => carryOut(own.call('configure', { mode, via: 'window' })),
     saveNotifications: (notifications) => carryOut(own.call('savePreferences', { notifications })),
     openFinding: (findingId) => window.showFinding(findingId),
+    leaveDemo: () => carryOut(shown.call('endDemo', {})),
     open: () => window.show(),
     quit: () => app.quit(),
   };

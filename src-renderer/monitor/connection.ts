@@ -1,4 +1,4 @@
-import type { Method, MonitorApi, Results } from '../../src-shared/monitor-api.ts';
+import type { Method, MonitorApi, Params, Results } from '../../src-shared/monitor-api.ts';
 
 /** `refused` is final: the page's token is missing or belongs to an earlier run. */
 export type Link = 'connected' | 'lost' | 'refused';
@@ -10,6 +10,18 @@ export interface Connection extends MonitorApi {
   /** The tray or a notification asks for a finding to be shown. */
   onOpenFinding(listener: (findingId: string) => void): () => void;
 }
+
+/** These are about the window itself, whichever data it shows. */
+const ABOUT_THE_WINDOW = new Set<Method>(['attend', 'startDemo', 'endDemo']);
+
+/** For views that show the demo. A real alert may end it between a click and its call, which must then be refused. */
+export const confinedToDemo = (connection: Connection): Connection => ({
+  ...connection,
+  call: <M extends Method>(method: M, params: Params<M>) =>
+    ABOUT_THE_WINDOW.has(method)
+      ? connection.call(method, params)
+      : (connection.call('inDemo', { method, params }) as Promise<Results[M]>),
+});
 
 /** Opens the `{result}` or `{error}` envelope that both transports answer with. */
 export function unwrap<M extends Method>(reply: unknown): Results[M] {

@@ -1,10 +1,11 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { AlertsView } from '../alerts/alerts-view.tsx';
 import { HeldCalls } from '../alerts/held-calls.tsx';
 import { OverviewView } from '../overview/overview-view.tsx';
 import { RulesView } from '../rules/rules-view.tsx';
 import { SettingsView } from '../settings/settings-view.tsx';
-import { useConnection, useLink, useQuery } from '../monitor/hooks.ts';
+import { confinedToDemo } from '../monitor/connection.ts';
+import { ConnectionContext, useConnection, useLink, useQuery } from '../monitor/hooks.ts';
 import { type SessionFocus, SessionsView } from '../sessions/sessions-view.tsx';
 import { useSessions } from '../sessions/use-sessions.ts';
 import { Outdated, Pending, Placeholder } from '../ui/placeholder.tsx';
@@ -32,7 +33,9 @@ export function App(): ReactNode {
   const [sessionFocus, setSessionFocus] = useState<SessionFocus>();
   const { query: sessions, ...paging } = useSessions(sessionFocus?.sessionId);
   const unseenAlerts = useQuery('unseenAlerts', {});
-  const { view, setView, awaySince } = useView(sessions.data, status.data?.demo ?? false);
+  const isDemo = status.data?.demo ?? false;
+  const shown = useMemo(() => (isDemo ? confinedToDemo(connection) : connection), [connection, isDemo]);
+  const { view, setView, awaySince } = useView(sessions.data, isDemo);
   const [alertId, setAlertId] = useState<string>();
 
   useEffect(
@@ -91,17 +94,19 @@ export function App(): ReactNode {
   const alerts = unseenAlerts.data;
   return (
     <NavigationContext value={navigation}>
-      <div className="shell">
-        <Toolbar view={view} onView={setView} counts={{ alerts }} status={status.data} connected={connected} />
-        <main>
-          {status.data && link !== 'refused' && <Banners status={status.data} connected={connected} />}
-          {connected && sessions.data && <Outdated query={sessions} />}
-          {connected && <HeldCalls />}
-          <div className="view">
-            <CrashBoundary key={`${view} ${status.data?.demo}`}>{content()}</CrashBoundary>
-          </div>
-        </main>
-      </div>
+      <ConnectionContext value={shown}>
+        <div className="shell">
+          <Toolbar view={view} onView={setView} counts={{ alerts }} status={status.data} connected={connected} />
+          <main>
+            {status.data && link !== 'refused' && <Banners status={status.data} connected={connected} />}
+            {connected && sessions.data && <Outdated query={sessions} />}
+            {connected && <HeldCalls />}
+            <div className="view">
+              <CrashBoundary key={`${view} ${isDemo}`}>{content()}</CrashBoundary>
+            </div>
+          </main>
+        </div>
+      </ConnectionContext>
     </NavigationContext>
   );
 }

@@ -1,6 +1,9 @@
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DemoSwitch } from '../../src-main/demo/demo-switch.ts';
+import { confinedToDemo } from '../../src-renderer/monitor/connection.ts';
+import { append, prompt } from '../observers/transcripts/records.ts';
 import { startTestMonitor } from '../support/monitor.ts';
 import { bash, scriptedClient, startScriptedModel } from '../support/scripted-model.ts';
 
@@ -36,4 +39,38 @@ test('a real alert ends the demo and reaches the user', async () => {
   await client.say('Tidy up');
   await vi.waitFor(() => expect(alerts).toMatchObject([{ session_id: client.sessionId }]));
   expect(await api.call('status', {})).toMatchObject({ demo: false });
+});
+
+test('settings changed in the demo are the demo’s, and real sessions and settings stay as they were', async () => {
+  const { api, monitor } = await switchOnRealMonitor();
+  const [old, other] = ['old', 'other'].map((name) => path.join(monitor.home, `${name}.jsonl`));
+  append(old, prompt('Tidy up', { sessionId: 'old', timestamp: '2020-01-01T00:00:00.000Z' }));
+  append(other, prompt('Tidy up', { sessionId: 'other' }));
+  await api.call('scan', { paths: [old] });
+  const real = () => Promise.all(['settings', 'sessions', 'findings'].map((method) => monitor.api.call(method, {})));
+  const before = await real();
+
+  await api.call('startDemo', {});
+  const change = { retention_days: 7, start_at_login: true, notifications: { muted_until: '2099-01-01T00:00:00Z' } };
+  await api.call('savePreferences', { ...change, lists: { trusted_hosts: { add: ['drop.example'] } } });
+  await api.call('configure', { mode: 'observe' });
+  await api.call('prune', { retention_days: 1 });
+  await expect(api.call('scan', { paths: [other] })).rejects.toThrow('Leave it first');
+  expect(await api.call('settings', {})).toMatchObject(change);
+  await api.call('endDemo', {});
+
+  expect(await real()).toEqual(before);
+  expect(existsSync(path.join(monitor.dataDir, 'config.yaml'))).toBe(false);
+});
+
+test('a click that was meant for the demo is refused once the demo has ended', async () => {
+  const { api, monitor } = await switchOnRealMonitor();
+  const page = confinedToDemo({ call: (method, params) => api.call(method, params) });
+  await api.call('startDemo', {});
+  await page.call('savePreferences', { retention_days: 30 });
+  expect(await page.call('preferences', {})).toMatchObject({ retention_days: 30 });
+
+  await api.call('endDemo', {});
+  await expect(page.call('savePreferences', { retention_days: 7 })).rejects.toThrow('The demo has ended');
+  expect(await monitor.api.call('preferences', {})).toMatchObject({ retention_days: null });
 });
