@@ -14,6 +14,7 @@ import { StructuralJudge } from './judge/structural-judge.ts';
 import { createDispatcher } from './observers/proxy/dispatcher.ts';
 import { importSpool } from './observers/hooks/spool.ts';
 import { InventoryWatcher } from './observers/inventory/watcher.ts';
+import { noteDeleted } from './observers/transcripts/deleted-sessions.ts';
 import { scanTranscripts } from './observers/transcripts/scan.ts';
 import { Controls } from './pipeline/controls.ts';
 import { followLinks } from './pipeline/follow-links.ts';
@@ -131,6 +132,7 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     isImporting: () => progress.importing !== null,
     forget(sessionId) {
       pipeline.context.sessions.forget(sessionId);
+      noteDeleted(store.milestones, sessionId);
       removeGraphFile(dataDir, sessionId);
     },
     onDeleted: () => onChange({ type: 'status' }),

@@ -18,6 +18,7 @@ import { importSpool } from './observers/hooks/spool.ts';
 import { firstOf } from './observers/local-routes.ts';
 import { startProxy } from './observers/proxy/server.ts';
 import { type StepJudge, submitStep } from './observers/steps/answer.ts';
+import { wasDeleted } from './observers/transcripts/deleted-sessions.ts';
 import { watchTranscripts } from './observers/transcripts/watcher.ts';
 import { loosenings } from './policy/scopes.ts';
 import { loadConfig, loadUserRulebook } from './settings/config-file.ts';
@@ -116,13 +117,21 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   parts.adopt(await startControlServer(dataDir, api, judgeHook, judgeStep), closing);
   parts.adopt(await serveEvents(dataDir, pipeline, observing.onProblem), closing);
 
-  const onImport = (importing: Status['importing']): void => {
+  const firstImportedAt = store.milestones.get(HISTORY_IMPORTED);
+  const onProgress = (importing: Status['importing']): void => {
     progress.importing = importing;
-    if (!importing) store.milestones.set(HISTORY_IMPORTED, new Date().toISOString());
+    if (!importing && !firstImportedAt) store.milestones.set(HISTORY_IMPORTED, new Date().toISOString());
     onChange({ type: 'status' });
   };
-  const history = store.milestones.get(HISTORY_IMPORTED) ? {} : { onImport };
-  parts.adopt(watchTranscripts({ ...observing, ...history, home, env, cursors: store.cursors }), closing);
+  const transcripts = watchTranscripts({
+    ...observing,
+    home,
+    env,
+    cursors: store.cursors,
+    history: { firstImportedAt, onProgress },
+    wasDeleted: (sessionId, timestamp) => wasDeleted(store.milestones, sessionId, timestamp),
+  });
+  parts.adopt(transcripts, closing);
 
   const token = hookTokenOf(dataDir);
   const lists = (): EgressTables => settings.rulebook.egress;

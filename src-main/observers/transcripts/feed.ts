@@ -11,6 +11,8 @@ export interface FeedOptions {
   stageOf(timestamp: string | undefined): Stage;
   /** The home folder of the session's user, where the observer knows it. */
   home?: string;
+  /** Whether the session has been deleted since that time. */
+  wasDeleted?: (sessionId: string, timestamp: string) => boolean;
 }
 
 /** Hands the lines of one transcript to the pipeline, and counts those it has to skip. */
@@ -37,6 +39,7 @@ export class Feed {
     const entries = this.#options.reader.read(record);
     if (!entries) this.unknownRecords++;
     for (const { session, observation } of entries ?? []) {
+      if (observation.timestamp && this.#options.wasDeleted?.(session.id, observation.timestamp)) continue;
       this.#options.intake.submit(this.#source(session, observation.timestamp), observation);
       this.flush();
     }

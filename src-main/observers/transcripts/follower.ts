@@ -5,7 +5,7 @@ import { codeOf, messageOf } from '../../../src-shared/errors.ts';
 import type { Intake, Stage } from '../../../src-shared/observations.ts';
 import type { TranscriptFormat } from '../../agents/agent.ts';
 import type { Cursors } from '../../store/cursors.ts';
-import { Feed } from './feed.ts';
+import { Feed, type FeedOptions } from './feed.ts';
 import { readLines } from './lines.ts';
 
 /** A file is known by its inode and this much of its start, since inodes are reused and files are rewritten. */
@@ -15,7 +15,7 @@ const TURN_BYTES = 4 * 1024 * 1024;
 /** How long closing waits for a backlog. What is left is read at the next start. */
 const DRAIN_MS = 3000;
 
-export interface FollowOptions {
+export interface FollowOptions extends Pick<FeedOptions, 'wasDeleted'> {
   home: string;
   intake: Intake;
   cursors: Pick<Cursors, 'get' | 'set'>;
@@ -101,10 +101,10 @@ export class Follower {
   }
 
   #openFeed(file: string): Feed {
-    const { intake, home } = this.#options;
+    const { intake, home, wasDeleted } = this.#options;
     const stageOf = (timestamp: string | undefined): Stage =>
       timestamp !== undefined && Date.parse(timestamp) < this.#startedAt ? 'imported' : 'past';
-    const feed = new Feed({ reader: this.#format.open(file), intake, home, stageOf });
+    const feed = new Feed({ reader: this.#format.open(file), intake, home, stageOf, wasDeleted });
     this.#feeds.set(file, feed);
     return feed;
   }

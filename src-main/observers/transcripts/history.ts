@@ -12,36 +12,49 @@ export interface Archive {
   read(file: string): Promise<void>;
 }
 
+export interface Backlog {
+  /** When the first import ended. Whatever changed since is read, however old it is and however much there is. */
+  since: number;
+  /** Whether a file has been read before, and so is carried on from its cursor. */
+  isKnown(file: string): boolean;
+}
+
 interface Recent {
   file: string;
   archive: Archive;
   changedAt: number;
+  isMissed: boolean;
 }
 
-async function recentFiles(archives: Archive[], now: number): Promise<Recent[]> {
+async function unreadFiles(archives: Archive[], backlog: Backlog, now: number): Promise<Recent[]> {
   const recent: Recent[] = [];
   let looked = 0;
   for (const archive of archives) {
     const changedAt = new Map<string, number>();
     for (const found of walk(archive.root, (name) => name.endsWith('.jsonl'))) {
       if (++looked % FILES_PER_TURN === 0) await setImmediate();
-      if (found.type !== 'file' || now - found.stats.mtimeMs > RECENT_MS) continue;
+      if (found.type !== 'file') continue;
+      const isMissed = found.stats.mtimeMs >= backlog.since;
+      if (!isMissed && now - found.stats.mtimeMs > RECENT_MS) continue;
       // A subagent's file takes its session's time, and so its place just after that session.
       const owner = changedAt.get(`${found.path.replace(/[\\/]subagents[\\/].*$/, '')}.jsonl`);
       changedAt.set(found.path, found.stats.mtimeMs);
-      recent.push({ file: found.path, archive, changedAt: owner ?? found.stats.mtimeMs });
+      recent.push({ file: found.path, archive, changedAt: owner ?? found.stats.mtimeMs, isMissed });
     }
   }
-  return recent.sort((a, b) => b.changedAt - a.changedAt).slice(0, MAX_FILES);
+  return recent
+    .sort((a, b) => b.changedAt - a.changedAt)
+    .filter(({ file, isMissed }, rank) => (isMissed || rank < MAX_FILES) && !backlog.isKnown(file));
 }
 
-/** Reads the last 30 days of transcripts, newest first. Resolves with whether it got to the end. */
+/** Reads the last 30 days of transcripts and all that were missed, newest first. Resolves with whether it got to the end. */
 export async function importHistory(
   archives: Archive[],
+  backlog: Backlog,
   signal: AbortSignal,
   onProgress: (progress: ImportProgress) => void,
 ): Promise<boolean> {
-  const files = await recentFiles(archives, Date.now());
+  const files = await unreadFiles(archives, backlog, Date.now());
   for (const [done, { file, archive }] of files.entries()) {
     if (signal.aborted) return false;
     onProgress({ done, total: files.length });

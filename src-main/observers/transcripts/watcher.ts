@@ -7,8 +7,12 @@ import { importHistory } from './history.ts';
 export interface WatchOptions extends FollowOptions {
   agents: readonly Agent[];
   env: NodeJS.ProcessEnv;
-  /** Given until recent history has been imported once. Null means that the import is complete. */
-  onImport?(progress: ImportProgress | null): void;
+  history: {
+    /** When the first import ended, if one has. */
+    firstImportedAt: string | undefined;
+    /** Null means that the import is complete. */
+    onProgress: (progress: ImportProgress | null) => void;
+  };
 }
 
 export interface TranscriptWatcher {
@@ -16,9 +20,10 @@ export interface TranscriptWatcher {
   close(): Promise<void>;
 }
 
-/** Follows each agent's transcripts as they are written. The first start also imports recent history. */
+/** Follows each agent's transcripts as they are written, and catches up on those that were written before the start. */
 export function watchTranscripts(options: WatchOptions): TranscriptWatcher {
   const startedAt = Date.now();
+  const isKnown = (file: string): boolean => options.cursors.get(file) !== undefined;
   const roots = options.agents.flatMap(({ transcripts }) => {
     if (!transcripts) return [];
     const follower = new Follower(transcripts, options, startedAt);
@@ -26,7 +31,7 @@ export function watchTranscripts(options: WatchOptions): TranscriptWatcher {
     const finder = new ChangeFinder({
       root,
       startedAt,
-      resumes: (file) => options.cursors.get(file) !== undefined,
+      resumes: isKnown,
       onChange: (file) => follower.follow(file),
       onProblem: (line) => options.onProblem(line),
     });
@@ -34,8 +39,11 @@ export function watchTranscripts(options: WatchOptions): TranscriptWatcher {
   });
 
   const stop = new AbortController();
-  const onImport = options.onImport?.bind(options);
-  const importing = onImport && importHistory(roots, stop.signal, onImport).then((done) => done && onImport(null));
+  const { history } = options;
+  const since = history.firstImportedAt ? Date.parse(history.firstImportedAt) : Infinity;
+  const importing = importHistory(roots, { since, isKnown }, stop.signal, history.onProgress).then(
+    (done) => done && history.onProgress(null),
+  );
 
   let closing: Promise<unknown> | undefined;
   return {

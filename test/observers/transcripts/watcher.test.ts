@@ -72,7 +72,7 @@ test('a file rewritten to a greater length is read from its start', async () => 
   await eventually(() => promptsOf(api)).toEqual(['old', 'new', 'newer']);
 });
 
-test('after the first start an old file waits until it changes, and then its history alerts nobody', async () => {
+test('a later start catches up on old files, whose history alerts nobody, and follows what is added', async () => {
   const home = tempDir();
   const first = await startTestMonitor({ home });
   await first.api.call('status', {});
@@ -83,7 +83,10 @@ test('after the first start an old file waits until it changes, and then its his
   const { api } = await startTestMonitor({ home });
   append(transcriptIn(home), theft('ed25519'));
   await eventually(async () => (await api.call('findings', {})).map(({ imported }) => imported)).toEqual([false, true]);
-  expect((await api.call('sessions', {})).map(({ session_id }) => session_id)).toEqual(['s']);
+  await eventually(async () => (await api.call('sessions', {})).map(({ session_id }) => session_id)).toEqual([
+    's',
+    'idle',
+  ]);
 });
 
 test("R26: a subagent's calls are judged and hang under the call that started it, past an attachment", async () => {
