@@ -1,9 +1,11 @@
 import { bareUpstream, type Config, mapUpstreams } from '../src-shared/config.ts';
+import { messageOf } from '../src-shared/errors.ts';
 import type { Change, MonitorApi, Status } from '../src-shared/monitor-api.ts';
 import { AGENTS } from './agents/index.ts';
 import { INVENTORIES } from './agents/inventories.ts';
 import { runtimeGuardEvents } from './agents/runtime-guard/events.ts';
 import { apiOf, type Handlers } from './control/handlers.ts';
+import { LogFault } from './control/log-fault.ts';
 import { personHandlers } from './control/person-handlers.ts';
 import { notePreferences, preferenceHandlers } from './control/preference-handlers.ts';
 import { Problems } from './control/problems.ts';
@@ -25,7 +27,9 @@ import { loosenedSafeguards } from './settings/loosened.ts';
 import { readWorkspaceSettings } from './settings/workspace-file.ts';
 import type { CarriedCli } from './setup/carried-cli.ts';
 import { isDamage, markSuspect, openOrSetAside } from './store/damage.ts';
+import type { Database } from './store/database.ts';
 import { takeLock } from './store/lock.ts';
+import { reopenable } from './store/reopenable.ts';
 import { Retention } from './store/retention.ts';
 import { type Store, storeOf } from './store/store.ts';
 import { removeGraphFile } from './suite/graph-files.ts';
@@ -45,6 +49,11 @@ export interface MonitorOptions extends Overrides {
 export interface Core {
   settings: LiveSettings;
   onChange: (change: Change) => void;
+  /** For when the lock's file has been deleted. Throws if another Ember was quicker. */
+  retakeLock: () => void;
+  db: Database;
+  moveLogTo: (next: Database) => void;
+  logFault: LogFault;
   store: Store;
   pipeline: Pipeline;
   controls: Controls;
@@ -72,8 +81,15 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
   const settings = new LiveSettings(dataDir, options);
   if (settings.fault) options.onProblem?.(settings.fault);
   prepareDataDir(dataDir);
-  parts.defer(takeLock(dataDir));
-  const { db, notice: setAside } = openOrSetAside(dataDir);
+  let releaseLock = takeLock(dataDir);
+  parts.defer(() => releaseLock());
+  function retakeLock(): void {
+    const releaseLost = releaseLock;
+    releaseLock = takeLock(dataDir);
+    releaseLost();
+  }
+  const { db: opened, notice: setAside } = openOrSetAside(dataDir);
+  const { db, moveTo: moveLogTo } = reopenable(opened);
   parts.defer(() => void db.close());
   if (setAside) options.onProblem?.(setAside);
 
@@ -89,7 +105,13 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
   const onProblem = (line: string): void => problems.report(line);
   const store = storeOf(db, (session_ids) => onChange({ type: 'sessions', session_ids }));
   parts.defer(() => store.batch.commit());
+  const logFault = new LogFault((line) => {
+    if (line) options.onProblem?.(line);
+    onChange({ type: 'status' });
+  });
+  store.batch.on('committed', () => logFault.set('write', undefined));
   store.batch.on('failed', (error) => {
+    logFault.set('write', messageOf(error));
     if (!isDamage(error)) return;
     markSuspect(dataDir);
     onProblem('The log is damaged. Restart Ember, which will set it aside and begin a new one.');
@@ -157,7 +179,8 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
       ...statusWhenDown(settings.config, dataDir),
       ...progress,
       running: true,
-      problems: [settings.fault, setAside, ...problems.lines].filter((line) => line !== undefined),
+      ...(logFault.line && { log_fault: logFault.line }),
+      problems: [logFault.line, settings.fault, setAside, ...problems.lines].filter((line) => line !== undefined),
     }),
     async scan({ paths }) {
       const before = store.queries.eventCount();
@@ -183,5 +206,18 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     },
     subscribe,
   };
-  return { settings, onChange, store, pipeline, controls, problems, progress, api };
+  return {
+    settings,
+    onChange,
+    retakeLock,
+    db,
+    moveLogTo,
+    logFault,
+    store,
+    pipeline,
+    controls,
+    problems,
+    progress,
+    api,
+  };
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Config } from '../src-shared/config.ts';
 import type { Method, MonitorApi, Status } from '../src-shared/monitor-api.ts';
 import { AGENTS } from './agents/index.ts';
+import { addressFileOf, readAddress } from './control/address.ts';
 import { connectionHandlers } from './control/connection-handlers.ts';
 import { startControlServer } from './control/control-server.ts';
 import { apiOf, type Handlers } from './control/handlers.ts';
@@ -11,6 +12,7 @@ import { readingHandlers } from './control/reading-handlers.ts';
 import { type Core, type MonitorOptions, openCore, statusWhenDown } from './core.ts';
 import type { EgressTables } from './engine/egress/tables.ts';
 import type { Rulebook } from './engine/rules/rulebook.ts';
+import { FolderKeeper } from './folder-keeper.ts';
 import { checkApiRoute } from './observers/check-api/routes.ts';
 import { submitHookCall } from './observers/hooks/hook-call.ts';
 import { type HookJudge, hookRoute } from './observers/hooks/route.ts';
@@ -26,7 +28,7 @@ import { hookTokenOf } from './settings/data-dir.ts';
 import { withOverrides } from './settings/live-settings.ts';
 import { openForReading } from './store/database.ts';
 import { HEARTBEAT_MS, Uptime } from './store/uptime.ts';
-import { serveEvents } from './suite/event-socket.ts';
+import { eventSocketOf, serveEvents } from './suite/event-socket.ts';
 import { keepGraphs } from './suite/graph-keeper.ts';
 
 export type { MonitorOptions } from './core.ts';
@@ -36,7 +38,7 @@ const HISTORY_IMPORTED = 'history_imported';
 const FAREWELL_MS = 100;
 
 /** These write, so with the monitor down they take the lock for as long as they run. */
-const WRITING = new Set<Method>([
+export const WRITING = new Set<Method>([
   'scan',
   'resetBaseline',
   'triage',
@@ -64,11 +66,10 @@ function withOverview(
   { dataDir, home, env, cli }: MonitorOptions,
   parts: AsyncDisposableStack,
 ): MonitorApi {
-  const { api, store, onChange } = core;
+  const { api, db, store, onChange } = core;
   const uptime = new Uptime(store.milestones);
   parts.defer(() => uptime.beat({ isLast: true }));
   parts.adopt(setInterval(() => uptime.beat(), HEARTBEAT_MS).unref(), clearInterval);
-  const db = parts.adopt(openForReading(dataDir), (opened) => void opened.close());
   const handlers = {
     ...overviewHandlers(db, store, uptime, onChange),
     ...connectionHandlers({ dataDir, home, env }, onChange, cli),
@@ -94,7 +95,11 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   const closing = (part: { close(): Promise<void> }): Promise<void> => part.close();
   const observing = { agents: AGENTS, intake: pipeline, onProblem: (line: string) => problems.report(line) };
 
+  const token = hookTokenOf(dataDir);
+  const keeper = parts.adopt(new FolderKeeper(dataDir, core), closing);
+
   const onReloaded = (before: Config): void => {
+    if (keeper.putBackSettings()) settings.reload();
     const { mode, paranoia, chips } = settings.config;
     const loosened = loosenings(before, settings.config);
     if (loosened.length > 0)
@@ -102,7 +107,13 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
     if (settings.fault) options.onProblem?.(settings.fault);
     onChange({ type: 'status' });
   };
-  parts.adopt(await settings.watch(onReloaded), closing);
+  parts.adopt(
+    await keeper.keepOpen(
+      () => [dataDir],
+      () => settings.watch(onReloaded),
+    ),
+    closing,
+  );
   parts.adopt(keepGraphs({ dataDir, store, api, onProblem: observing.onProblem }), closing);
   const catchUp = (): void => importSpool(dataDir, pipeline, () => store.batch.commit());
   catchUp();
@@ -114,8 +125,18 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
     catchUp();
     return submitStep(step, pipeline, waiting);
   };
-  parts.adopt(await startControlServer(dataDir, api, judgeHook, judgeStep), closing);
-  parts.adopt(await serveEvents(dataDir, pipeline, observing.onProblem), closing);
+  const controlFiles = (): string[] => [addressFileOf(dataDir), readAddress(dataDir)?.socket ?? []].flat();
+  parts.adopt(
+    await keeper.keepOpen(controlFiles, () => startControlServer(dataDir, api, judgeHook, judgeStep)),
+    closing,
+  );
+  parts.adopt(
+    await keeper.keepOpen(
+      () => [eventSocketOf(dataDir)],
+      () => serveEvents(dataDir, pipeline, observing.onProblem),
+    ),
+    closing,
+  );
 
   const firstImportedAt = store.milestones.get(HISTORY_IMPORTED);
   const onProgress = (importing: Status['importing']): void => {
@@ -133,7 +154,6 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   });
   parts.adopt(transcripts, closing);
 
-  const token = hookTokenOf(dataDir);
   const lists = (): EgressTables => settings.rulebook.egress;
   const checking = { judge: judgeStep, token, queries: store.queries, lists, nowhere: path.join(home, 'no-project') };
   // The proxy comes last, so that its /healthz speaks for the whole monitor.
@@ -146,6 +166,8 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   });
   parts.adopt(proxy, closing);
   settings.pinPort(proxy.port);
+  // It ends before the parts that it keeps, whose files go as they close.
+  parts.defer(() => keeper.close());
   parts.defer(async () => {
     if (pipeline.context.holds.endAll() > 0) await sleep(FAREWELL_MS);
   });

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import { FROZEN, probeMonitor } from '../control/client.ts';
+import { offlineApi } from '../monitor.ts';
 import { strandedWarning } from '../setup/proxy-dependents.ts';
-import { hostOptions, reachMonitor } from './host.ts';
+import { hostOptions } from './host.ts';
 import { type ListOptions, withJson } from './options.ts';
 import { printJson, printLine } from './output.ts';
 
@@ -9,12 +11,16 @@ export function registerStatus(program: Command): void {
   withJson(program.command('status'))
     .description('say whether the monitor is running, and in which mode')
     .action(async ({ json }: ListOptions) => {
-      const status = await (await reachMonitor()).call('status', {});
-      const stranded = status.running ? undefined : strandedWarning(hostOptions());
+      const host = hostOptions();
+      const found = await probeMonitor(host.dataDir);
+      const status = typeof found === 'string' ? await offlineApi(host).call('status', {}) : found;
+      if (found === 'frozen') status.problems.push(FROZEN);
+      const stranded = found === 'down' ? strandedWarning(host) : undefined;
       if (stranded) status.problems.push(stranded);
       if (json) return printJson(status);
       const { running, mode, paranoia, port, data_dir, importing, problems } = status;
-      printLine(running ? `Ember is running on port ${port}.` : 'Ember is not running: nothing is being watched.');
+      if (found === 'frozen') printLine('Ember does not answer: hooks judge by themselves, and nobody is alerted.');
+      else printLine(running ? `Ember is running on port ${port}.` : 'Ember is not running: nothing is being watched.');
       printLine(`Mode ${mode}, paranoia ${paranoia}, data in ${inertLine(data_dir)}`);
       if (importing) printLine(`Importing recent history: ${importing.done} of ${importing.total} transcripts.`);
       for (const problem of problems) printLine(`Problem: ${inertLine(problem, 600)}`);

@@ -82,7 +82,15 @@ async function watch({ json = false }: { json?: boolean }): Promise<void> {
   const api = await connectToMonitor(hostOptions().dataDir);
   if (!api) throw new UserError('the monitor is not running: start the app, or `ember-agent daemon`');
   const desk = new Desk(api, json);
+  let told: string | undefined;
+  /** Silence here must mean that nothing happened, so a monitor that cannot alert is reported. */
+  const checkHealth = async (): Promise<void> => {
+    const fault = await api.call('status', {}).then(({ log_fault }) => log_fault, messageOf);
+    if (fault && fault !== told) printProblem(fault);
+    told = fault;
+  };
   const unsubscribe = api.subscribe((change) => {
+    if (change.type === 'status') void checkHealth();
     if (change.type === 'holds') desk.refresh();
     if (change.type !== 'alert' || change.finding.action === 'ask') return;
     const { finding } = change;
@@ -103,7 +111,7 @@ async function watch({ json = false }: { json?: boolean }): Promise<void> {
     canAnswer = false;
     void attend();
   });
-  const renewing = setInterval(() => void attend(), RENEW_MS);
+  const renewing = setInterval(() => void Promise.all([attend(), checkHealth()]), RENEW_MS);
   await attend();
   if (json) printJson({ type: 'watching' });
   else printLine('Watching for alerts and waiting calls. Ctrl-C ends it.');

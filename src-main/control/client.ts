@@ -2,12 +2,24 @@ import { type IncomingMessage, request } from 'node:http';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { UserError } from '../../src-shared/errors.ts';
-import type { Change, Method, MonitorApi, Params, Results } from '../../src-shared/monitor-api.ts';
+import type { Change, Method, MonitorApi, Params, Results, Status } from '../../src-shared/monitor-api.ts';
 import { readAddress } from './address.ts';
 import type { Reply } from './dispatch.ts';
 
 const RECONNECT_MS = 1000;
+/** As long as a hook waits before it judges by itself. */
+const STATUS_PATIENCE_MS = 4000;
+/** Verifying a large log keeps the monitor from answering anything else meanwhile. */
+const BUSY_PATIENCE_MS = 60_000;
 const NOT_RUNNING = 'the monitor is not running';
+export const FROZEN =
+  'the monitor does not answer: it is frozen or overloaded. If that lasts, end it and start it again';
+
+export class MonitorFrozen extends UserError {
+  constructor() {
+    super(FROZEN);
+  }
+}
 
 /** The address is read for each request, so that a client outlives a restart of the monitor. */
 function send(dataDir: string, route: string, body?: string, signal?: AbortSignal): Promise<IncomingMessage> {
@@ -44,18 +56,50 @@ function followChanges(dataDir: string, listener: (change: Change) => void): () 
   };
 }
 
-/** The API of the monitor that is running on `dataDir`, if one is. */
-export async function connectToMonitor(dataDir: string): Promise<MonitorApi | undefined> {
-  const api: MonitorApi = {
-    async call<M extends Method>(method: M, params: Params<M>) {
-      const reply = (await json(await send(dataDir, method, JSON.stringify(params)))) as Reply;
-      if ('error' in reply) throw new UserError(reply.error);
-      return reply.result as Results[M];
-    },
-    subscribe: (listener) => followChanges(dataDir, listener),
-  };
-  return api.call('status', {}).then(
-    () => api,
-    () => undefined,
+async function ask<M extends Method>(
+  dataDir: string,
+  method: M,
+  params: Params<M>,
+  signal: AbortSignal,
+): Promise<Results[M]> {
+  const reply = (await send(dataDir, method, JSON.stringify(params), signal)
+    .then(json)
+    .catch(() => {
+      throw signal.aborted ? new MonitorFrozen() : new UserError(NOT_RUNNING);
+    })) as Reply;
+  if ('error' in reply) throw new UserError(reply.error);
+  return reply.result as Results[M];
+}
+
+/** The status of the monitor on `dataDir`, or why it has none. A frozen monitor accepts a connection and says nothing. */
+export const probeMonitor = (dataDir: string, patienceMs = STATUS_PATIENCE_MS): Promise<Status | 'frozen' | 'down'> =>
+  ask(dataDir, 'status', {}, AbortSignal.timeout(patienceMs)).catch((error: unknown) =>
+    error instanceof MonitorFrozen ? 'frozen' : 'down',
   );
+
+/** A scan may take minutes, so a call has no deadline. It ends when the monitor stops answering anything at all. */
+async function askWhileAlive<M extends Method>(dataDir: string, method: M, params: Params<M>): Promise<Results[M]> {
+  const frozen = new AbortController();
+  async function check(): Promise<void> {
+    if ((await probeMonitor(dataDir, BUSY_PATIENCE_MS)) === 'frozen') frozen.abort();
+  }
+  const checking = setInterval(() => void check(), STATUS_PATIENCE_MS);
+  try {
+    return await ask(dataDir, method, params, frozen.signal);
+  } finally {
+    clearInterval(checking);
+  }
+}
+
+export const remoteApi = (dataDir: string): MonitorApi => ({
+  call: (method, params) =>
+    method === 'status'
+      ? ask(dataDir, method, params, AbortSignal.timeout(STATUS_PATIENCE_MS))
+      : askWhileAlive(dataDir, method, params),
+  subscribe: (listener) => followChanges(dataDir, listener),
+});
+
+/** The API of the monitor that holds `dataDir`, if one does. The calls of a frozen one reject with `MonitorFrozen`. */
+export async function connectToMonitor(dataDir: string): Promise<MonitorApi | undefined> {
+  return (await probeMonitor(dataDir)) === 'down' ? undefined : remoteApi(dataDir);
 }

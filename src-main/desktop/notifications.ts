@@ -1,5 +1,6 @@
 import { Notification, nativeImage } from 'electron';
 import type { FindingRow } from '../../src-shared/findings.ts';
+import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import { AlertGroups } from './alert-groups.ts';
 import { type NotificationText, notificationBody, notificationText, summaryText } from './alert-text.ts';
 import { APP_ICON } from './assets.ts';
@@ -8,6 +9,7 @@ import { oneAtATime } from './one-at-a-time.ts';
 import { isSilent } from './silence.ts';
 
 const KEPT = 100;
+const LOG_FAULT_PAUSE_MS = 15 * 60_000;
 const { platform } = process;
 
 /** Notifies of live alerts, in groups, and of waiting calls, one at a time. */
@@ -74,6 +76,22 @@ export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId
   own.subscribe(({ type }) => {
     if (type === 'holds' || type === 'status') showWaitingCall();
   });
+}
+
+/** Alerts come from the log, so while it cannot be written this is the only word that the user gets. It ignores a mute. */
+export function notifyOfLogFaults(own: MonitorApi): void {
+  let toldAt = -Infinity;
+  const check = oneAtATime(async () => {
+    const fault = (await own.call('status', {}).catch(() => undefined))?.log_fault;
+    if (!fault || performance.now() - toldAt < LOG_FAULT_PAUSE_MS) return;
+    toldAt = performance.now();
+    const body = notificationBody(fault, platform);
+    new Notification({ title: 'Ember cannot alert you', body, urgency: 'critical' }).show();
+  });
+  own.subscribe(({ type }) => {
+    if (type === 'status') check();
+  });
+  check();
 }
 
 export function notifyOfQuitting(warning: string): void {

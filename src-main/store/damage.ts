@@ -31,14 +31,20 @@ function openIfSound(dataDir: string): Database | undefined {
   }
 }
 
+/** Renames the log with its journal, and returns its new name. */
+export function setAside(dataDir: string, why: 'damaged' | 'replaced'): string {
+  const file = fileOf(dataDir);
+  const kept = `${file}.${why}-${new Date().toISOString().replace(/\W/g, '')}`;
+  for (const ending of ['-wal', '-shm', '']) if (existsSync(file + ending)) renameSync(file + ending, kept + ending);
+  return kept;
+}
+
 /** Opens the log for writing. A damaged one is renamed, never deleted, and `notice` says so. */
 export function openOrSetAside(dataDir: string): { db: Database; notice?: string } {
   const db = openIfSound(dataDir);
   rmSync(markerOf(dataDir), { force: true });
   if (db) return { db };
-  const file = fileOf(dataDir);
-  const kept = `${file}.damaged-${new Date().toISOString().replace(/\W/g, '')}`;
-  for (const ending of ['-wal', '-shm', '']) if (existsSync(file + ending)) renameSync(file + ending, kept + ending);
+  const kept = setAside(dataDir, 'damaged');
   const notice = `The log was damaged and is kept as ${kept}. A new one has begun, without its allowances.`;
   return { db: openForWriting(dataDir), notice };
 }

@@ -5,6 +5,9 @@ import { codeOf, UserError } from '../../src-shared/errors.ts';
 import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
 
 const TURN_WAIT_MS = 20_000;
+const MONITOR_LOCK = 'monitor.lock';
+
+export const lockFileOf = (dataDir: string): string => path.join(dataDir, MONITOR_LOCK);
 
 /** It is SQLite's file lock, which the system frees however the process dies, so it is never stale. */
 function lockFile(dataDir: string, name: string, timeout: number): () => void {
@@ -26,7 +29,7 @@ function lockFile(dataDir: string, name: string, timeout: number): () => void {
 export function takeLock(dataDir: string): () => void {
   const endTurn = lockFile(dataDir, 'turn.lock', TURN_WAIT_MS);
   try {
-    return lockFile(dataDir, 'monitor.lock', 0);
+    return lockFile(dataDir, MONITOR_LOCK, 0);
   } finally {
     endTurn();
   }
@@ -36,7 +39,7 @@ export function takeLock(dataDir: string): () => void {
 export function borrowLock(dataDir: string): () => void {
   using held = new DisposableStack();
   held.defer(lockFile(dataDir, 'turn.lock', TURN_WAIT_MS));
-  held.defer(lockFile(dataDir, 'monitor.lock', 0));
+  held.defer(lockFile(dataDir, MONITOR_LOCK, 0));
   const borrowed = held.move();
   return () => borrowed.dispose();
 }

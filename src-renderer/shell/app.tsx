@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { AlertsView } from '../alerts/alerts-view.tsx';
 import { HeldCalls } from '../alerts/held-calls.tsx';
 import { OverviewView } from '../overview/overview-view.tsx';
@@ -6,6 +6,7 @@ import { RulesView } from '../rules/rules-view.tsx';
 import { SettingsView } from '../settings/settings-view.tsx';
 import { confinedToDemo } from '../monitor/connection.ts';
 import { ConnectionContext, useConnection, useLink, useQuery } from '../monitor/hooks.ts';
+import { usePulse } from '../monitor/use-pulse.ts';
 import { type SessionFocus, SessionsView } from '../sessions/sessions-view.tsx';
 import { useSessions } from '../sessions/use-sessions.ts';
 import { Outdated, Pending, Placeholder } from '../ui/placeholder.tsx';
@@ -30,6 +31,7 @@ export function App(): ReactNode {
   const connection = useConnection();
   const link = useLink();
   const status = useQuery('status', {});
+  const isAnswering = usePulse();
   const [sessionFocus, setSessionFocus] = useState<SessionFocus>();
   const { query: sessions, ...paging } = useSessions(sessionFocus?.sessionId);
   const unseenAlerts = useQuery('unseenAlerts', {});
@@ -46,6 +48,12 @@ export function App(): ReactNode {
       }),
     [connection, setView],
   );
+
+  // A question that a frozen monitor left unanswered is asked again when it wakes.
+  const askAgain = useEffectEvent(() => status.error !== undefined && status.retry());
+  useEffect(() => {
+    if (isAnswering) askAgain();
+  }, [isAnswering]);
 
   const navigation: Navigation = {
     showView: setView,
@@ -90,7 +98,7 @@ export function App(): ReactNode {
     );
   }
 
-  const connected = link === 'connected' && status.error === undefined;
+  const connected = link === 'connected' && isAnswering && status.error === undefined;
   const alerts = unseenAlerts.data;
   return (
     <NavigationContext value={navigation}>
