@@ -33,7 +33,7 @@ test('the demo button plays both sessions, and the window, a notification and th
   await eventually(async () =>
     expect(await tray()).toEqual({
       icon: 'alert',
-      menu: expect.arrayContaining(['Watching in observe mode (showing the demo)']),
+      menu: expect.arrayContaining(['Watching in observe mode (showing the demo)', 'Leave the demo']),
     }),
   );
   await page.getByText('Sessions', { exact: true }).first().click();
@@ -44,6 +44,14 @@ test('the demo button plays both sessions, and the window, a notification and th
 
   await pick('Stopped: ');
   await page.getByTestId('alert-detail').filter({ hasText: 'collect.example' }).waitFor();
+
+  expect((await tray()).menu.join()).not.toMatch(/Mute|Block:/);
+  await page.getByRole('navigation', { name: 'Views' }).getByRole('button', { name: 'Settings' }).click();
+  await page.getByLabel('Keep sessions').selectOption('7');
+  await page.getByRole('button', { name: 'Confirm' }).click();
+  await page.getByRole('button', { name: 'Confirm' }).waitFor({ state: 'detached' });
+  await eventually(async () => expect(await page.getByLabel('Keep sessions').inputValue()).toBe('7'));
+  expect(readdirSync(cliIn(desktop.home).dataDir)).not.toContain('config.yaml');
 
   await page.getByRole('button', { name: 'Leave the demo' }).click();
   await eventually(async () =>
@@ -212,4 +220,15 @@ test.for(['busy port', 'broken config'])('a %s is one line on stderr and a dialo
   expect(await app.exited).toBe(2);
   const ownLines = app.output.stderr.split('\n').filter((line) => line.startsWith('ember-agent: '));
   expect(ownLines).toEqual([expect.stringContaining(fault === 'busy port' ? port : 'config.yaml')]);
+});
+
+test('a test can look into the main process while it is busy and collecting garbage', async () => {
+  const { app, isVisible } = await (await startDesktop()).launchApp();
+  await app.evaluate(() => {
+    setInterval(() => {
+      for (const end = Date.now() + 30; Date.now() < end; );
+      globalThis.gc();
+    }, 20);
+  });
+  for (let look = 0; look < 20; look++) expect(await isVisible()).toBe(true);
 });

@@ -1,6 +1,8 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
+import { request } from 'node:http';
 import path from 'node:path';
+import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { _electron } from 'playwright-core';
 import { expect, onTestFinished, vi } from 'vitest';
@@ -82,35 +84,34 @@ export async function startDesktop({ tray = true } = {}) {
   };
 }
 
+/** Runs a function in the main process, by way of desktop-probe.cjs. Its argument and result travel as JSON. */
+async function evaluateAt(socketPath, run, argument) {
+  const sent = request({ socketPath, method: 'POST', agent: false }).end(
+    JSON.stringify({ source: String(run), argument }),
+  );
+  const [response] = await once(sent, 'response');
+  const { value, error } = await json(response);
+  if (error) throw new Error(error);
+  return value;
+}
+
 async function launchApp(env, args) {
-  const app = await _electron.launch({
+  const probe = path.join(tempDir(), 'probe.sock');
+
+  const launched = await _electron.launch({
     executablePath: ELECTRON,
-    args: [...args, '--js-flags=--expose-gc'],
-    env,
+    args: ['--require', path.join(import.meta.dirname, 'desktop-probe.cjs'), ...args, '--js-flags=--expose-gc'],
+    env: { ...env, EMBER_TEST_PROBE: probe },
     chromiumSandbox: true,
   });
-  const child = app.process();
+  const child = launched.process();
+  const app = { evaluate: (run, argument?) => evaluateAt(probe, run, argument), process: () => child };
   const exited = once(child, 'exit').then(([code, signal]) => code ?? signal);
   onTestFinished(() => {
     child.kill();
     return exited;
   });
-  // Electron cannot be asked what a tray shows, so each change is noted on its way through.
-  await app.evaluate(({ Tray }) => {
-    globalThis.trayShows = {};
-    for (const name of ['setImage', 'setContextMenu']) {
-      const original = Tray.prototype[name];
-      Tray.prototype[name] = function (value) {
-        if (name === 'setImage') globalThis.trayShows.icon = /tray-(\w+)\.png$/.exec(value)[1];
-        else {
-          globalThis.trayMenu = value;
-          globalThis.trayShows.menu = value.items.map((item) => item.label).filter(Boolean);
-        }
-        original.call(this, value);
-      };
-    }
-  });
-  const page = await app.firstWindow();
+  const page = await launched.firstWindow();
   await page.getByTestId('mode').waitFor();
   const power = (event) => app.evaluate(({ powerMonitor }, name) => void powerMonitor.emit(name), event);
   await app.evaluate(({ powerMonitor }) => {
