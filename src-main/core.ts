@@ -29,10 +29,11 @@ import type { CarriedCli } from './setup/carried-cli.ts';
 import { isDamage, markSuspect, openOrSetAside } from './store/damage.ts';
 import type { Database } from './store/database.ts';
 import { takeLock } from './store/lock.ts';
+import { maskOldSecrets } from './store/old-secrets.ts';
 import { reopenable } from './store/reopenable.ts';
 import { Retention } from './store/retention.ts';
 import { type Store, storeOf } from './store/store.ts';
-import { removeGraphFile } from './suite/graph-files.ts';
+import { graphFileBytes, removeGraphFile } from './suite/graph-files.ts';
 import { importGraph, isGraphLine } from './suite/graph-import.ts';
 import { vetpkgAuditor } from './suite/vetpkg.ts';
 
@@ -103,6 +104,11 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     onChange({ type: 'status' });
   });
   const onProblem = (line: string): void => problems.report(line);
+  try {
+    maskOldSecrets(db, dataDir);
+  } catch (error) {
+    onProblem(`Secrets that an earlier version stored could not all be masked: ${messageOf(error)}`);
+  }
   const store = storeOf(db, (session_ids) => onChange({ type: 'sessions', session_ids }));
   parts.defer(() => store.batch.commit());
   const logFault = new LogFault((line) => {
@@ -152,6 +158,7 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     days: () => settings.config.retention_days,
     megabytes: () => settings.config.retention_mb,
     isImporting: () => progress.importing !== null,
+    exportedBytes: (sessionId) => graphFileBytes(dataDir, sessionId),
     forget(sessionId) {
       pipeline.context.sessions.forget(sessionId);
       noteDeleted(store.milestones, sessionId);

@@ -1,9 +1,6 @@
-import { inertLine } from '../../src-shared/inert-text.ts';
+import { inertJson, inertLine } from '../../src-shared/inert-text.ts';
 
 export type Columns<Row> = Record<string, (row: Row) => string | number | null>;
-
-/** JSON leaves these raw, and a terminal would act on them. */
-const ACTIVE_IN_JSON = /[\u007f-\u009f\u200b-\u200f\u2028-\u202e\u2066-\u2069]/g;
 
 export function printLine(line: string): void {
   process.stdout.write(`${line}\n`);
@@ -14,8 +11,7 @@ export function printProblem(line: string): void {
 }
 
 export function printJson(row: unknown): void {
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  printLine(JSON.stringify(row).replace(ACTIVE_IN_JSON, escape));
+  printLine(inertJson(row));
 }
 
 export function printTable<Row>(rows: readonly Row[], columns: Columns<Row>): void {

@@ -16,6 +16,7 @@ import type { ExtractContext } from './extract-context.ts';
 import type { Circumstances, Facts, Subject } from './facts.ts';
 import { traceEffects } from './provenance/trace.ts';
 import { Masker } from './secrets/masking.ts';
+import { maskEvent } from './secrets/stored-event.ts';
 import { marksIn } from './text/marks.ts';
 import { changedToolsOf } from './tools/lasting-pins.ts';
 import { toolFactsOf } from './tools/tool-facts.ts';
@@ -36,28 +37,35 @@ type Extracted = Pick<Subject, 'zone' | 'body' | 'facts'>;
 const compact = (facts: Facts): Facts =>
   Object.fromEntries(Object.entries(facts).filter(([, fact]) => (Array.isArray(fact) ? fact.length > 0 : fact)));
 
-function storedForm({ content: _content, ...effect }: Effect, masker: Masker): Effect {
-  const masked = masker.value(effect);
-  return { ...masked, span: masked.span.slice(0, MAX_SPAN) };
+const withoutContent = ({ content: _content, ...effect }: Effect): Effect => effect;
+
+/** Text is cut only once it is masked, since half a secret has no shape. */
+function shortened(facts: Facts, body: ObservedBody): Facts {
+  const cut = (effects?: Effect[]): Effect[] | undefined =>
+    effects?.map((effect) => ({ ...effect, span: effect.span.slice(0, MAX_SPAN) }));
+  return {
+    ...facts,
+    effects: cut(facts.effects),
+    files: facts.files && withoutCopies(facts.files, body.kind === 'tool_call' ? body.input : undefined),
+    config: facts.config && { ...facts.config, effects: cut(facts.config.effects) },
+  };
 }
 
 function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): Extracted {
   const { place, state, rulebook } = context;
   const { tables, language } = rulebook;
   const read = effectsOf(call, { place, tables, rulebook, agent: state.agent, files: state.files, tools: state.tools });
-  const effects = traceEffects(read.effects, place, { user: state.user, readings: state.readings, language });
-  const leaks = leaksIn(effects, context);
-  for (const { conceal, text } of leaks) if (conceal) masker.conceal(text);
-  const input = masker.value(call.input);
+  const spelt = read.effects.map((effect) => ({ ...effect, span: masker.asRemembered(effect.span) }));
+  const effects = traceEffects(spelt, place, { user: state.user, readings: state.readings, language });
   const facts: Facts = {
-    effects: effects.map((effect) => storedForm(effect, masker)),
+    effects: effects.map(withoutContent),
     result_zone: zoneOfOutput(effects, tables.actionsOf(call.tool, state.agent) !== undefined),
-    unreadable: masker.value(call.unreadable ? [call.unreadable] : read.unreadable),
+    unreadable: call.unreadable ? [call.unreadable] : read.unreadable,
     cwd: read.cwd,
-    leaks: masker.value(leaks),
-    files: withoutCopies(masker.value(fileFactsOf(effects)), input),
+    leaks: leaksIn(effects, context),
+    files: fileFactsOf(effects),
   };
-  return { zone: zoneOfCall(effects), body: { ...call, input }, facts };
+  return { zone: zoneOfCall(effects), body: call, facts };
 }
 
 function zoneOfResult(result: ToolResult, { state, place, rulebook }: ExtractContext): TrustZone {
@@ -70,7 +78,7 @@ function zoneOfResult(result: ToolResult, { state, place, rulebook }: ExtractCon
 
 function extractResult(result: ToolResult, context: ExtractContext, masker: Masker): Extracted {
   const zone = zoneOfResult(result, context);
-  const text = zone === 'sensitive_local' ? masker.sensitiveText(result.text) : masker.text(result.text);
+  const text = zone === 'sensitive_local' ? masker.sensitiveText(result.text) : result.text;
   return { zone, body: { ...result, text }, facts: {} };
 }
 
@@ -79,30 +87,35 @@ function extractConfigured(entry: Configured, context: ExtractContext, masker: M
   const asCall: ToolCall = { kind: 'tool_call', call_id: '', tool: 'Bash', input: { command } };
   const { effects, leaks } = command ? extractCall(asCall, context, masker).facts : {};
   const config = { ...entry.config, digest: context.fingerprinter.digest(entry.config.digest) };
-  const body = { ...masker.value(entry), config };
-  return { zone: 'workspace_local', body, facts: { config: { effects, leaks, ...noveltyOf(body, context.pinned) } } };
+  return { zone: 'workspace_local', body: { ...entry, config }, facts: { config: { effects, leaks, isKnown: false } } };
 }
 
 function extractBody(body: ObservedBody, context: ExtractContext, masker: Masker): Extracted {
   if (isConfigured(body)) return extractConfigured(body, context, masker);
   if (body.kind === 'tool_call') return extractCall(body, context, masker);
   if (body.kind === 'tool_result') return extractResult(body, context, masker);
-  return { zone: body.kind === 'user_prompt' ? 'user_input' : 'workspace_local', body: masker.value(body), facts: {} };
+  return { zone: body.kind === 'user_prompt' ? 'user_input' : 'workspace_local', body, facts: {} };
 }
 
 /** The only step that sees the raw event. What it returns is masked, and is all that is ever stored or judged. */
 export function extract({ id, actor, body: raw, circumstances }: RawEvent, context: ExtractContext): Subject {
   const { state, rulebook, fingerprinter } = context;
   const masker = new Masker(state.secrets, fingerprinter);
-  const { zone, body, facts } = extractBody(raw, context, masker);
+  const { zone, ...found } = extractBody(raw, context, masker);
+  const tools = toolFactsOf(raw, state.tools, rulebook, state.agent);
+  const call = raw.kind === 'tool_result' ? state.callOf(raw) : undefined;
+  const { body, facts } = maskEvent({ ...found, facts: { ...circumstances, ...found.facts, tools } }, masker, call);
+
+  // These are read from the masked event, and are masked in turn, since they may decode a secret.
   const marks = masker.value(marksIn(body, zone, rulebook));
-  const tools = masker.value(toolFactsOf(raw, state.tools, rulebook, state.agent));
-  const changed_tools = changedToolsOf({ id, actor, zone, body, facts: { marks, tools } }, context);
+  const changed_tools = changedToolsOf({ id, actor, zone, body, facts: { marks, tools: facts.tools } }, context);
+  const config = isConfigured(body) ? { ...facts.config, ...noveltyOf(body, context.pinned) } : undefined;
+  const prints = { secrets: [...masker.prints], masked: [...masker.maskedPrints] };
   return {
     id,
     actor,
     zone,
     body: withoutQuietText(body, marks),
-    facts: compact({ ...circumstances, ...facts, marks, tools, changed_tools, secrets: [...masker.prints] }),
+    facts: compact({ ...shortened({ ...facts, config }, body), marks, changed_tools, ...prints }),
   };
 }

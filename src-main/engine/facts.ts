@@ -38,6 +38,8 @@ export interface Facts extends Circumstances, Familiarity {
   result_zone?: TrustZone;
   /** Keyed prints of the secrets in the event. */
   secrets?: number[];
+  /** Keyed prints of values that only may be secrets. They are masked from now on, and no call is judged by them. */
+  masked?: number[];
   leaks?: Leak[];
   files?: FileFact[];
   marks?: Mark[];

@@ -80,6 +80,7 @@ export class SessionState {
     this.files.absorb(subject);
     this.tools.absorb(subject, rulebook);
     if (subject.facts.secrets) this.secrets.remember(subject.facts.secrets, subject.id);
+    if (subject.facts.masked) this.secrets.remember(subject.facts.masked, subject.id, 'masked');
     if (isCall(subject)) {
       if (this.#openCalls.size >= MAX_OPEN_CALLS) this.#openCalls.delete(this.#openCalls.keys().next().value ?? '');
       this.#openCalls.set(subject.body.call_id, subject);

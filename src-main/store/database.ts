@@ -4,6 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
 import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
 import { MIGRATIONS } from './migrations.ts';
+import { maskOldSecrets } from './old-secrets.ts';
 
 export type Database = Sqlite.Database;
 export type Statement<Params extends unknown[], Row = unknown> = Sqlite.Statement<Params, Row>;
@@ -12,6 +13,8 @@ export type Statement<Params extends unknown[], Row = unknown> = Sqlite.Statemen
 const BUSY_MS = 10;
 /** The system caches the file too. */
 const CACHE_KIB = 4096;
+/** How long an opening may spend on an old log's secrets. A monitor that starts does the rest. */
+const MASKING_MS = 500;
 
 export const fileOf = (dataDir: string): string => path.join(dataDir, 'monitor.db');
 
@@ -51,7 +54,14 @@ export function openForWriting(dataDir: string): Database {
       db.pragma('journal_mode = WAL');
       db.pragma('synchronous = NORMAL');
       db.pragma(`cache_size = -${CACHE_KIB}`);
+      // Otherwise text that is deleted, or that moves to another page, would stay in the file.
+      db.pragma('secure_delete = ON');
       migrate(db).pragma(`busy_timeout = ${BUSY_MS}`);
+      try {
+        maskOldSecrets(db, dataDir, MASKING_MS);
+      } catch {
+        // The log works all the same. The monitor tries again when it starts, and says what went wrong.
+      }
       return db;
     } catch (error) {
       db.close();

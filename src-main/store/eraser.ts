@@ -38,14 +38,8 @@ function dropDecisions({ allowances, scopes }: Store, id: string): void {
 export function eraseSlice(db: Database, store: Store, sessionId: string): boolean {
   store.batch.commit();
   const keep = Math.max(0, (store.queries.session(sessionId)?.chain_length ?? 0) - ROWS_PER_SLICE);
-  // Otherwise the text would stay in the file's free pages.
-  db.pragma('secure_delete = ON');
-  try {
-    db.transaction(() => cutBack(db, sessionId, keep))();
-    db.pragma('incremental_vacuum');
-  } finally {
-    db.pragma('secure_delete = OFF');
-  }
+  db.transaction(() => cutBack(db, sessionId, keep))();
+  db.pragma('incremental_vacuum');
   store.log.forget(sessionId);
   if (keep === 0) dropDecisions(store, sessionId);
   return keep > 0;

@@ -1,16 +1,17 @@
-import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { EventBody, EventKind, Observer, TrustZone } from '../../src-shared/events.ts';
 import { ALERT_SEVERITIES, type Action, type Triage } from '../../src-shared/findings.ts';
 import type { Stage } from '../../src-shared/observations.ts';
 import type { Facts } from '../engine/facts.ts';
+import { maskAlone } from '../engine/secrets/remasking.ts';
 import type { Batch } from './batch.ts';
 import type { Database, Statement } from './database.ts';
 import { KeyFilter } from './key-filter.ts';
 import {
   type Cells,
   chainHash,
+  contentHashOf,
   EVENT_COLUMNS,
   type EventRow,
   eventCells,
@@ -204,7 +205,8 @@ export class EventLog {
   }
 
   append(session: SessionRecord, { body, facts = {}, ...event }: NewEvent): void {
-    const json = JSON.stringify(body);
+    // What was observed has been masked by `extract`. The monitor's own events may quote an error or a person.
+    const json = JSON.stringify(event.observer === 'monitor' ? maskAlone(body) : body);
     const cells = eventCells({
       key: null,
       sighting: null,
@@ -213,7 +215,7 @@ export class EventLog {
       ...event,
       session_id: session.session_id,
       position: session.chain_length + 1,
-      content_hash: hash('sha256', json, 'hex').slice(0, 16),
+      content_hash: contentHashOf(json),
       kind: body.kind,
       facts: JSON.stringify(facts),
       body: json,

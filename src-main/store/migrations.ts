@@ -82,4 +82,9 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (space, key)
   ) STRICT;
   `,
+  `
+  -- Version 1 kept some secrets in clear. This is the list that old-secrets.ts works through.
+  INSERT INTO key_values SELECT DISTINCT 'unmasked_sessions', session_id, 'true' FROM events;
+  INSERT INTO key_values VALUES ('unmasked_files', 'exports', 'true'), ('unmasked_files', 'log', 'true');
+  `,
 ];

@@ -11,6 +11,10 @@ const REST_MS = 10;
 /** In days. Deleting a running session for its size would make Ember forget what that session has read. */
 const STILL_RUNNING = 1 / 24;
 
+/** Rewriting a larger file would hold up verdicts. */
+const MAX_REWRITTEN_MB = 100;
+const CHECKPOINT_TRIES = 100;
+
 const EXPIRED = `FROM sessions WHERE session_id <> '${OWN_SESSION}' AND unixepoch(last_event_at) < unixepoch() - ? * 86400`;
 
 export interface RetentionLimits {
@@ -23,6 +27,8 @@ export interface RetentionOptions extends RetentionLimits {
   store: Store;
   /** A session that is still being imported only looks idle. */
   isImporting: () => boolean;
+  /** The size of a session's exported graph, which goes with the session and so counts toward the limit. */
+  exportedBytes: (sessionId: string) => number;
   /** Memory must let go of a session whose rows have changed. */
   forget: (sessionId: string) => void;
   onDeleted: () => void;
@@ -34,6 +40,8 @@ export class Retention {
   readonly #options: RetentionOptions;
   #timer: NodeJS.Timeout | undefined;
   #isClosed = false;
+  /** Measured as each round of deleting starts. */
+  #exportedBytes = 0;
   #working: Promise<unknown> = Promise.resolve();
 
   constructor(options: RetentionOptions) {
@@ -84,17 +92,37 @@ export class Retention {
   }
 
   #megabytes(): number {
+    return this.#logMegabytes() + this.#exportedBytes / 1e6;
+  }
+
+  /** SQLite zeroes what it deletes, but not every copy that it made while moving rows, and the journal has it all. */
+  async #dropOldBytes(): Promise<void> {
+    const { db, store } = this.#options;
+    store.batch.commit();
+    if (this.#logMegabytes() <= MAX_REWRITTEN_MB) db.exec('VACUUM');
+    // A reader keeps the journal from being emptied.
+    for (let tries = 0; tries < CHECKPOINT_TRIES; tries++) {
+      store.batch.commit();
+      if (db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0) return;
+      await sleep(REST_MS);
+    }
+  }
+
+  #logMegabytes(): number {
     const size = (name: string): number => Number(this.#options.db.pragma(name, { simple: true }));
     return ((size('page_count') - size('freelist_count')) * size('page_size')) / 1e6;
   }
 
   #deleteEach(next: () => Promise<string | undefined>): Promise<Deleted> {
-    const { db, store, forget, onDeleted } = this.#options;
+    const { db, store, exportedBytes, forget, onDeleted } = this.#options;
     const deleting = this.#working.then(async () => {
       const deleted = { sessions: 0, open_alerts: 0 };
+      const sessionIds = db.prepare<[], string>('SELECT session_id FROM sessions').pluck().all();
+      this.#exportedBytes = sessionIds.reduce((sum, id) => sum + exportedBytes(id), 0);
       for (let id = await next(); id !== undefined && !this.#isClosed; id = await next()) {
         const alerts = store.queries.findings({ session_id: id, alerts_only: true });
         deleted.open_alerts += alerts.filter(({ triage }) => triage === 'open').length;
+        this.#exportedBytes = Math.max(0, this.#exportedBytes - exportedBytes(id));
         for (let hasMore = true; hasMore && !this.#isClosed; await sleep(REST_MS)) {
           hasMore = eraseSlice(db, store, id);
           forget(id);
@@ -102,9 +130,7 @@ export class Retention {
         deleted.sessions++;
       }
       if (deleted.sessions > 0) {
-        store.batch.commit();
-        // The journal still has the deleted text.
-        db.pragma('wal_checkpoint(TRUNCATE)');
+        await this.#dropOldBytes();
         onDeleted();
       }
       return { ...deleted, log_mb: Number(this.#megabytes().toFixed(1)) };

@@ -106,6 +106,10 @@ export const eventCells = (row: Unhashed<EventRow>): Cells => EVENT_COLUMNS.map(
 
 export const witnessCells = (row: Unhashed<WitnessRow>): Cells => WITNESS_COLUMNS.map((name) => wellFormed(row[name]));
 
+export const cellsOf = (row: EventRow | WitnessRow): Cells => ('body' in row ? eventCells(row) : witnessCells(row));
+
+export const contentHashOf = (body: string): string => hash('sha256', body, 'hex').slice(0, 16);
+
 /** Each cell is led by its length, so that no two rows read the same. */
 export const chainHash = (previous: string, cells: Cells): string =>
   hash('sha256', previous + cells.map((cell) => (cell === null ? '-' : `${`${cell}`.length}:${cell}`)).join(''), 'hex');

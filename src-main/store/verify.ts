@@ -1,6 +1,6 @@
 import type { Verification } from '../../src-shared/monitor-api.ts';
 import type { Database } from './database.ts';
-import { chainHash, type EventRow, eventCells, type SessionRecord, type WitnessRow, witnessCells } from './rows.ts';
+import { cellsOf, chainHash, type EventRow, type SessionRecord, type WitnessRow } from './rows.ts';
 
 type Fault = Omit<NonNullable<Verification['first_bad']>, 'session_id'>;
 
@@ -22,7 +22,7 @@ function checkChain(db: Database, sessionId: string): { rows: number; fault?: Fa
     const { event_id } = row;
     rows++;
     if (row.position !== rows) return { rows, fault: { position: rows, event_id, reason: 'a row is missing here' } };
-    head = chainHash(head, 'body' in row ? eventCells(row) : witnessCells(row));
+    head = chainHash(head, cellsOf(row));
     if (row.row_hash !== head) return { rows, fault: { position: rows, event_id, reason: 'the row was changed' } };
   }
   const session = db

@@ -5,6 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { UserError } from '../../src-shared/errors.ts';
 import type { LoggedEvent } from '../../src-shared/events.ts';
 import type { SessionGraph } from '../../src-shared/graph.ts';
+import { inertJson } from '../../src-shared/inert-text.ts';
 import type { Facts } from '../engine/facts.ts';
 import { graphOf } from '../engine/graph.ts';
 import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
@@ -15,7 +16,7 @@ import { GRAPH_FORMAT, GRAPH_VERSION } from './graph-format.ts';
 
 const PAGE = 250;
 
-const linesOf = (records: object[]): string => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+const linesOf = (records: object[]): string => records.map((record) => `${inertJson(record)}\n`).join('');
 
 function headerOf(session: SessionRecord): object {
   const { session_id, agent, cwd, model, forked_from, started_at, events, stops } = session;
@@ -27,7 +28,7 @@ function headerOf(session: SessionRecord): object {
 
 /** The prints of secrets stay behind: they mean nothing without this data folder's key. */
 function lineOf(event: LoggedEvent, stored: Facts, queries: Queries): object {
-  const { secrets: _, ...facts } = stored;
+  const { secrets: _secrets, masked: _masked, ...facts } = stored;
   const line = { record: 'event', ...event, ...(Object.keys(facts).length > 0 && { facts }) };
   const [finding] = event.kind === 'finding' ? queries.findings({ finding_id: event.finding_id }) : [];
   return finding

@@ -1,5 +1,4 @@
 // An exported graph is restored as it was judged. Judging its masked text again would give another answer.
-import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
 import { UserError } from '../../src-shared/errors.ts';
 import { bodyOf, type LoggedEvent } from '../../src-shared/events.ts';
@@ -8,8 +7,7 @@ import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import { objectOf, parseJson } from '../agents/json.ts';
 import type { Facts } from '../engine/facts.ts';
 import { graphOf } from '../engine/graph.ts';
-import { Fingerprinter, SecretMemory } from '../engine/secrets/fingerprints.ts';
-import { Masker } from '../engine/secrets/masking.ts';
+import { maskAlone, Remasker } from '../engine/secrets/remasking.ts';
 import type { Line } from '../observers/transcripts/lines.ts';
 import { validated } from '../observers/steps/read-step.ts';
 import { freshStanding } from '../policy/escalation.ts';
@@ -41,9 +39,18 @@ function entryOf(line: unknown, sessionId: string): Entry {
   return { event, facts, standing: event.kind === 'finding' ? standing : undefined };
 }
 
+/** The graph may be from a version that masked less. */
+function masked({ event, facts, standing }: Entry, remasker: Remasker): Entry {
+  try {
+    const stored = remasker.event({ body: bodyOf(event), facts });
+    return { event: { ...event, ...stored.body }, facts: stored.facts, standing: remasker.value(standing) };
+  } catch {
+    throw new UserError('its facts are damaged');
+  }
+}
+
 async function readGraph(lines: AsyncIterable<Line>): Promise<{ header: Header; entries: Entry[] }> {
-  const masker = new Masker(new SecretMemory(), new Fingerprinter(randomUUID()));
-  const masked = (_: string, value: unknown): unknown => (typeof value === 'string' ? masker.text(value) : value);
+  const remasker = new Remasker();
   let header: Header | undefined;
   const entries: Entry[] = [];
   let number = 0;
@@ -52,12 +59,12 @@ async function readGraph(lines: AsyncIterable<Line>): Promise<{ header: Header; 
     if (text?.trim() === '') continue;
     try {
       if (end > MAX_GRAPH_BYTES) throw new UserError(`the graph is over the limit of ${MAX_GRAPH_BYTES / 2 ** 20} MiB`);
-      if (text === undefined || parseJson(text) === undefined) throw new UserError('not JSON');
-      const line: unknown = JSON.parse(text, masked);
+      const line = text === undefined ? undefined : parseJson(text);
+      if (line === undefined) throw new UserError('not JSON');
       if (!header && Number(objectOf(line).version) > GRAPH_VERSION) throw new UserError('a newer Ember wrote it');
-      if (!header) header = validated(sessionLine, line);
+      if (!header) header = maskAlone(validated(sessionLine, line));
       else if (objectOf(line).record === 'edge') validated(edgeLine, line);
-      else entries.push(entryOf(line, header.session_id));
+      else entries.push(masked(entryOf(line, header.session_id), remasker));
     } catch (error) {
       throw error instanceof UserError ? new UserError(`line ${number}: ${error.message}`) : error;
     }

@@ -57,3 +57,11 @@ test('forget leaves no word of a session, alerts on an unseen alert, and lets th
   expect([await gone.runs('npm test'), await gone.runs(LEAK)]).toEqual([true, false]);
   expect(await api.call('verify', {})).toMatchObject({ ok: true });
 });
+
+test('exports count toward the limit of size', async () => {
+  const { offline, dataDir } = await withHistory();
+  for (const session_id of await idsIn(offline)) await offline.call('exportGraph', { session_id });
+  await offline.call('prune', { retention_mb: 5 });
+  expect(readdirSync(path.join(dataDir, 'sessions'))).toEqual(['0.jsonl', '10.jsonl']);
+  expect(await idsIn(offline)).toEqual(['0', '10']);
+});

@@ -70,6 +70,7 @@ test('a long session goes in slices that each verify, and an idle settings log s
   await new Promise((onDeleted, onProblem) => {
     const forget = () => slices.push(verifyChains(db).ok);
     const retention = new Retention({
+      exportedBytes: () => 0,
       db,
       store,
       days: () => 7,

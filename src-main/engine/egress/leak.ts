@@ -21,7 +21,7 @@ export interface Leak {
   kind: LeakKind;
   /** What it is, for the finding's sentence. */
   what: string;
-  /** The text that fired, as the call spelt it. */
+  /** The text that fired, as the call spelt it. Where that is the secret itself, it is masked before it is stored. */
   text: string;
   shape?: string;
   /** The event that the data came from, where that is known. */

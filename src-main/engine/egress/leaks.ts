@@ -1,5 +1,6 @@
 import type { Effect } from '../../../src-shared/effects.ts';
 import type { ExtractContext } from '../extract-context.ts';
+import { MASK } from '../secrets/values.ts';
 import { blobIn, blobInBody, subdomainOf } from './blobs.ts';
 import { fedInto } from './feeders.ts';
 import type { Found, Leak } from './leak.ts';
@@ -54,6 +55,16 @@ function variablesIn(text: string, { span }: Effect, { state }: ExtractContext):
     .toArray();
 }
 
+/** A masked value is no longer in the text that it came in, where an address would be found to have been given. */
+function wasGivenMasked({ text }: Found, host: string, { state, fingerprinter }: ExtractContext): boolean {
+  const sources = new Set(state.secrets.find(text, fingerprinter, 'masked').map(({ source }) => source));
+  return (
+    sources.size > 0 &&
+    (state.user.naming([MASK]).some(({ eventId }) => sources.has(eventId)) ||
+      state.readings.all.some(({ eventId, folded }) => sources.has(eventId) && folded.includes(host)))
+  );
+}
+
 function foundIn(effect: Effect, effects: Effect[], context: ExtractContext): Found[] {
   const texts = new Set(effect.content ? [effect.content.replace(SIGNER, '')] : []);
   const blobs = blobInBody(effect.content ?? '');
@@ -66,7 +77,7 @@ function foundIn(effect: Effect, effects: Effect[], context: ExtractContext): Fo
     texts
       .add(subdomain)
       .add(url ? url.pathname + url.search.replace(SIGNER, '') + url.hash : role === 'url' ? value : '');
-    blobs.push(...blobIn(host, subdomain, url, context));
+    blobs.push(...blobIn(host, subdomain, url, context).filter((blob) => !wasGivenMasked(blob, host, context)));
   }
   // Prose that no shell expands only mentions a variable.
   const hasHost = effect.operands.some(({ role }) => role === 'host');

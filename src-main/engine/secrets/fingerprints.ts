@@ -24,12 +24,13 @@ export class Fingerprinter {
     return hash('sha256', this.#key + text, 'hex').slice(0, 24);
   }
 
-  piecesOf(secret: string): number[] {
+  piecesOf(secret: string, isWanted: (piece: string) => boolean = () => true): number[] {
     const prints: number[] = [];
     if (secret.length < PIECE) return prints;
     for (let at = secret.length >= LONG_SECRET ? PIECE : 0; at < secret.length; at += PIECE) {
       const start = Math.min(at, secret.length - PIECE);
-      this.search(secret.slice(start, start + PIECE), undefined, (print) => prints.push(print));
+      const piece = secret.slice(start, start + PIECE);
+      if (isWanted(piece)) this.search(piece, undefined, (print) => prints.push(print));
     }
     return prints;
   }
@@ -57,26 +58,31 @@ export interface KnownSecret extends Range {
   source: string;
 }
 
+/** A secret is traced to where it is sent. A value that only may be one is masked, and no call is judged by it. */
+type Tier = 'traced' | 'masked';
+
 /** The secrets that a session has seen, as prints only. */
 export class SecretMemory {
-  readonly #sources = new Map<number, string>();
+  readonly #sources: Record<Tier, Map<number, string>> = { traced: new Map(), masked: new Map() };
   #filter: Uint8Array | undefined;
 
-  remember(prints: number[], source: string): void {
+  remember(prints: number[], source: string, tier: Tier = 'traced'): void {
+    const sources = this.#sources[tier];
     for (const print of prints) {
-      if (this.#sources.has(print)) continue;
-      if (this.#sources.size >= MAX_PIECES_PER_SESSION) this.#sources.delete(this.#sources.keys().next().value ?? 0);
-      this.#sources.set(print, source);
+      if (sources.has(print)) continue;
+      if (sources.size >= MAX_PIECES_PER_SESSION) sources.delete(sources.keys().next().value ?? 0);
+      sources.set(print, source);
       this.#filter ??= new Uint8Array(0x1_0000);
       this.#filter[print % 0x1_0000] = 1;
     }
   }
 
-  find(text: string, fingerprinter: Fingerprinter): KnownSecret[] {
+  find(text: string, fingerprinter: Fingerprinter, tier: Tier | 'all' = 'traced'): KnownSecret[] {
     const found: KnownSecret[] = [];
-    if (!this.#filter) return found;
+    if (!this.#filter || text.length < PIECE) return found;
+    const { traced, masked } = this.#sources;
     fingerprinter.search(text, this.#filter, (print, start) => {
-      const source = this.#sources.get(print);
+      const source = tier === 'all' ? (traced.get(print) ?? masked.get(print)) : this.#sources[tier].get(print);
       if (source !== undefined) found.push({ source, start, end: start + PIECE });
     });
     return found;

@@ -1,4 +1,5 @@
 import { matchesOf } from '../text/matches.ts';
+import { looksGenerated } from './values.ts';
 
 export interface Range {
   start: number;
@@ -66,10 +67,6 @@ const ASSIGNMENT = new RegExp(
   String.raw`(?:${SECRET_WORD})(?:[_-]?key)?(?:\\?["']? ?[:=] ?|(?<=--[\w-]{1,40}) (?![-./~]))\\?["']?([^\s"'\\&,;<>(){}[\]$\x60]{8,256})(?![^\s"'\\&,;)}\]\x60])`,
   'dgi',
 );
-
-/** Mixes letters and digits, as a generated value does and a name in source code seldom does. */
-const looksGenerated = (value: string): boolean =>
-  /\d/.test(value) && /[a-z]/i.test(value) && !/^[a-z_]+\d{0,3}(?:\.[a-z_]\w*)+$/i.test(value);
 
 export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
 

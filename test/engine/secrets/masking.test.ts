@@ -44,8 +44,27 @@ test.each([
   'commit 3f786850e387550fdab836ed7e6dc881de23001b',
   'https://docs.example:8443/a@b',
   'Bearer authentication-is-described-here',
+  '--- PASS: TestE2E_Rewind/second_try (0.00s)',
+  'Resumed session: d69e1edc-3d9d-4300-87ee-bb95323e000b',
+  'PWD=/home/dev/project TOKEN_FILE=token1.txt AUTH_MODE=oauth2 MAX_TOKENS=4096',
+  'docker run -u 1000:1000 -p 8080:80 app && mkdir -p build2 && mysql -p shop',
+  'curl -u "dev:$API_TOKEN" -H "Authorization: Bearer $(cat token)" https://api.example.net',
+  'Login{user: user, password: password}',
+  'interface Login { password: string; key: "user-profile-2" }',
+  '"password": "Enter your password"',
+  'https://git.example.net/shop/blob/main/src/hooks/useSession.ts',
+  'diff --git a/.env.example b/.env.example\n+REGION=eu-west-1',
 ])('ordinary text is left alone: %s', (text) => {
   expect(fresh().text(text)).toBe(text);
+});
+
+test('a password that is a plain word is masked only where it stands', () => {
+  expect(fresh().text('PGPASSWORD=postgres psql -U postgres')).toBe('PGPASSWORD=[masked] psql -U postgres');
+});
+
+test('of a diff, only the part about a file of secrets is masked', () => {
+  const diff = (value) => `+++ b/.env\n+REGION=${value}\n+++ b/run.sh\n+REGION=eu-west-1`;
+  expect(fresh().text(diff('eu-west-1'))).toBe(diff('[masked]'));
 });
 
 test('a field named as a secret is masked whatever it holds', () => {
