@@ -23,6 +23,7 @@ export const DISCLOSURES = ['explain', 'generic', 'decoy'] as const;
 export type Disclosure = (typeof DISCLOSURES)[number];
 
 export const DEFAULT_HOLD_SECONDS = 120;
+export const MIN_HOLD_SECONDS = 1;
 /** Clients give a silent reply up, and hooks time out, at 300 seconds. The judge may take 15 before a hold. */
 export const MAX_HOLD_SECONDS = 265;
 
@@ -43,6 +44,13 @@ export function bareUpstream(url: string): string {
   return origin + pathname.replace(/\/+$/, '');
 }
 
+/** The names of this machine by which a connection reaches the proxy. */
+const OWN_HOST = /^(?:127\.0\.0\.1|0\.0\.0\.0|(?:.+\.)?localhost\.?|\[::(?:1|ffff:7f00:1)?\])$/;
+
+/** Whether a request to `url` would come straight back to the proxy on `port`. */
+export const isOwnAddress = (url: URL, port: number | undefined): boolean =>
+  OWN_HOST.test(url.hostname) && Number(url.port || (url.protocol === 'https:' ? 443 : 80)) === port;
+
 export const mapUpstreams = (upstreams: Upstreams, change: (url: string) => string): Upstreams =>
   upstreamsSchema.parse(Object.fromEntries(Object.entries(upstreams).map(([name, url]) => [name, change(url)])));
 
@@ -59,10 +67,16 @@ const judgeSchema = z.strictObject({
 });
 export type JudgeConfig = z.infer<typeof judgeSchema>;
 
+/** `7:00` is `07:00`. */
+const timeOfDay = z
+  .string()
+  .overwrite((time) => time.replace(/^(?=\d:)/, '0'))
+  .regex(/^(?:[01]\d|2[0-3]):[0-5]\d$/, 'expected a time of day from 00:00 to 23:59');
+
 const notificationsSchema = z.strictObject({
   muted_until: z.iso.datetime().optional(),
   /** In local time. They may run over midnight. */
-  quiet_hours: z.strictObject({ from: z.iso.time({ precision: -1 }), to: z.iso.time({ precision: -1 }) }).optional(),
+  quiet_hours: z.strictObject({ from: timeOfDay, to: timeOfDay }).optional(),
 });
 
 /** `config.yaml` in the data folder. */

@@ -21,7 +21,3 @@ export function objectionTo({ url, headers }: IncomingMessage): { status: number
     return { status: 426, message: 'Ember does not carry WebSockets: use HTTP.' };
   return undefined;
 }
-
-/** Whether forwarding to `upstream` would come straight back to the proxy on `port`. */
-export const isOwnAddress = (upstream: URL, port: number | undefined): boolean =>
-  LOOPBACK_HOST.test(upstream.host) && Number(upstream.port) === port;

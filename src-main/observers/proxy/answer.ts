@@ -53,11 +53,16 @@ export class Answer {
     else this.#response.end();
   }
 
-  /** Passes a reply on unread, starting with the chunks already taken from it. */
-  async relay(reply: UpstreamReply, taken: readonly Buffer[] = []): Promise<void> {
+  /** Passes a reply on as it came, starting with the chunks already taken from it. `inspect` sees the others first. */
+  async relay(
+    reply: UpstreamReply,
+    taken: readonly Buffer[] = [],
+    inspect?: (chunk: Buffer) => Promise<void>,
+  ): Promise<void> {
     this.begin(reply, 'original');
     for (const chunk of taken) this.write(chunk);
     for (let chunk = await reply.body.read(); chunk; chunk = await reply.body.read()) {
+      await inspect?.(chunk);
       this.write(chunk);
       await this.drained();
     }

@@ -6,12 +6,15 @@ import { amendRequest } from './amend.ts';
 import type { Answer } from './answer.ts';
 import type { HistoryDiffer } from './differ.ts';
 import { Decoder } from './encoding.ts';
+import type { Referee } from './gate.ts';
 import { guardReply } from './guard-reply.ts';
 import { objectOf, isObject } from '../../agents/json.ts';
 import { MAX_BODY_BYTES, TooLarge } from './limits.ts';
+import { DEFAULT_PROTOCOL } from './protocols/index.ts';
 import type { Protocol } from './protocols/protocol.ts';
 import { RequestParser } from './request-parser.ts';
 import type { Destination } from './routing.ts';
+import { relayUnread } from './unread-reply.ts';
 import { type Forwarding, forward, type UpstreamReply } from './upstream.ts';
 
 export interface Exchange {
@@ -40,12 +43,15 @@ async function ask(exchange: Exchange, sending: Sending): Promise<UpstreamReply 
   }
 }
 
-/** Forwards a request that does not ask for a model's reply, reading neither body. */
-export async function passThrough(exchange: Exchange): Promise<void> {
+/** Forwards a request that no protocol reads. A call in its reply cannot be judged, and is a gap. */
+export async function passThrough(exchange: Exchange, differ: HistoryDiffer): Promise<void> {
   const { request, answer } = exchange;
   const hasBody = 'content-length' in request.headers || 'transfer-encoding' in request.headers;
   const reply = await ask(exchange, { body: hasBody ? request : null });
-  if (reply) await answer.relay(reply);
+  if (!reply) return;
+  if (reply.status >= 300) return answer.relay(reply);
+  const referee = (): Referee => differ.read(DEFAULT_PROTOCOL.readRequest({}, request.headers));
+  await relayUnread(reply, answer, referee);
 }
 
 function readBody(request: IncomingMessage): Promise<Buffer> {

@@ -1,6 +1,7 @@
 import { messageOf } from '../../../src-shared/errors.ts';
 import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
 import type { Verdict } from '../../../src-shared/observations.ts';
+import { holdsCall, UNREAD_CALL } from './call-marks.ts';
 import { type Frame, FrameSplitter } from './frames.ts';
 import type { Decision } from '../../agents/blocks.ts';
 import { parseJson } from '../../agents/json.ts';
@@ -42,6 +43,7 @@ class Rulings {
   readonly judged = new Set<Slot>();
   readonly stops = new Map<Slot, string>();
   readonly #options: GateOptions;
+  #hasUnreadCall = false;
 
   constructor(options: GateOptions) {
     this.#options = options;
@@ -54,6 +56,13 @@ class Rulings {
       passUnread(this.#options.referee, `A reply could not be read: ${messageOf(error)}`);
       return undefined;
     }
+  }
+
+  /** For what is about to pass with no verdict. One reply makes one gap. */
+  noticeUnread(text: string, json?: string): void {
+    if (this.#hasUnreadCall || !holdsCall(text, json)) return;
+    passUnread(this.#options.referee, UNREAD_CALL);
+    this.#hasUnreadCall = true;
   }
 
   /** `beforeWaiting` runs only when a verdict is not ready at once. */
@@ -79,16 +88,21 @@ class Rulings {
 }
 
 /** Judges the calls of an unstreamed reply. Resolves with the body to send instead, or undefined when it is clean. */
-export async function gateWhole(body: unknown, options: GateOptions): Promise<string | undefined> {
+export async function gateWhole(
+  body: unknown,
+  options: GateOptions,
+  text = JSON.stringify(body),
+): Promise<string | undefined> {
   const rulings = new Rulings(options);
   const reading = rulings.read(() => options.protocol.readWhole(body));
   await rulings.settle(reading?.finished ?? []);
   for (const decision of reading?.decisions ?? []) options.referee.onDecision?.(decision);
-  return reading?.rewrite?.(rulings.stops);
+  const rewritten = reading?.rewrite?.(rulings.stops);
+  if (reading && rulings.judged.size === 0) rulings.noticeUnread(rewritten ?? text);
+  return rewritten;
 }
 
-interface Queued {
-  bytes: Buffer;
+interface Queued extends Frame {
   reading: Reading | undefined;
 }
 
@@ -140,7 +154,7 @@ export class StreamGate {
   async #admit(frames: Frame[]): Promise<void> {
     for (const { bytes, event } of frames) {
       const reading = event && this.#rulings.read(() => this.#reader(event));
-      this.#queue.push({ bytes, reading });
+      this.#queue.push({ bytes, event, reading });
       if (reading?.finished?.length) await this.#rulings.settle(reading.finished, () => this.#release());
       for (const decision of reading?.decisions ?? []) this.#options.referee.onDecision?.(decision);
     }
@@ -154,8 +168,10 @@ export class StreamGate {
     const firstHeld = this.#queue.findIndex((queued) => this.#isHeld(queued));
     const ready = this.#queue.splice(0, firstHeld === -1 ? this.#queue.length : firstHeld);
     const output = Buffer.concat(
-      ready.map(({ bytes, reading }) => {
+      ready.map(({ bytes, event, reading }) => {
         const rewritten = reading?.rewrite?.(this.#rulings.stops);
+        if (rewritten === undefined && !reading?.holds?.length)
+          this.#rulings.noticeUnread(bytes.toString(), event?.data);
         return rewritten === undefined ? bytes : Buffer.from(rewritten);
       }),
     );

@@ -59,13 +59,14 @@ class GuardedReply {
   }
 
   async #guardWhole(bytes: Buffer): Promise<void> {
-    const body = parseJson(new TextDecoder().decode(bytes));
+    const text = new TextDecoder().decode(bytes);
+    const body = parseJson(text);
     if (body === undefined && bytes.length > 0) {
       passUnread(this.#options.referee, 'A reply was not valid JSON.');
       // A client that asked for a stream would skip the bad start and read any events after it.
       return this.#guardStream(bytes);
     }
-    const rewritten = await gateWhole(body, this.#options);
+    const rewritten = await gateWhole(body, this.#options, text);
     if (rewritten === undefined && !this.#answer.hasBegun) return this.#answer.relay(this.#reply, this.#original);
     this.#answer.begin(this.#reply, 'decoded');
     this.#answer.write(rewritten ?? bytes);

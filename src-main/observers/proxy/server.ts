@@ -2,14 +2,14 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
-import type { Upstreams } from '../../../src-shared/config.ts';
+import { isOwnAddress, type Upstreams } from '../../../src-shared/config.ts';
 import { codeOf, messageOf, UserError } from '../../../src-shared/errors.ts';
 import { inertLine } from '../../../src-shared/inert-text.ts';
 import type { Intake } from '../../../src-shared/observations.ts';
 import type { Agent } from '../../agents/agent.ts';
 import type { HookRoute } from '../hooks/route.ts';
 import { prefer } from '../right-of-way.ts';
-import { isOwnAddress, NOT_A_FORWARD_PROXY, objectionTo } from './admission.ts';
+import { NOT_A_FORWARD_PROXY, objectionTo } from './admission.ts';
 import { Answer } from './answer.ts';
 import { HistoryDiffer } from './differ.ts';
 import { createDispatcher, type Network } from './dispatcher.ts';
@@ -17,7 +17,7 @@ import { passThrough, watch } from './exchange.ts';
 import { TooLarge } from './limits.ts';
 import { DEFAULT_PROTOCOL, protocolFor } from './protocols/index.ts';
 import { RequestParser } from './request-parser.ts';
-import { destinationOf } from './routing.ts';
+import { destinationOf, Misrouted } from './routing.ts';
 
 export interface ProxyOptions {
   /** 0 takes any free port. */
@@ -59,6 +59,11 @@ function refuseTunnel(_: IncomingMessage, socket: Duplex): void {
   );
 }
 
+function statusOf(error: unknown): number {
+  if (error instanceof TooLarge) return 413;
+  return error instanceof Misrouted ? 400 : 502;
+}
+
 export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
   const differ = new HistoryDiffer(options.intake, options.agents);
   const parser = new RequestParser();
@@ -77,12 +82,12 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
       const { base } = destination;
       if (isOwnAddress(base, request.socket.localPort)) throw new Error(`the upstream ${base.origin} is Ember itself`);
       const exchange = { request, answer, destination, dispatcher, onProblem };
-      await (protocol ? watch(exchange, protocol, differ, parser) : passThrough(exchange));
+      await (protocol ? watch(exchange, protocol, differ, parser) : passThrough(exchange, differ));
     } catch (error) {
       if (answer.signal.aborted || request.errored) return void response.destroy();
       const line = `Ember did not forward a request: ${inertLine(messageOf(error))}.`;
       onProblem(line);
-      answer.fail(error instanceof TooLarge ? 413 : 502, line);
+      answer.fail(statusOf(error), line);
     }
   }
 

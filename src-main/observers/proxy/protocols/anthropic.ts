@@ -5,6 +5,9 @@ import { indexOfNth, objectOf, listOf, type JsonObject } from '../../../agents/j
 import { asText, frame, readCall, readStream, readWhole, refusal } from './anthropic-reply.ts';
 import type { Protocol } from './protocol.ts';
 
+/** Vertex AI speaks this protocol on paths of its own. */
+const ON_VERTEX = /\/publishers\/anthropic\/models\/(?!count-tokens)[^/]+:(?:stream)?rawPredict$/i;
+
 const ERROR_TYPES: Record<number, string> = {
   400: 'invalid_request_error',
   403: 'permission_error',
@@ -66,7 +69,7 @@ const readRequest = (body: JsonObject, headers: IncomingHttpHeaders): ModelReque
 export const anthropic: Protocol = {
   upstream: 'anthropic',
   // Claude Code appends /v1/messages to the base URL, opencode only /messages.
-  handles: (pathname) => /\/messages\/?$/i.test(pathname),
+  handles: (pathname) => /\/messages\/?$/i.test(pathname) || ON_VERTEX.test(pathname),
   readRequest,
   pathTo(body, message, nthResult) {
     if (nthResult === undefined) return ['messages', message];
