@@ -1,6 +1,6 @@
 // How a hook, the MCP proxy or Guard judges when no monitor answers.
 import { readFileSync } from 'node:fs';
-import { configSchema, modeSchema } from '../src-shared/config.ts';
+import { MODES, type Mode, modeSchema } from '../src-shared/config.ts';
 import { messageOf, UserError } from '../src-shared/errors.ts';
 import { bodyOf } from '../src-shared/events.ts';
 import type { Intake, Observation, Source, Verdict } from '../src-shared/observations.ts';
@@ -13,10 +13,9 @@ import { followLinks } from './pipeline/follow-links.ts';
 import type { PipelineSettings } from './pipeline/context.ts';
 import type { LiveSession } from './pipeline/live-session.ts';
 import { Pipeline } from './pipeline/pipeline.ts';
-import { configFileOf, ownFilesRule } from './settings/config-file.ts';
+import { configFileOf } from './settings/config-file.ts';
 import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
-import { LiveSettings } from './settings/live-settings.ts';
-import { loadRulebook } from './settings/rule-files.ts';
+import { loadSettings } from './settings/load-settings.ts';
 import { readWorkspaceSettings } from './settings/workspace-file.ts';
 import { type Database, openForWriting, openInMemory } from './store/database.ts';
 import { borrowLock } from './store/lock.ts';
@@ -38,26 +37,25 @@ export interface LoneOptions {
   onProblem: (line: string) => void;
 }
 
-/** A typo elsewhere in the file must not switch the guard off. */
-function modeLineOf(dataDir: string): unknown {
+/** The mode that a file names, even if it is refused. NULs are skipped, as a refused file may be full of them. */
+function modeLineOf(dataDir: string): Mode {
   try {
-    const named = /^\W*?(?<!#.*)mode\W+(\w+)/im.exec(readFileSync(configFileOf(dataDir), 'utf8'))?.[1];
-    return modeSchema.safeParse(named?.toLowerCase()).data;
+    const text = readFileSync(configFileOf(dataDir), 'utf8').replaceAll('\0', '');
+    return modeSchema.parse(/^\W*?(?<!#.*)mode\W+(\w+)/im.exec(text)?.[1]);
   } catch {
-    return undefined;
+    return 'observe';
   }
 }
 
 function settingsOf({ dataDir, onProblem }: LoneOptions): PipelineSettings {
-  try {
-    const { config, rulebook, fault } = new LiveSettings(dataDir, {});
-    if (fault) onProblem(fault);
-    return { ...config, rulebook };
-  } catch (error) {
-    const config = configSchema.parse({ mode: modeLineOf(dataDir) });
-    onProblem(`${messageOf(error)} (judging with the built-in rules, in ${config.mode} mode)`);
-    return { ...config, rulebook: loadRulebook({ added: [ownFilesRule(dataDir)] }) };
-  }
+  const { config, rulebook, isConfigRefused, faults, refusals } = loadSettings(dataDir, { orDefaults: true });
+  for (const line of [...faults, ...refusals]) onProblem(line);
+  if (!isConfigRefused) return { ...config, rulebook };
+  // A typo elsewhere in the file must not keep the guard off, so the stricter mode holds.
+  const named = modeLineOf(dataDir);
+  if (MODES.indexOf(named) <= MODES.indexOf(config.mode)) return { ...config, rulebook };
+  onProblem(`judging in ${named} mode, which the refused config.yaml names`);
+  return { ...config, mode: named, rulebook };
 }
 
 interface Judge {

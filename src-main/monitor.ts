@@ -23,9 +23,9 @@ import { type StepJudge, submitStep } from './observers/steps/answer.ts';
 import { wasDeleted } from './observers/transcripts/deleted-sessions.ts';
 import { watchTranscripts } from './observers/transcripts/watcher.ts';
 import { loosenings } from './policy/scopes.ts';
-import { loadConfig, loadUserRulebook } from './settings/config-file.ts';
 import { hookTokenOf } from './settings/data-dir.ts';
 import { withOverrides } from './settings/live-settings.ts';
+import { loadSettings } from './settings/load-settings.ts';
 import { openForReading } from './store/database.ts';
 import { HEARTBEAT_MS, Uptime } from './store/uptime.ts';
 import { eventSocketOf, serveEvents } from './suite/event-socket.ts';
@@ -185,9 +185,12 @@ export function offlineApi(options: MonitorOptions): MonitorApi {
       if (WRITING.has(method)) return await openCore(options, parts).api.call(method, params);
       const db = parts.adopt(openForReading(options.dataDir), (opened) => void opened.close());
       const { dataDir } = options;
-      const config = (): Config => withOverrides(loadConfig(dataDir), options);
-      const rulebook = (): Rulebook => loadUserRulebook(dataDir, loadConfig(dataDir));
-      const status = (): Status => statusWhenDown(config(), dataDir);
+      const config = (): Config => withOverrides(loadSettings(dataDir).config, options);
+      const rulebook = (): Rulebook => loadSettings(dataDir).rulebook;
+      const status = (): Status => {
+        const { config: saved, faults, refusals } = loadSettings(dataDir);
+        return { ...statusWhenDown(withOverrides(saved, options), dataDir), problems: [...faults, ...refusals] };
+      };
       const api = apiOf(
         { ...readingHandlers(db, { dataDir, config, rulebook }), status },
         subscribe,

@@ -7,7 +7,7 @@ import { scriptOf } from '../bench/examples.ts';
 import { rehearse } from '../bench/rehearse.ts';
 import { decisionFor } from '../observers/check-api/advice.ts';
 import { followLinks } from '../pipeline/follow-links.ts';
-import { loadConfig, loadUserRulebook } from '../settings/config-file.ts';
+import { loadSettings } from '../settings/load-settings.ts';
 import { vetpkgAuditor } from '../suite/vetpkg.ts';
 import { hostOptions } from './host.ts';
 import { withJson, withParanoia } from './options.ts';
@@ -16,9 +16,10 @@ import { printJson, printLine, printProblem } from './output.ts';
 function check(command: string, options: { cwd?: string; json?: boolean; paranoia?: Paranoia }): void {
   if (command.trim() === '') throw new UserError('the command to check is empty');
   const { dataDir, home } = hostOptions();
-  const config = loadConfig(dataDir);
+  const { config, rulebook, refusals } = loadSettings(dataDir, { isStrict: true });
+  for (const line of refusals) printProblem(line);
   const settings = {
-    rulebook: loadUserRulebook(dataDir, config),
+    rulebook,
     chips: config.chips,
     paranoia: options.paranoia ?? config.paranoia,
     audit: vetpkgAuditor(dataDir, printProblem),

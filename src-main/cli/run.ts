@@ -12,7 +12,7 @@ import type { Gateway, Launch, Launcher } from '../agents/agent.ts';
 import { AGENTS } from '../agents/index.ts';
 import { connectToMonitor } from '../control/client.ts';
 import { type MonitorOptions, startMonitor } from '../monitor.ts';
-import { loadConfig } from '../settings/config-file.ts';
+import { loadSettings } from '../settings/load-settings.ts';
 import { standBy } from './stand-by.ts';
 import { hostOptions } from './host.ts';
 import { type MonitorFlags, withMonitorFlags } from './options.ts';
@@ -87,7 +87,7 @@ async function run(program: string, args: string[], flags: MonitorFlags): Promis
     const upstream = flags.upstream ?? foreign(gateway, port)?.url;
     parts.use(standBy({ ...host, port, mode: status.mode, paranoia: status.paranoia, upstream }));
   } else {
-    const upstream = flags.upstream ?? foreign(gateway, flags.port, loadConfig(host.dataDir).port)?.url;
+    const upstream = flags.upstream ?? foreign(gateway, flags.port, loadSettings(host.dataDir).config.port)?.url;
     port = parts.adopt(await startMonitor({ ...host, ...flags, upstream }), (monitor) => monitor.close()).port;
   }
   const scratch = parts.use(await mkdtempDisposable(path.join(tmpdir(), 'ember-run-')));

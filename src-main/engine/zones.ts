@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Operand } from '../../src-shared/effects.ts';
 import type { TrustZone } from '../../src-shared/events.ts';
+import { ownPathPatterns } from './effects/own-paths.ts';
 import { matchDepth, type PathPattern, type Segment, segmentsOf } from './effects/path-patterns.ts';
 import type { EffectTables, PathClass } from './effects/tables.ts';
 import { isInside, resolvePath, spellPath } from './paths.ts';
@@ -13,6 +14,7 @@ interface Folders {
   workspaces: string[];
   /** A session names the same few paths again and again. Links are still followed each time. */
   known: WeakMap<EffectTables, LRUCache<string, Stakes>>;
+  ownPaths: WeakMap<EffectTables, PathPattern[]>;
 }
 
 type Stakes = Required<Pick<Operand, 'zone' | 'classes'>>;
@@ -28,6 +30,7 @@ export function pathOperand(written: string, place: Place, tables: EffectTables)
   const spelt = spellPath(written, place);
   let known = folders.known.get(tables);
   if (!known) folders.known.set(tables, (known = new LRUCache({ maxSize: REMEMBERED_PATH_CHARACTERS })));
+  if (!folders.ownPaths.has(tables)) folders.ownPaths.set(tables, ownPathPatterns(tables.ownPaths, place));
   const key = spelt === value ? value : `${value}\0${spelt}`;
   let stakes = known.get(key);
   if (!stakes) known.set(key, (stakes = stakesOf(value, spelt, folders, tables)), { size: key.length + 1 });
@@ -76,7 +79,7 @@ function foldersOf(place: Place): Folders {
   if (!folders) {
     const forms = (folder: string): string[] => [...new Set([spellPath(folder, place), resolvePath(folder, place)])];
     const workspaces = place.workspace === null ? [] : forms(place.workspace);
-    folders = { homes: forms(place.home), workspaces, known: new WeakMap() };
+    folders = { homes: forms(place.home), workspaces, known: new WeakMap(), ownPaths: new WeakMap() };
     foldersByPlace.set(place.family ?? place, folders);
   }
   return folders;
@@ -93,7 +96,11 @@ function classesOf(path: string, folders: Folders, tables: EffectTables): PathCl
   return tables.pathClasses.filter((pathClass) => {
     const { globs, except, personal } = pathClass;
     const tried = candidates ? candidates.get(pathClass) : globs;
-    return tried && matches(tried, !(personal && sweepsProject)) && !matches(except, false);
+    const expand = !(personal && sweepsProject);
+    if (pathClass.name === 'credential' && matches(folders.ownPaths.get(tables) ?? [], expand)) {
+      return !matches(except, false);
+    }
+    return tried && matches(tried, expand) && !matches(except, false);
   });
 }
 

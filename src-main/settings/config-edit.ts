@@ -19,8 +19,17 @@ function replace(document: Document, keys: string[], value: unknown): void {
   for (const [key, inner] of wanted) replace(document, [...keys, key], inner);
 }
 
+/** Makes a section that is absent, empty or one bare entry into a collection, with the comments that it had. */
+function openSection(document: Document, name: string, empty: object): void {
+  const node = document.get(name, true);
+  if (node === undefined) return document.set(name, document.createNode(empty));
+  if (!isScalar(node)) return;
+  const commentBefore = [node.commentBefore, node.comment].filter(Boolean).join('\n') || undefined;
+  document.set(name, Object.assign(document.createNode(node.value === null ? empty : [node.value]), { commentBefore }));
+}
+
 function editList(document: Document, name: string, { add = [], remove = [] }: ListEdit): void {
-  if (!document.has(name)) document.set(name, document.createNode([]));
+  openSection(document, name, []);
   const list = document.get(name, true);
   if (!isSeq(list)) throw new UserError(`${name} is not written as a plain list; edit it in config.yaml`);
   const isAmong = (item: unknown, entries: string[]): boolean => isScalar(item) && entries.includes(String(item.value));
@@ -36,7 +45,11 @@ export function editedConfig(text: string, { upstreams = {}, lists = {}, ...keys
     const { commentBefore, comment } = document.contents;
     document.contents = Object.assign(document.createNode({}), { commentBefore, comment });
   }
-  for (const [key, value] of Object.entries(keys)) if (value !== undefined) replace(document, [key], value);
+  for (const [key, value] of Object.entries(keys)) {
+    if (typeof value === 'object' && value !== null && document.has(key)) openSection(document, key, {});
+    if (value !== undefined) replace(document, [key], value);
+  }
+  if (Object.keys(upstreams).length > 0) openSection(document, 'upstreams', {});
   for (const [name, url] of Object.entries(upstreams)) document.setIn(['upstreams', name], url);
   for (const [name, edit] of Object.entries(lists)) editList(document, name, edit);
   const edited = document.toString({ lineWidth: 0 });

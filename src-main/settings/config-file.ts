@@ -1,6 +1,5 @@
-import { existsSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { parse } from 'yaml';
 import * as z from 'zod';
 import { type Config, configSchema } from '../../src-shared/config.ts';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
@@ -9,17 +8,19 @@ import { type Rulebook, type RuleFile, ruleFileSchema } from '../engine/rules/ru
 import { type ConfigEdit, editedConfig } from './config-edit.ts';
 import { OWNER_ONLY_FILE } from './data-dir.ts';
 import { loadRulebook, readRuleFolder, userRulesDirOf } from './rule-files.ts';
-import { readYamlFile } from './yaml-file.ts';
+import { loopsOf, type Refusal, withoutSenseless } from './senseless-values.ts';
+import { parseYaml, readText, ValueFault } from './yaml-file.ts';
 
 /** Any section of a rule file may stand in the configuration too. */
-const fileSchema = configSchema.extend(ruleFileSchema.shape);
+export const configFileSchema = configSchema.extend(ruleFileSchema.shape);
 
 const ownList = z
   .array(z.unknown())
   .default([])
   .transform((items) => {
-    const entries = items.filter((item) => typeof item === 'string');
-    return { entries, detailed: items.length - entries.length };
+    const written = items.filter((item) => item !== null);
+    const entries = written.filter((item) => typeof item !== 'object').map(String);
+    return { entries, detailed: written.length - entries.length };
   });
 
 const ownListsSchema = z.object({
@@ -32,31 +33,42 @@ const ownListsSchema = z.object({
 
 export const configFileOf = (dataDir: string): string => path.join(dataDir, 'config.yaml');
 
+const textOf = (file: string): string => (existsSync(file) ? readText(file) : '');
+
+/** Throws if the file is broken, and leaves out its senseless values. `loadSettings` reports both, and carries on. */
 export function loadConfig(dataDir: string): Config & RuleFile {
   const file = configFileOf(dataDir);
-  return existsSync(file) ? readYamlFile(file, fileSchema) : fileSchema.parse({});
+  return withoutSenseless(parseYaml(file, textOf(file), configFileSchema).data).data;
 }
 
 /** The user's lists as they were typed. `loadConfig` gives them compiled. */
-export function loadOwnLists(dataDir: string): OwnLists {
-  const file = configFileOf(dataDir);
-  return existsSync(file) ? readYamlFile(file, ownListsSchema) : ownListsSchema.parse({});
+export const ownListsIn = (file: string, text: string): OwnLists => parseYaml(file, text, ownListsSchema).data;
+
+function refusalsOf(config: Config & RuleFile, port = config.port): Refusal[] {
+  return [...withoutSenseless(config).refusals, ...loopsOf(config, port)];
 }
 
-/** Writes nothing unless the edited file would load. */
-export function updateConfig(dataDir: string, edit: ConfigEdit): void {
-  // A file that is broken is reported, not overwritten.
-  loadConfig(dataDir);
-  const named = configFileOf(dataDir);
-  const file = existsSync(named) ? realpathSync(named) : named;
-  const text = editedConfig(existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : '', edit);
-  const checked = fileSchema.safeParse(parse(text) ?? {});
-  if (!checked.success) {
-    const [issue] = checked.error.issues;
-    throw new UserError(`${issue?.message} (in ${String(issue?.path[0])})`);
+function checkEdited(file: string, text: string): Config & RuleFile {
+  try {
+    return parseYaml(file, text, configFileSchema).data;
+  } catch (error) {
+    throw error instanceof ValueFault ? new UserError(error.unplaced) : error;
   }
+}
+
+/** Writes nothing unless the edited file would load and gains no senseless value. `port` is the one that Ember is on. */
+export function updateConfig(dataDir: string, edit: ConfigEdit, port?: number): void {
+  const named = configFileOf(dataDir);
+  const saved = textOf(named);
+  // A file that is broken is reported, not overwritten.
+  const known = refusalsOf(parseYaml(named, saved, configFileSchema).data, port);
+  const file = existsSync(named) ? realpathSync(named) : named;
+  const text = editedConfig(saved, edit);
+  const edited = checkEdited(named, text);
+  const added = refusalsOf(edited, port).find(({ cause }) => !known.some((old) => old.cause === cause));
+  if (added) throw new UserError(`${added.cause} (in ${added.keys[0]})`);
   // Some patterns are only found faulty when they are compiled.
-  if (edit.lists) loadUserRulebook(dataDir, checked.data);
+  if (edit.lists) loadUserRulebook(dataDir, edited);
   try {
     writeFileSync(`${file}.new`, text, { mode: OWNER_ONLY_FILE });
     renameSync(`${file}.new`, file);
@@ -72,5 +84,7 @@ export const ownFilesRule = (dataDir: string): RuleFile => ({
   },
 });
 
-export const loadUserRulebook = (dataDir: string, config: RuleFile, ...more: RuleFile[]): Rulebook =>
-  loadRulebook({ added: [ownFilesRule(dataDir), config, ...readRuleFolder(userRulesDirOf(dataDir)), ...more] });
+export function loadUserRulebook(dataDir: string, config: RuleFile, ...more: RuleFile[]): Rulebook {
+  const own = [config, ...readRuleFolder(userRulesDirOf(dataDir)), ...more];
+  return loadRulebook({ added: [ownFilesRule(dataDir), ...own.map((file) => withoutSenseless(file).data)] });
+}

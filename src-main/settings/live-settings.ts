@@ -1,13 +1,13 @@
 import { EventEmitter, once } from 'node:events';
 import { watch } from 'chokidar';
-import { type Config, type Mode, mapUpstreams, type Paranoia } from '../../src-shared/config.ts';
-import { messageOf } from '../../src-shared/errors.ts';
-import type { OwnLists } from '../../src-shared/preferences.ts';
-import type { Rulebook, RuleFile } from '../engine/rules/rulebook.ts';
+import { type Config, isOwnAddress, type Mode, mapUpstreams, type Paranoia } from '../../src-shared/config.ts';
+import { messageOf, UserError } from '../../src-shared/errors.ts';
+import type { Rulebook } from '../engine/rules/rulebook.ts';
 import type { ConfigEdit } from './config-edit.ts';
-import { configFileOf, loadConfig, loadOwnLists, loadUserRulebook, ownFilesRule, updateConfig } from './config-file.ts';
+import { configFileOf, updateConfig } from './config-file.ts';
+import { type LoadedSettings, loadSettings } from './load-settings.ts';
 import type { Safeguards } from './loosened.ts';
-import { loadRulebook, userRulesDirOf } from './rule-files.ts';
+import { userRulesDirOf } from './rule-files.ts';
 
 /** Editors save in several steps. */
 const SETTLE_MS = 150;
@@ -38,31 +38,41 @@ interface SettingsEvents {
   reloaded: [before: Safeguards];
 }
 
-/** The configuration and rules in force. A file that breaks is reported, and the last good set stays. */
+/** An old limit must not delete what the refused file may have meant to keep. */
+const NO_RETENTION = { retention_days: null, retention_mb: null };
+
+const configOf = ({ config, isConfigRefused }: LoadedSettings, overrides: Overrides): Config => ({
+  ...withOverrides(config, overrides),
+  ...(isConfigRefused && NO_RETENTION),
+});
+
+const faultOf = ({ faults, refusals }: LoadedSettings): string | undefined =>
+  [...faults, ...refusals].join('; ') || undefined;
+
+/** The configuration and rules in force. A file that breaks is reported, and its last good copy stays. */
 export class LiveSettings extends EventEmitter<SettingsEvents> {
   config: Config;
-  rulebook: Rulebook;
-  /** Why the files on disk are not the ones in force. */
+  /** Why the files on disk are not wholly in force. */
   fault: string | undefined;
   readonly #dataDir: string;
   readonly #overrides: Overrides;
-  #saved: Config & RuleFile;
-  #lists: OwnLists;
+  #loaded: LoadedSettings;
 
-  /** Throws if `config.yaml` is broken: guessing at the mode or the upstream would be worse than not starting. */
+  /** Throws if `config.yaml` is broken and never loaded: a guess at the upstream would be worse than not starting. */
   constructor(dataDir: string, { port, mode, paranoia, upstream }: Overrides) {
     super();
     this.#dataDir = dataDir;
     this.#overrides = { port, mode, paranoia, upstream };
-    this.#saved = loadConfig(dataDir);
-    this.#lists = loadOwnLists(dataDir);
-    this.config = withOverrides(this.#saved, this.#overrides);
-    try {
-      this.rulebook = loadUserRulebook(dataDir, this.#saved);
-    } catch (error) {
-      this.fault = `${messageOf(error)} (the rules folder is ignored until this is mended)`;
-      this.rulebook = loadRulebook({ added: [ownFilesRule(dataDir), this.#saved] });
+    this.#loaded = loadSettings(dataDir, { port });
+    this.config = configOf(this.#loaded, this.#overrides);
+    this.fault = faultOf(this.#loaded);
+    if (upstream && isOwnAddress(new URL(upstream), this.config.port)) {
+      throw new UserError(`--upstream names Ember's own port, ${this.config.port}; give the address of a provider`);
     }
+  }
+
+  get rulebook(): Rulebook {
+    return this.#loaded.rulebook;
   }
 
   get file(): string {
@@ -75,8 +85,8 @@ export class LiveSettings extends EventEmitter<SettingsEvents> {
 
   /** As they are saved, whatever the flags are. */
   get safeguards(): Safeguards {
-    const { upstreams, retention_days, retention_mb } = this.#saved;
-    return { upstreams, retention_days, retention_mb, lists: this.#lists };
+    const { upstreams, retention_days, retention_mb } = this.#loaded.config;
+    return { upstreams, retention_days, retention_mb, lists: this.#loaded.lists };
   }
 
   /** The port cannot change while the proxy listens on it. */
@@ -87,29 +97,30 @@ export class LiveSettings extends EventEmitter<SettingsEvents> {
 
   /** Writes to `config.yaml`, keeping its comments, and puts the change in force. Only `--upstream` outlasts it. */
   save(change: ConfigEdit): void {
-    updateConfig(this.#dataDir, change);
+    updateConfig(this.#dataDir, change, this.config.port);
     for (const name of ['mode', 'paranoia'] as const) if (change[name]) this.#overrides[name] = undefined;
-    this.#saved = loadConfig(this.#dataDir);
-    this.#lists = loadOwnLists(this.#dataDir);
-    if (change.lists) this.rulebook = loadUserRulebook(this.#dataDir, this.#saved);
-    this.config = withOverrides(this.#saved, this.#overrides);
+    this.reload();
   }
 
   reload(): void {
+    const before = this.#loaded;
     try {
-      const saved = loadConfig(this.#dataDir);
-      this.rulebook = loadUserRulebook(this.#dataDir, saved);
-      // A change to the file is newer than the flag.
-      for (const name of ['mode', 'paranoia'] as const) {
-        if (saved[name] !== this.#saved[name]) this.#overrides[name] = undefined;
-      }
-      this.#lists = loadOwnLists(this.#dataDir);
-      this.#saved = saved;
-      this.config = withOverrides(saved, this.#overrides);
-      this.fault = undefined;
+      // With no copy of `config.yaml`, the monitor has been running on the defaults.
+      this.#loaded = loadSettings(this.#dataDir, {
+        lastGood: before.lastGood,
+        port: this.config.port,
+        orDefaults: true,
+      });
     } catch (error) {
       this.fault = `${messageOf(error)} (the last good settings stay in force)`;
+      return;
     }
+    // A change to the file is newer than the flag.
+    for (const name of ['mode', 'paranoia'] as const) {
+      if (this.#loaded.config[name] !== before.config[name]) this.#overrides[name] = undefined;
+    }
+    this.config = configOf(this.#loaded, this.#overrides);
+    this.fault = faultOf(this.#loaded);
   }
 
   async watch(onReloaded: (before: Config) => void): Promise<{ close(): Promise<void> }> {

@@ -8,11 +8,14 @@ let shipped: RuleFile[] | undefined;
 
 export const userRulesDirOf = (dataDir: string): string => path.join(dataDir, 'rules');
 
-export const readRuleFolder = (folder: string): RuleFile[] =>
+export const ruleFilesIn = (folder: string): string[] =>
   globSync('**/*', { cwd: folder })
     .filter((name) => /\.ya?ml$/i.test(name))
     .sort()
-    .map((name) => readYamlFile(path.join(folder, name), ruleFileSchema));
+    .map((name) => path.join(folder, name));
+
+export const readRuleFolder = (folder: string): RuleFile[] =>
+  ruleFilesIn(folder).map((file) => readYamlFile(file, ruleFileSchema));
 
 /** The shipped rules, with the user's on top. */
 export function loadRulebook({

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { type Document, isNode, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
+import { parseAsMeant } from './plain-meaning.ts';
 
 /** The offset of the deepest part of `keys` that the document has. */
 function offsetOf(document: Document, keys: PropertyKey[]): number {
@@ -23,22 +24,42 @@ function attempt<T>(file: string, step: () => T): T {
 /** YAML ends a line at a lone CR, but the parser does not, and would take such a file for one comment. */
 export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\n');
 
-/** Reads and checks a YAML file. Any fault is a `UserError` that gives the file and the line. */
-export function readYamlFile<T>(file: string, schema: z.ZodType<T>): T {
-  const lineCounter = new LineCounter();
-  const text = attempt(file, () => new TextDecoder().decode(readFileSync(file)));
+export const readText = (file: string): string => attempt(file, () => new TextDecoder().decode(readFileSync(file)));
+
+export interface ParsedYaml<T> {
+  data: T;
+  /** The file and line of a value, as `config.yaml:3`. */
+  placeOf: (keys: PropertyKey[]) => string;
+}
+
+/** A value that its schema refuses. */
+export class ValueFault extends UserError {
+  /** The message without the file and line, for text that is not saved yet. */
+  readonly unplaced: string;
+
+  constructor(place: string, keys: PropertyKey[], cause: string) {
+    super(`${place}: ${keys.length > 0 ? `${keys.join('.')}: ` : ''}${cause}`);
+    this.unplaced = `${cause} (in ${String(keys[0])})`;
+  }
+}
+
+/** Checks the text of a YAML file. Any fault is a `UserError` that gives the file and the line. */
+export function parseYaml<T>(file: string, text: string, schema: z.ZodType<T>): ParsedYaml<T> {
   if (text.includes('\0')) throw new UserError(`${file}: not UTF-8 text; save it as UTF-8`);
+  const lineCounter = new LineCounter();
   const document = parseDocument(withLineFeeds(text), { lineCounter, prettyErrors: false });
-  const faultAt = (offset: number, message: string): UserError =>
-    new UserError(`${file}:${lineCounter.linePos(offset).line}: ${message}`);
+  const placeAt = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
+  const placeOf = (keys: PropertyKey[]): string => placeAt(offsetOf(document, keys));
 
   const [syntaxError] = document.errors;
-  if (syntaxError) throw faultAt(syntaxError.pos[0], syntaxError.message);
+  if (syntaxError) throw new UserError(`${placeAt(syntaxError.pos[0])}: ${syntaxError.message}`);
 
-  const parsed = schema.safeParse(attempt<unknown>(file, () => document.toJS()) ?? {});
-  if (parsed.success) return parsed.data;
+  const parsed = attempt(file, () => parseAsMeant(document, schema));
+  if (parsed.success) return { data: parsed.data, placeOf };
   const [issue] = parsed.error.issues;
   const keys = issue?.path ?? [];
-  const offset = offsetOf(document, issue?.code === 'unrecognized_keys' ? [...keys, ...issue.keys.slice(0, 1)] : keys);
-  throw faultAt(offset, `${keys.length > 0 ? `${keys.join('.')}: ` : ''}${issue?.message}`);
+  const place = placeOf(issue?.code === 'unrecognized_keys' ? [...keys, ...issue.keys.slice(0, 1)] : keys);
+  throw new ValueFault(place, keys, String(issue?.message));
 }
+
+export const readYamlFile = <T>(file: string, schema: z.ZodType<T>): T => parseYaml(file, readText(file), schema).data;

@@ -4,7 +4,8 @@ import { createServer } from 'node:net';
 import { codeOf, messageOf } from '../../src-shared/errors.ts';
 import type { Status } from '../../src-shared/monitor-api.ts';
 import { MCP_CLIENTS, WIRINGS } from '../agents/wirings.ts';
-import { configFileOf, loadConfig, loadUserRulebook } from '../settings/config-file.ts';
+import { configFileOf } from '../settings/config-file.ts';
+import { loadSettings } from '../settings/load-settings.ts';
 import { openForReading } from '../store/database.ts';
 import { checkAgent, checkWrappers } from './agent-checks.ts';
 import { type Check, check, fault, note, type Outcome, ok } from './checks.ts';
@@ -58,10 +59,10 @@ export async function diagnose(host: SetupHost, workspace: string, status: Statu
   let port = status?.port;
   const checks = [
     ...(await check('Settings', MEND, () => {
-      const config = loadConfig(dataDir);
+      const { config, refusals } = loadSettings(dataDir, { port, isStrict: true });
       port ??= config.port;
-      loadUserRulebook(dataDir, config);
       readLedger(dataDir);
+      if (refusals.length > 0) return refusals.map((line) => fault(line, MEND));
       return [ok('The configuration and the rules load.')];
     })),
     ...(await check('Data folder', 'Make it yours, or set EMBER_HOME to another.', () => checkDataFolder(dataDir))),

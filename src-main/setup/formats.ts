@@ -2,7 +2,7 @@ import path from 'node:path';
 import { isDeepStrictEqual, parseEnv } from 'node:util';
 import { parse as parseForPatch, patch as patchToml } from '@decimalturn/toml-patch';
 import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
-import { parseDocument, parse as parseYaml } from 'yaml';
+import { isScalar, parseDocument, parse as parseYaml } from 'yaml';
 import { UserError } from '../../src-shared/errors.ts';
 import { isObject, objectOf } from '../agents/json.ts';
 import type { Keys } from '../agents/wiring.ts';
@@ -44,6 +44,11 @@ const yaml: Format = {
   parse: (text): unknown => parseYaml(text) ?? {},
   set(text, keys, value, eol) {
     const document = parseDocument(text.replaceAll('\r\n', '\n'));
+    const section = document.get(keys[0], true);
+    // A section whose entries are all commented out is an empty scalar, which takes no keys.
+    if (keys.length > 1 && isScalar(section) && section.value === null) {
+      document.set(keys[0], Object.assign(document.createNode({}), { commentBefore: section.comment }));
+    }
     if (value === undefined) document.deleteIn(keys);
     else document.setIn(keys, value);
     const indent = /^ +(?=\w)/m.exec(text)?.[0].length ?? 2;

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import picomatch from 'picomatch';
 import { expandBraces } from '../shell/braces.ts';
 
-/** One name of a path, in lower case. On either side of a match it may be a glob. */
+/** One name of a path, in lower case and with its accents composed. On either side of a match it may be a glob. */
 export interface Segment {
   text: string;
   glob?: RegExp;
@@ -31,7 +31,7 @@ export function compilePathPattern(glob: string): PathPattern[] {
 
 export function segmentsOf(path: string): Segment[] {
   const segments: Segment[] = [];
-  for (const text of path.toLowerCase().split('/')) {
+  for (const text of path.normalize().toLowerCase().split('/')) {
     if (text === '' || text === '**') continue;
     segments.push(text.length <= 255 && /[*?[]/.test(text) ? { text, glob: globs.memo(text) } : { text });
   }
@@ -66,7 +66,8 @@ function matchesAt(pattern: PathPattern, path: Segment[], start: number, expand:
     const wanted = pattern.segments[index];
     const found = path[start + index];
     if (!wanted || !found) return false;
-    if (wanted.glob ? wanted.glob.test(found.text) : wanted.text === found.text) continue;
+    // A name such as `[work] hr` looks like a glob, and still means itself.
+    if (wanted.text === found.text || wanted.glob?.test(found.text)) continue;
     if (!expand || !found.glob) return false;
     if (index === 0 && pattern.anchor !== 'root' && AIMLESS.test(found.text) && !isFolderOfHome(pattern)) return false;
     if (!couldExpandTo(found, wanted)) return false;

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { type Behaviour, behaviourSchema, compileBehaviours } from '../shell/behaviour-table.ts';
 import { compileScriptLanguages, type ScriptLanguages, scriptLanguagesSchema } from '../scripts/call-table.ts';
 import { compilePrograms, type Program, programSchema, traitSchema } from '../shell/program-table.ts';
+import { ownPathSchema } from './own-paths.ts';
 import { compilePathPattern, type PathPattern, type Segment } from './path-patterns.ts';
 
 const pathGlobs = z.array(
@@ -27,6 +28,8 @@ const toolActionSchema = z.strictObject({
 export const effectTablesShape = {
   home_folders: pathGlobs,
   temp_folders: pathGlobs,
+  /** The short way to add to the `credential` class. A folder includes what is in it. */
+  sensitive_paths: z.array(ownPathSchema).optional(),
   path_classes: z.record(
     z.string(),
     z.strictObject({
@@ -65,6 +68,8 @@ export interface EffectTables {
   homeFolders: PathPattern[];
   tempFolders: PathPattern[];
   pathClasses: PathClass[];
+  /** The user's `sensitive_paths`, which become patterns only in a session's own place. */
+  ownPaths: string[];
   /** The few of each class's globs that could match a path which has no glob of its own. */
   patternsNaming(path: Segment[]): Map<PathClass, PathPattern[]>;
   /** The tools of any agent, by lower-case name. */
@@ -113,6 +118,7 @@ export function compileEffectTables(parsed: ParsedTables): EffectTables {
     homeFolders: folders(parsed.home_folders),
     tempFolders: folders(parsed.temp_folders),
     pathClasses,
+    ownPaths: parsed.sensitive_paths ?? [],
     patternsNaming: indexOf(pathClasses),
     tools,
     actionsOf: (tool, agent) => byAgent.get(agent)?.get(tool.toLowerCase()) ?? tools.get(tool.toLowerCase()),

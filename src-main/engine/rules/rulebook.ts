@@ -11,9 +11,6 @@ import { type Condition, type Motif, type Rule, ruleSchema, type SignalRule } fr
 /** Stands, among rule ids, for every pattern that matches the wording of attacks. */
 const PHRASES = 'phrases';
 
-const asSubtree = (glob: string): string =>
-  `${/^[/~]|^\*\*\/|^[a-z]:/i.test(glob) ? '' : '**/'}${glob.replaceAll('\\', '/').replace(/\/(?:\*\*)?$/, '')}/**`;
-
 /** A YAML list, or one text with commas between the entries. */
 const wordList = z.preprocess(
   (value) => (typeof value === 'string' ? value.split(',') : value),
@@ -26,8 +23,6 @@ const wholeSchema = z.strictObject({
   rules: z.array(ruleSchema),
   boundary_actions: z.record(z.string(), actionSchema),
   lists: z.record(z.string(), wordList),
-  /** The short way to add to the `credential` class. A folder includes what is in it. */
-  sensitive_paths: z.array(z.string().transform(asSubtree)).pipe(effectTablesShape.temp_folders).optional(),
   ...effectTablesShape,
   ...egressTablesShape,
   ...textTablesShape,
@@ -64,8 +59,7 @@ function merge(base: unknown, extra: unknown): unknown {
 
 export function compileRulebook(files: RuleFile[], without: readonly string[] = []): Rulebook {
   // Each file was checked alone, and the shipped files between them have every section.
-  const ownPaths = { path_classes: { credential: { globs: files.flatMap((file) => file.sensitive_paths ?? []) } } };
-  const whole = [...files, ownPaths].reduce<unknown>(merge, {}) as z.infer<typeof wholeSchema>;
+  const whole = files.reduce<unknown>(merge, {}) as z.infer<typeof wholeSchema>;
   const rules = new Map(whole.rules.map((rule) => [rule.id, rule]));
   for (const name of new Set(without)) {
     if (name !== PHRASES && !rules.delete(name)) throw new UserError(`no rule has the id ${name}`);

@@ -1,0 +1,165 @@
+// From the files in the data folder to the settings in force. A fault in one file costs no other file its say.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { z } from 'zod';
+import type { Config } from '../../src-shared/config.ts';
+import { messageOf, UserError } from '../../src-shared/errors.ts';
+import type { OwnLists } from '../../src-shared/preferences.ts';
+import { type Rulebook, type RuleFile, ruleFileSchema } from '../engine/rules/rulebook.ts';
+import { configFileOf, configFileSchema, ownFilesRule, ownListsIn } from './config-file.ts';
+import { keepLastGood, type LastGood, readLastGood } from './last-good.ts';
+import { loadRulebook, ruleFilesIn, userRulesDirOf } from './rule-files.ts';
+import { loopsOf, type Refusal, withoutSenseless } from './senseless-values.ts';
+import { parseYaml, readText } from './yaml-file.ts';
+
+export interface LoadedSettings {
+  config: Config & RuleFile;
+  lists: OwnLists;
+  rulebook: Rulebook;
+  /** Whether `config` is not what `config.yaml` says now. */
+  isConfigRefused: boolean;
+  /** A line for each file that was refused. */
+  faults: string[];
+  /** A line for each value that was refused in a file that holds otherwise. */
+  refusals: string[];
+  lastGood: LastGood;
+}
+
+export interface LoadOptions {
+  /** What a running monitor loaded before. It outlasts the copy on disk. */
+  lastGood?: LastGood;
+  /** The port that is really used, if a flag has changed it. */
+  port?: number;
+  /** Lets the defaults stand in for a refused `config.yaml` that has no good copy. Otherwise its fault is thrown. */
+  orDefaults?: boolean;
+  /** Throws at any refused file, for a command whose user can mend it at once. */
+  isStrict?: boolean;
+}
+
+interface LoadedFile<T> {
+  name: string;
+  text: string;
+  data: T;
+  refusals: Refusal[];
+  placeOf: (keys: PropertyKey[]) => string;
+  isRefused?: boolean;
+}
+
+function attempt<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The files of one data folder, each as it is now or else as it last loaded. */
+class SettingsFiles {
+  readonly faults: { cause: string; instead: string }[] = [];
+  readonly #dataDir: string;
+  readonly #lastGood: LastGood;
+
+  constructor(dataDir: string, lastGood: LastGood) {
+    this.#dataDir = dataDir;
+    this.#lastGood = lastGood;
+  }
+
+  parse<T extends RuleFile>(file: string, text: string, schema: z.ZodType<T>): LoadedFile<T> {
+    const { data, placeOf } = parseYaml(file, text, schema);
+    return { name: path.relative(this.#dataDir, file), text, placeOf, ...withoutSenseless(data) };
+  }
+
+  copyOf<T extends RuleFile>(file: string, schema: z.ZodType<T>): LoadedFile<T> | undefined {
+    const text = this.#lastGood[path.relative(this.#dataDir, file)];
+    return text === undefined ? undefined : attempt(() => ({ ...this.parse(file, text, schema), isRefused: true }));
+  }
+
+  /** `withoutCopy` is asked what to do about a refused file that has never loaded. */
+  load<T extends RuleFile, Else>(
+    file: string,
+    schema: z.ZodType<T>,
+    withoutCopy: (error: unknown) => Else,
+  ): LoadedFile<T> | Else {
+    try {
+      return this.parse(file, existsSync(file) ? readText(file) : '', schema);
+    } catch (error) {
+      const copy = this.copyOf(file, schema);
+      const outcome = copy ? 'its last good settings stay in force' : 'the file is ignored until this is mended';
+      this.faults.push({ cause: messageOf(error), instead: outcome });
+      return copy ?? withoutCopy(error);
+    }
+  }
+}
+
+const compile = (dataDir: string, files: LoadedFile<RuleFile>[]): Rulebook =>
+  loadRulebook({ added: [ownFilesRule(dataDir), ...files.map(({ data }) => data)] });
+
+/** Some faults show only when the files are compiled together. Each file is then tried on top of those before it. */
+function compilable(dataDir: string, loaded: LoadedFile<RuleFile>[], files: SettingsFiles): LoadedFile<RuleFile>[] {
+  const accepted: LoadedFile<RuleFile>[] = [];
+  for (const each of loaded) {
+    const file = path.join(dataDir, each.name);
+    try {
+      compile(dataDir, [...accepted, each]);
+      accepted.push(each);
+    } catch (error) {
+      const copy = files.copyOf(file, configFileSchema);
+      const isUsable = copy && attempt(() => compile(dataDir, [...accepted, copy]));
+      if (isUsable) accepted.push(copy);
+      const outcome = isUsable ? 'its last good rules stay in force' : 'its rules are ignored until this is mended';
+      files.faults.push({ cause: `${file}: ${messageOf(error)}`, instead: outcome });
+    }
+  }
+  return accepted;
+}
+
+const unknownChipsOf = ({ chips }: Config, { rules }: Rulebook): Refusal[] =>
+  Object.keys(chips)
+    .filter((id) => !rules.has(id))
+    .map((id) => ({ keys: ['chips', id], cause: `no rule has the id ${id}`, instead: 'this entry is ignored' }));
+
+/** Loads the configuration and the user's rules, and keeps a copy of each file that loads. */
+export function loadSettings(dataDir: string, options: LoadOptions = {}): LoadedSettings {
+  const files = new SettingsFiles(dataDir, options.lastGood ?? readLastGood(dataDir));
+  const configFile = configFileOf(dataDir);
+  const config = files.load(configFile, configFileSchema, (error) => {
+    if (!options.orDefaults) throw error;
+    return { ...files.parse(configFile, '', configFileSchema), isRefused: true };
+  });
+  const rules = ruleFilesIn(userRulesDirOf(dataDir)).flatMap((file) => files.load(file, ruleFileSchema, () => []));
+
+  let used: LoadedFile<RuleFile>[] = [config, ...rules];
+  let rulebook = attempt(() => compile(dataDir, used));
+  if (!rulebook) {
+    used = compilable(dataDir, used, files);
+    rulebook = compile(dataDir, used);
+  }
+
+  if (options.isStrict && files.faults[0]) throw new UserError(files.faults[0].cause);
+  const faults = files.faults.map(({ cause, instead }) => `${cause} (${instead})`);
+
+  // The defaults are nobody's choice, so they are not kept for a monitor to start on in place of a broken file.
+  const good = [config, ...used].filter(({ text }) => text !== '');
+  const lastGood = Object.fromEntries(good.map(({ name, text }) => [name, text]));
+  try {
+    keepLastGood(dataDir, lastGood);
+  } catch (error) {
+    faults.push(`no copy of the settings could be kept: ${messageOf(error)}`);
+  }
+
+  config.refusals.push(
+    ...loopsOf(config.data, options.port ?? config.data.port),
+    ...unknownChipsOf(config.data, rulebook),
+  );
+  return {
+    config: config.data,
+    lists: ownListsIn(configFile, config.text),
+    rulebook,
+    isConfigRefused: config.isRefused ?? false,
+    faults,
+    refusals: [config, ...rules].flatMap(({ refusals, placeOf }) =>
+      refusals.map(({ keys, cause, instead }) => `${placeOf(keys)}: ${keys.join('.')}: ${cause} (${instead})`),
+    ),
+    lastGood,
+  };
+}
