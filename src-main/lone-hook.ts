@@ -5,8 +5,8 @@ import { strandedWarning } from './setup/proxy-dependents.ts';
 
 export type { LoneOptions } from './lone-judge.ts';
 
-export function answerAlone(agent: string, input: Uint8Array, options: LoneOptions): string {
-  const call = readHookCall(agent, input);
+export function answerAlone(agent: string, input: Uint8Array, options: LoneOptions, delivery?: string): string {
+  const call = readHookCall(agent, input, delivery);
   if (call.observations.length === 0) return answerOf(call, undefined);
   const notice = noticeOf(new LoneJudge(options).judge(call.source, (intake) => submitAll(call, intake)));
   const isStart = call.observations.some(({ body }) => body.kind === 'session_start');

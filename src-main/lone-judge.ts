@@ -128,7 +128,7 @@ function judgeIntoLog<Judged>(
 
 /** The observation as the log would have kept it, masked and with its verdict. Nothing else may be spooled. */
 function asLogged(
-  { queries }: Store,
+  { queries, log }: Store,
   observation: Observation,
   { eventId, action }: Verdict,
 ): SpoolEntry['observations'] {
@@ -136,12 +136,17 @@ function asLogged(
   if (!event) return [];
   const body = bodyOf(event);
   if (body.kind === 'finding' || body.kind === 'intervention') return [];
-  const findings = queries
+  const followers = queries
     .events(event.session_id)
     .filter(({ parent_event_id }) => parent_event_id === eventId)
-    .map(bodyOf)
-    .filter((each) => each.kind === 'finding');
-  return [{ ...observation, body, timestamp: event.timestamp, judged: { action, findings } }];
+    .map(bodyOf);
+  const findings = followers.filter((each) => each.kind === 'finding');
+  const allowedBy = followers.flatMap((each) =>
+    each.kind === 'intervention' && each.type === 'allowance_used' ? each.allowance_id : [],
+  );
+  const known = log.withKey(event.session_id, observation.key).find(({ event_id }) => event_id === eventId);
+  const judged = { action, findings, allowedBy, inputPrint: known?.input_print ?? undefined };
+  return [{ ...observation, body, timestamp: event.timestamp, judged }];
 }
 
 function judgeIntoSpool<Judged>(
@@ -202,9 +207,9 @@ export class LoneJudge {
   }
 
   /** A bad report is returned and not thrown: the caller may be in another bundle, with another `UserError`. */
-  answer(report: unknown): StepAnswer | { invalid: string } {
+  answer(report: unknown, delivery?: string): StepAnswer | { invalid: string } {
     try {
-      const { source, observation } = readStep(report);
+      const { source, observation } = readStep(report, delivery);
       return answerOfVerdict(this.judge(source, (intake) => intake.submit(source, observation)));
     } catch (error) {
       if (error instanceof UserError) return { invalid: error.message };

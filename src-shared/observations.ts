@@ -37,6 +37,8 @@ export interface Source {
   session: SessionRef;
   observer: Observer;
   stage: Stage;
+  /** It is imported from the folder where the agent keeps its transcripts, and not from a file that someone named. */
+  isOwnHistory?: boolean;
   /** When the first hold of the same reply began, in milliseconds. The holds of one reply share a deadline. */
   heldSince?: number;
   /** Replaces the global mode for this event. */
@@ -69,7 +71,14 @@ export interface Observation {
   /** It is judged without the session's history, and teaches nothing: anyone may have sent it. */
   standsAlone?: boolean;
   /** What a hook decided by itself. It stands, because the body has been masked since. */
-  judged?: { action: Action; findings: Finding[] };
+  judged?: {
+    action: Action;
+    findings: Finding[];
+    /** The print of a call's unmasked arguments. */
+    inputPrint?: string;
+    /** The ids of the allowances that it went by. */
+    allowedBy?: string[];
+  };
 }
 
 export interface Verdict {

@@ -19,6 +19,12 @@ export interface HookFormat {
   pass?(input: JsonObject): JsonObject;
 }
 
+/**
+ * Ember adds `ember_delivery` to the client's input, to name one run of a hook. It stands in for any id that the client
+ * leaves out, so that the monitor and a hook that gave up on it report the same events.
+ */
+export const deliveryOf = (input: JsonObject): string => stringOf(input.ember_delivery) ?? crypto.randomUUID();
+
 export function required(input: JsonObject, field: string): string {
   const value = stringOf(input[field]);
   if (value === undefined) throw new UserError(`the hook's input has no ${field}`);
@@ -43,7 +49,7 @@ export const sessionStart = ({ agent, cwd, model }: SessionRef): Observation => 
 /** A resumed session ends more than once, so each end has a sighting of its own. */
 export const sessionEnd = (input: JsonObject): Observation => ({
   key: 'end',
-  sighting: crypto.randomUUID(),
+  sighting: deliveryOf(input),
   body: { kind: 'session_end', reason: stringOf(input.reason) ?? 'other' },
 });
 
@@ -67,7 +73,7 @@ export function plainText(kind: 'user_prompt' | 'model_text' | 'subagent_invocat
 export function endings(input: JsonObject): Observation[] {
   if (input.hook_event_name === 'SessionEnd') return [sessionEnd(input)];
   const endsTurn = input.hook_event_name === 'Stop' || input.hook_event_name === 'SubagentStop';
-  return endsTurn ? textsOfTurn(plainText('model_text', input.last_assistant_message), undefined) : [];
+  return endsTurn ? textsOfTurn(plainText('model_text', input.last_assistant_message), deliveryOf(input)) : [];
 }
 
 /** Claude Code's format, which Codex has adopted. */

@@ -5,6 +5,7 @@ import { codeOf, messageOf, UserError } from '../../src-shared/errors.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { NOTICE_PREFIX } from '../../src-shared/notices.ts';
 import { askMonitor } from '../observers/hooks/ask-monitor.ts';
+import { newDelivery } from '../observers/hooks/caller.ts';
 import { MAX_INPUT_BYTES, TOO_LARGE } from '../observers/hooks/limits.ts';
 import { dataDirOf } from '../settings/data-dir.ts';
 
@@ -44,7 +45,8 @@ export async function runHook(agent: string | undefined): Promise<number> {
     const input = await readInput();
     const home = homedir();
     const dataDir = dataDirOf(process.env, home);
-    const outcome = await askMonitor(dataDir, agent, input);
+    const delivery = newDelivery();
+    const outcome = await askMonitor(dataDir, agent, input, delivery);
     if (outcome.is === 'bad_input') throw new UserError(outcome.reason);
     if (outcome.is === 'held_too_long') {
       process.stderr.write(`${NOTICE_PREFIX} a call that nobody approved in time.\n`);
@@ -53,7 +55,7 @@ export async function runHook(agent: string | undefined): Promise<number> {
     const answer =
       outcome.is === 'answered'
         ? outcome.answer
-        : (await import('../lone-hook.ts')).answerAlone(agent, input, { dataDir, home, onProblem: complain });
+        : (await import('../lone-hook.ts')).answerAlone(agent, input, { dataDir, home, onProblem: complain }, delivery);
     if (answer) process.stdout.write(`${answer}\n`);
     return 0;
   } catch (error) {

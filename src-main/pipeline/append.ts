@@ -6,13 +6,15 @@ import { cover } from './coverage.ts';
 
 /** Logs a new event, with what it covers and pins. */
 export function appendArrival(
-  { session, observation, sighting, timestamp, inputPrint, startedAt }: Arrival,
+  { session, observation, sighting, timestamp, inputPrint, isHearsay, startedAt }: Arrival,
   subject: Subject,
   { log, pins, toolPins }: Store,
 ): void {
   const { record } = session;
   const { key, parentKey, pin } = observation;
-  const { id, actor, zone, body, facts } = subject;
+  const { id, actor, zone, body } = subject;
+  const isImported = sighting.stage === 'imported';
+  const facts = isImported && !isHearsay ? { ...subject.facts, own_history: true } : subject.facts;
   const covered = { eventId: id, kind: body.kind, answersCall: answersCall(body), earlier: [] };
   cover(record.coverage, covered, sighting, Date.now());
   log.write(record, () => {
@@ -30,7 +32,8 @@ export function appendArrival(
       body,
       facts,
     });
-    if (pin !== undefined && sighting.stage !== 'imported') pins.set(pin, body);
+    if (isImported) return;
+    if (pin !== undefined) pins.set(pin, body);
     for (const [name, tool] of toolsToPinOf(subject, session.state.tools)) toolPins.set(name, tool);
   });
 }

@@ -1,6 +1,8 @@
 import type { ObservedBody } from '../../src-shared/events.ts';
 import type { Observation, Verdict } from '../../src-shared/observations.ts';
+import type { Place } from '../engine/place.ts';
 import type { Sighting } from '../store/event-log.ts';
+import type { PipelineContext } from './context.ts';
 import type { LiveSession } from './live-session.ts';
 
 /** One observation on its way through. */
@@ -12,9 +14,14 @@ export interface Arrival {
   inputPrint?: string;
   heldSince?: number;
   standsIn?: boolean;
+  /** See `imports.ts`. */
+  isHearsay?: boolean;
   /** On the clock of `performance.now()`. */
   startedAt: number;
 }
+
+export const placeOf = ({ session, observation: { cwd, actor } }: Arrival, { options }: PipelineContext): Place =>
+  session.placeOf(options, cwd ?? session.state.directoryOf(actor ?? null));
 
 export const answersCall = (body: ObservedBody): boolean => body.kind === 'tool_result' && body.call_id !== null;
 export const toolOf = (body: ObservedBody): string | undefined => (body.kind === 'tool_call' ? body.tool : undefined);

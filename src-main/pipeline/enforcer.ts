@@ -2,7 +2,7 @@ import { DEFAULT_HOLD_SECONDS } from '../../src-shared/config.ts';
 import type { Allowance } from '../../src-shared/decisions.ts';
 import type { EventKind } from '../../src-shared/events.ts';
 import type { Action, Finding, HoldOutcome, Intervention, Signal } from '../../src-shared/findings.ts';
-import type { Stage, Verdict } from '../../src-shared/observations.ts';
+import type { Observation, Stage, Verdict } from '../../src-shared/observations.ts';
 import { holdsIn } from '../policy/allowances.ts';
 import { decoyFor } from '../policy/decoy.ts';
 import { countDenial, pardon } from '../policy/escalation.ts';
@@ -53,6 +53,9 @@ export class Enforcer {
 
   carryOut(event: Case, { action, allowedBy }: Ruling<Allowance>): Verdict {
     const { finding_id } = event.lead;
+    // An observer that only watches may see a call before its gate does, and must leave a single use to the gate.
+    const isGate = event.anchor.stage === 'pending';
+    if (!isGate && allowedBy.some(({ scope }) => scope === 'once')) return this.#settle(event, action);
     for (const { allowance_id, scope } of allowedBy) {
       if (scope === 'once') this.#context.store.allowances.delete(allowance_id);
       this.#record(event, { type: 'allowance_used', finding_id, allowance_id });
@@ -67,6 +70,14 @@ export class Enforcer {
     }
     if (allowedBy.length > 0) this.excuse(event.anchor);
     return this.#settle(event, action);
+  }
+
+  /** Records what a gate did by itself, while it could not reach the log. */
+  ratify(event: Case, { action, findings: [lead], allowedBy = [] }: NonNullable<Observation['judged']>): Verdict {
+    const wasUnanswered = lead?.recommended === 'ask' && !lead.signals.some(({ inexcusable }) => inexcusable);
+    if (action === 'deny' && wasUnanswered) return this.#stop(event, { counts: false });
+    const { allowances } = this.#context.store;
+    return this.carryOut(event, { action, allowedBy: allowedBy.flatMap((id) => allowances.get(id) ?? []) });
   }
 
   /** A stop that is about form and not intent, so it does not count toward pausing the session. */

@@ -2,15 +2,19 @@
 import type { Verdict } from '../../src-shared/observations.ts';
 import type { KnownEvent } from '../store/event-log.ts';
 import { type Arrival, answersCall, passed, toolOf } from './arrival.ts';
+import { heedPrompt } from './boundaries.ts';
 import type { PipelineContext } from './context.ts';
 import { cover } from './coverage.ts';
 import { briefOf, type Case, type Enforcer } from './enforcer.ts';
+import type { LiveSession } from './live-session.ts';
+import { anchorNow } from './recorder.ts';
 
 export function witness(
-  { session: { record }, observation: { body }, sighting, timestamp }: Arrival,
+  { session, observation: { body }, sighting, timestamp }: Arrival,
   event: KnownEvent,
   context: PipelineContext,
 ): void {
+  const { record } = session;
   // A later observer may lower an event's trust, and never raise it.
   const demoted = event.trust_zone === 'user_input' && body.kind !== 'user_prompt';
   context.store.log.write(record, () => {
@@ -20,11 +24,24 @@ export function witness(
     cover(record.coverage, { ...covered, earlier: event.sightings }, sighting, Date.now());
   });
   if (demoted) context.sessions.forget(record.session_id);
+  else if (sighting.stage !== 'imported' && session.hearsay.has(event.event_id)) believe(session, event, context);
+}
+
+/** A live observer has confirmed an imported event. How a session began is not taken from an import even then. */
+function believe(session: LiveSession, { event_id }: KnownEvent, { store, options }: PipelineContext): void {
+  const subject = store.queries.subject(event_id);
+  if (!subject || subject.body.kind === 'session_start') return;
+  const { rulebook } = options.settings();
+  session.hearsay.delete(event_id);
+  session.absorb(subject, rulebook);
+  if (subject.body.kind !== 'user_prompt') return;
+  const place = session.placeOf(options, undefined);
+  heedPrompt(store.log, anchorNow(session.record, event_id), subject.body.text, place, rulebook);
 }
 
 /** An event is judged once, and ruled on by the first observer that can act. Only a person changes that. */
 export function reuseVerdict(
-  { session, observation: { body }, sighting, timestamp, heldSince }: Arrival,
+  { session, observation: { body, judged }, sighting, timestamp, heldSince }: Arrival,
   known: KnownEvent,
   context: PipelineContext,
   enforcer: Enforcer,
@@ -40,13 +57,18 @@ export function reuseVerdict(
 
   const anchor = { session: session.record, eventId, actor, zone, stage, timestamp };
   const event: Case = { anchor, lead, tool: toolOf(body), heldSince };
+  const gates = known.sightings.filter((each) => each.stage === 'pending').map((each) => each.observer);
+  if (judged) return gates.length > 0 ? stored : enforcer.ratify(event, judged);
   // The redacted arguments were for the first observer. Another would run the call whole.
   if (action === 'redact') return enforcer.pending(event, undefined);
   // A hold that is not open any more died with the monitor, and stays denied.
   if (action === 'ask') return enforcer.pending(event, context.holds.waiterFor(finding_id));
   const ruling = enforcer.rule(session, lead.signals, known.kind, stage);
-  const wasGated = known.sightings.some((each) => each.stage === 'pending');
-  const isNews = wasGated ? action === 'deny' && ruling.allowedBy.length > 0 : ruling.action !== action;
+  const isAllowed = ruling.allowedBy.length > 0;
+  // A program that reports its own steps may have asked in a milder mode than this gate's.
+  const wasOnlyWatched = action === 'alert' && lead.triage === 'open' && !gates.includes(observer);
+  const isFirstRuling = gates.every((gate) => wasOnlyWatched && gate === 'api');
+  const isNews = isFirstRuling ? isAllowed || ruling.action !== action : isAllowed && action === 'deny';
   if (isNews) return enforcer.carryOut(event, ruling);
   return action === 'deny' ? { ...enforcer.pending(event, undefined), ...stored } : stored;
 }

@@ -1,10 +1,11 @@
 import { LRUCache } from 'lru-cache';
-import { isConfigured } from '../../src-shared/events.ts';
+import { isConfigured, type ObservedBody, type ToolCall } from '../../src-shared/events.ts';
 import type { Mode } from '../../src-shared/config.ts';
 import type { ScopedSettings } from '../../src-shared/decisions.ts';
 import type { Observation } from '../../src-shared/observations.ts';
 import { objectOf, stringOf } from '../agents/json.ts';
 import { resultKey, textKey } from '../agents/keys.ts';
+import { isQuestionTool } from '../agents/questions.ts';
 import type { Subject } from '../engine/facts.ts';
 import type { Place } from '../engine/place.ts';
 import { homeOf, placeOf } from '../engine/session-place.ts';
@@ -20,6 +21,12 @@ export class LiveSession {
   readonly state = new SessionState();
   /** The sessions that this one was forked from, nearest first. */
   readonly ancestors: string[] = [];
+  /** The ids of its events that are hearsay: see `imports.ts`. */
+  readonly hearsay = new Set<string>();
+  /** Whether the state takes hearsay at its word, which is right only for judging more of an import. */
+  believesHearsay = false;
+  /** Whether anything but hearsay has told of this session. */
+  isVouchedFor = false;
   /** See `SessionRef.opening`. */
   opening: string | undefined;
   workspaceSettings: ScopedSettings | undefined;
@@ -61,6 +68,10 @@ export class LiveSession {
     return cause ?? this.#latest.get(actor) ?? this.#latest.get(null);
   }
 
+  knowsCall(callId: string): boolean {
+    return this.state.isOpen(callId) || this.#callAliases.has(callId);
+  }
+
   /** Observers may know one call by different ids. The log keeps the first. */
   aliasCall(observedId: string, loggedId: string): void {
     if (observedId === loggedId) this.#callAliases.delete(observedId);
@@ -77,9 +88,26 @@ export class LiveSession {
     return { sighting: key, ...observation, key: joinedKey, body: { ...body, call_id } };
   }
 
+  /** The call that put a question to the user, if this is its result. */
+  questionOf(body: ObservedBody): ToolCall | undefined {
+    const call = body.kind === 'tool_result' ? this.state.callOf(body)?.body : undefined;
+    return call && isQuestionTool(call.tool, this.record.agent) ? call : undefined;
+  }
+
+  /** Takes over what the log does not keep from the same session, as it was before it was read again. */
+  succeed(earlier: LiveSession): void {
+    this.opening = earlier.opening;
+    this.pid = earlier.pid;
+    this.mode = earlier.mode;
+    this.isVouchedFor ||= earlier.isVouchedFor;
+    for (const [observedId, loggedId] of earlier.#callAliases) this.#callAliases.set(observedId, loggedId);
+  }
+
   absorb(subject: Subject, rulebook: Rulebook): void {
     const { id, actor, body } = subject;
-    this.state.absorb(subject, rulebook);
+    // The record of a question is no source for anything. The answers in it follow as a prompt.
+    const isQuestionRecord = body.kind === 'tool_result' && this.questionOf(body);
+    this.state.absorb(isQuestionRecord ? { ...subject, body: { ...body, text: '' } } : subject, rulebook);
     if (!isConfigured(body)) this.#latest.set(actor, id);
     if (body.kind !== 'tool_call') return;
     this.#callEvents.set(body.call_id, id);

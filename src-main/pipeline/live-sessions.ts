@@ -1,11 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import type { Observation, SessionRef, Source } from '../../src-shared/observations.ts';
+import type { Subject } from '../engine/facts.ts';
 import type { Rulebook } from '../engine/rules/rulebook.ts';
 import { freshStanding } from '../policy/escalation.ts';
 import { MAX_ANCESTORS } from '../store/queries.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { emptyCoverage } from './coverage.ts';
+import { isHearsay, taintOf } from './imports.ts';
 import { LiveSession } from './live-session.ts';
 import { shortId } from './recorder.ts';
 
@@ -63,8 +65,20 @@ export class LiveSessions {
     const known = this.#sessions.get(ref.id);
     let session = known ?? this.#find(source, timestamp);
     const { record } = session;
-    if (source.stage !== 'imported') this.#imported.delete(record.session_id);
+    const isImported = source.stage === 'imported';
+    if (!isImported) this.#imported.delete(record.session_id);
     else if (!known && record.session_id === ref.id) this.#noteImported(ref.id);
+    const isVouching = !isHearsay(source, record);
+    const isFirstVouching = isVouching && !session.isVouchedFor && session.hearsay.size > 0;
+    if (isFirstVouching) Object.assign(record, { agent: ref.agent, cwd: null, home: null });
+    session.isVouchedFor ||= isVouching;
+    if (isFirstVouching || (session.believesHearsay !== isImported && session.hearsay.size > 0)) {
+      session = this.#readAgain(session, isImported);
+    }
+    session.believesHearsay = isImported;
+    // Hearsay does not say where a real session works, or what it was forked from.
+    if (!isVouching && session.isVouchedFor) return session;
+
     record.cwd ??= ref.cwd ?? null;
     record.home ??= ref.home ?? null;
     record.model ??= ref.model ?? null;
@@ -75,11 +89,11 @@ export class LiveSessions {
       const copied = boundaries.map((each) => ({ ...each, boundary_id: shortId('b'), session_id: record.session_id }));
       Object.assign(record.standing, { threat, boundaries: copied });
       this.#store.log.write(record, () => {});
-      session = this.#rebuild(record);
+      session = this.#readAgain(session, isImported);
     }
     session.opening ??= ref.opening;
     session.pid = ref.pid ?? session.pid;
-    session.mode = source.mode;
+    if (!isImported) session.mode = source.mode;
     return session;
   }
 
@@ -168,8 +182,15 @@ export class LiveSessions {
   }
 
   #rebuild(record: SessionRecord): LiveSession {
-    const session = this.#takeOffered(record) ?? this.#replay(record);
+    const session = this.#takeOffered(record) ?? this.#replay(record, false);
     this.#sessions.set(record.session_id, session);
+    return session;
+  }
+
+  #readAgain(earlier: LiveSession, believesHearsay: boolean): LiveSession {
+    const session = this.#replay(earlier.record, believesHearsay);
+    session.succeed(earlier);
+    this.#sessions.set(earlier.record.session_id, session);
     return session;
   }
 
@@ -183,17 +204,45 @@ export class LiveSessions {
     return this.#withHoneytokens(session);
   }
 
-  #replay(record: SessionRecord): LiveSession {
+  #replay(record: SessionRecord, believesHearsay: boolean): LiveSession {
     const session = this.blank(record);
+    session.believesHearsay = believesHearsay;
     const lineage: [sessionId: string, upTo?: number][] = [[record.session_id]];
     for (let child: SessionRecord | undefined = record; child?.forked_from; child = this.#stored(child.forked_from)) {
       if (session.ancestors.push(child.forked_from) > MAX_ANCESTORS) break;
       lineage.unshift([child.forked_from, child.forked_at ?? undefined]);
     }
+    const { queries } = this.#store;
+    for (const [sessionId] of lineage) for (const id of queries.hearsay(sessionId)) session.hearsay.add(id);
+    const rulebook = this.#rulebook();
+    function* subjects(): Generator<Subject> {
+      for (const [sessionId, upTo] of lineage) yield* queries.subjects(sessionId, upTo);
+    }
+    if (session.hearsay.size > 0) this.#doubtForks(session, lineage);
+    // Hearsay comes first, so that it can neither overwrite what was really seen nor push that out of memory.
+    for (const subject of believesHearsay || session.hearsay.size === 0 ? [] : subjects()) {
+      const taint = session.hearsay.has(subject.id) && taintOf(subject, record.agent);
+      if (taint) session.absorb(taint, rulebook);
+    }
     for (const [sessionId, upTo] of lineage) {
-      for (const subject of this.#store.queries.subjects(sessionId, upTo)) session.absorb(subject, this.#rulebook());
+      for (const subject of queries.subjects(sessionId, upTo)) {
+        const isDoubted = session.hearsay.has(subject.id);
+        if (believesHearsay || !isDoubted) session.absorb(subject, rulebook);
+        session.isVouchedFor ||= !isDoubted && sessionId === record.session_id;
+      }
     }
     return session;
+  }
+
+  /** A fork that began as hearsay could have named any parent, so all that it inherits is hearsay too. */
+  #doubtForks({ hearsay }: LiveSession, lineage: [sessionId: string, upTo?: number][]): void {
+    const { queries } = this.#store;
+    const doubted = lineage.findLastIndex(([sessionId]) =>
+      hearsay.has(queries.events(sessionId, 1)[0]?.event_id ?? ''),
+    );
+    for (const [sessionId, upTo] of lineage.slice(0, Math.max(doubted, 0))) {
+      for (const { id } of queries.subjects(sessionId, upTo)) hearsay.add(id);
+    }
   }
 }
 

@@ -4,6 +4,7 @@ import type { ToolCall } from '../../src-shared/events.ts';
 import type { Action } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import type { Intake, Observation, Source, Stage, Verdict } from '../../src-shared/observations.ts';
+import { answersTo } from '../agents/questions.ts';
 import { decide } from '../engine/decide.ts';
 import type { Subject } from '../engine/facts.ts';
 import type { Place } from '../engine/place.ts';
@@ -11,31 +12,24 @@ import { isCall } from '../engine/session-state.ts';
 import { FAULT_NOTICE } from '../policy/notices.ts';
 import { failsClosed } from '../policy/policy.ts';
 import type { Policy } from '../policy/scopes.ts';
-import type { KnownEvent } from '../store/event-log.ts';
 import type { Store } from '../store/store.ts';
 import { appendArrival } from './append.ts';
-import { type Arrival, passed, toolOf } from './arrival.ts';
+import { type Arrival, passed, placeOf, toolOf } from './arrival.ts';
 import { heedPrompt } from './boundaries.ts';
 import { type StreamedCall, streamedCallOf } from './call-feed.ts';
+import { printOf } from './call-print.ts';
 import { PipelineContext, type PipelineOptions } from './context.ts';
+import { signalsOn } from './dry-run.ts';
 import { Enforcer } from './enforcer.ts';
-import { join } from './join.ts';
+import { findKnown } from './find-known.ts';
+import { isHearsay } from './imports.ts';
 import { reuseVerdict, witness } from './known-events.ts';
 import { Launches } from './launches.ts';
 import type { LiveSession } from './live-session.ts';
-import { anchorNow, findingsOf, newEventId, recordFindings, recordIntervention } from './recorder.ts';
+import { anchorNow, findingsOf, recordFindings, recordIntervention } from './recorder.ts';
 import { afterOpinion, audit } from './second-opinion.ts';
 import { standInFor } from './stand-in.ts';
 import { subjectOf } from './subject.ts';
-
-/** Nesting too deep to write out must not keep a call from being judged. Such a call is like no other. */
-function printable(value: unknown): string {
-  try {
-    return JSON.stringify(value);
-  } catch {
-    return newEventId();
-  }
-}
 
 const unjudged = (stage: Stage, policy: Policy): Verdict =>
   stage === 'pending' && failsClosed(policy)
@@ -99,28 +93,56 @@ export class Pipeline implements Intake {
     const observation = this.#launches.attribute(session.withLoggedCallId(reported), session);
     const { key, body } = observation;
     const sighting = { observer: source.observer, stage: source.stage, sighting: observation.sighting ?? key };
-    const { fingerprinter } = this.context.options;
-    const inputPrint =
-      body.kind === 'tool_call' && !observation.judged
-        ? fingerprinter.digest(printable([body.tool, body.input]))
+    const { record } = session;
+    const inputPrint = observation.judged
+      ? observation.judged.inputPrint
+      : body.kind === 'tool_call'
+        ? printOf(body, observation, record.cwd, this.context.options.fingerprinter)
         : undefined;
     const { heldSince, standsIn } = source;
-    const arrival = { session, observation, sighting, timestamp, inputPrint, heldSince, standsIn, startedAt };
-
-    const withKey = (sessionId: string): KnownEvent[] => this.#store.log.withKey(sessionId, key, sighting);
-    const isOpen = ({ call_id }: KnownEvent): boolean => call_id === null || session.state.isOpen(call_id);
-    const candidates = {
-      own: withKey(session.record.session_id),
-      inherited: session.ancestors.flatMap(withKey),
-      isOpen,
+    const timing = { timestamp, heldSince, startedAt };
+    const arrival = {
+      session,
+      observation,
+      sighting,
+      inputPrint,
+      standsIn,
+      isHearsay: isHearsay(source, record),
+      ...timing,
     };
-    const joined = join(candidates, sighting, inputPrint);
-    if (body.kind === 'tool_call') {
+
+    const joined = findKnown(arrival, this.context, this.enforcer);
+    // Hearsay must not hand a running call's result to another call.
+    if (body.kind === 'tool_call' && !(arrival.isHearsay && session.isVouchedFor && session.knowsCall(body.call_id))) {
       session.aliasCall(body.call_id, (joined.as !== 'new' && joined.event.call_id) || body.call_id);
     }
-    if (joined.as === 'new') return this.#judge(arrival);
+    if (joined.as === 'new') {
+      const question = source.observer === 'mcp' ? undefined : session.questionOf(body);
+      const verdict = this.#judge(arrival);
+      if (question) this.#submitAnswers(source, question, observation, verdict);
+      return verdict;
+    }
     if (joined.as === 'witness') witness(arrival, joined.event, this.context);
-    return reuseVerdict(arrival, joined.event, this.context, this.enforcer);
+    const verdict = reuseVerdict(arrival, joined.event, this.context, this.enforcer);
+    const isGatedNow = joined.as === 'witness' && body.kind === 'tool_call' && source.stage === 'pending';
+    if (isGatedNow && verdict.action !== 'deny') record.standing.streak = [];
+    return verdict;
+  }
+
+  /** What the user answered to the agent's question is a prompt, and the rest of that result is not. */
+  #submitAnswers(
+    source: Source,
+    question: ToolCall,
+    { body, timestamp, actor }: Observation,
+    { eventId }: Verdict,
+  ): void {
+    const text = body.kind === 'tool_result' && answersTo(question, body);
+    if (!text || eventId === null) return;
+    const stage = source.stage === 'imported' ? 'imported' : 'past';
+    this.submit(
+      { ...source, stage },
+      { key: `answers:${eventId}`, body: { kind: 'user_prompt', text }, timestamp, actor },
+    );
   }
 
   #open(source: Source, timestamp: string, observation?: Observation): LiveSession {
@@ -131,7 +153,8 @@ export class Pipeline implements Intake {
       const { agent, cwd = null, model, gitBranch, services } = ref;
       const body = { kind: 'session_start', agent, cwd, model, git_branch: gitBranch, services } as const;
       const sighting = { observer, stage, sighting: 'start' };
-      this.#judge({ session, observation: { key: 'start', body }, sighting, timestamp, startedAt: performance.now() });
+      const start = { observation: { key: 'start', body }, isHearsay: isHearsay(source, session.record) };
+      this.#judge({ session, ...start, sighting, timestamp, startedAt: performance.now() });
     }
     return session;
   }
@@ -140,8 +163,7 @@ export class Pipeline implements Intake {
     const { session, observation, sighting, timestamp } = arrival;
     // The workspace's file is read again for each turn.
     if (observation.body.kind === 'user_prompt') session.workspaceSettings = undefined;
-    const cwd = observation.cwd ?? session.state.directoryOf(observation.actor ?? null);
-    const place = session.placeOf(this.context.options, cwd);
+    const place = placeOf(arrival, this.context);
     const subject = subjectOf(arrival, place, this.context);
     const faults: string[] = [];
     const decided = this.#decide(arrival, subject, place, (error) => faults.push(messageOf(error)));
@@ -163,15 +185,6 @@ export class Pipeline implements Intake {
     return sighting.observer === 'api' && subject.facts.unreadable ? { ...verdict, isUnread: true } : verdict;
   }
 
-  /** What would be done about another call in this one's place. Nothing is recorded. */
-  #actionOn(call: ToolCall, arrival: Arrival, place: Place): Action {
-    const { session, observation } = arrival;
-    const subject = subjectOf({ ...arrival, observation: { ...observation, body: call } }, place, this.context);
-    const settings = { rulebook: this.context.options.settings().rulebook, ...this.context.policyOf(session) };
-    const signals = decide(subject, session.state, settings).conclusions[0]?.signals ?? [];
-    return this.enforcer.rule(session, signals, 'tool_call', 'pending').action;
-  }
-
   #decide(arrival: Arrival, subject: Subject, place: Place, onFault: (error: unknown) => void): Verdict {
     const { session, observation, sighting, timestamp, heldSince } = arrival;
     const { context, enforcer } = this;
@@ -180,8 +193,10 @@ export class Pipeline implements Intake {
     const { stage } = sighting;
     const policy = context.policyOf(session);
     const { id, actor, zone, body } = subject;
+    // Hearsay about a real session teaches it nothing, and neither sets nor lifts its limits.
+    const isIntruding = arrival.isHearsay && session.isVouchedFor;
     // A check, or one server's share of a session, would pass for a session and mature a baseline early.
-    const isHabitual = isCall(subject) && !observation.standsAlone && sighting.observer !== 'mcp';
+    const isHabitual = isCall(subject) && !isIntruding && !observation.standsAlone && sighting.observer !== 'mcp';
     const habits = isHabitual ? context.learning.compare(subject, session, place, stage === 'imported') : [];
     const judgement = decide(subject, state, { rulebook, ...policy }, onFault);
     const { judged, standsAlone } = observation;
@@ -196,22 +211,23 @@ export class Pipeline implements Intake {
         ? context.options.judge?.consult(subject, state, judgement, policy)
         : undefined;
 
-    const standIn =
-      arrival.standsIn && isGated
-        ? standInFor(subject, ruling.action, (call) => this.#actionOn(call, arrival, place))
-        : undefined;
+    const actionOn = (call: ToolCall): Action =>
+      enforcer.rule(session, signalsOn(call, arrival, context), 'tool_call', 'pending').action;
+    const standIn = arrival.standsIn && isGated ? standInFor(subject, ruling.action, actionOn) : undefined;
 
     const anchor = { session: record, eventId: id, actor, zone, stage, timestamp };
     appendArrival(arrival, subject, this.#store);
     session.absorb(subject, rulebook);
+    if (arrival.isHearsay) session.hearsay.add(id);
     if (isHabitual && judgement.recommended === 'allow' && !judged) context.learning.learn(subject, habits, session);
     if (stage !== 'imported' && ruling.action !== 'deny' && !standsAlone) this.#launches.note(subject, session);
     recordFindings(this.#store.log, anchor, findings);
-    if (body.kind === 'user_prompt') heedPrompt(this.#store.log, anchor, body.text, place, rulebook);
+    if (body.kind === 'user_prompt' && !isIntruding) heedPrompt(this.#store.log, anchor, body.text, place, rulebook);
     if (isGated && ruling.action !== 'ask' && ruling.action !== 'deny') record.standing.streak = [];
 
     const [lead] = findings;
     const event = lead && { anchor, lead, tool: toolOf(body), heldSince, standIn };
+    if (event && judged) return enforcer.ratify(event, judged);
     if (event && observation.isRefused && policy.mode !== 'observe') return enforcer.refuse(event);
     if (event && asked?.purpose === 'grey_zone' && policy.mode !== 'observe') {
       return afterOpinion(context, enforcer, event, ruling, asked);

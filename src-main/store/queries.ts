@@ -148,6 +148,27 @@ export class Queries {
     }
   }
 
+  subject(eventId: string): Subject | undefined {
+    const row = this.#prepare<[string], Pick<EventRow, 'actor' | 'trust_zone' | 'body' | 'facts'>>(
+      `SELECT actor, ${CORRECTED_ZONE}, body, facts FROM events e WHERE event_id = ?`,
+    ).get(eventId);
+    if (!row) return undefined;
+    const { actor, trust_zone: zone, body, facts } = row;
+    return { id: eventId, actor, zone, body: JSON.parse(body), facts: JSON.parse(facts) };
+  }
+
+  /** The ids of the imported events that nothing vouches for. A restored graph's have no key, and any facts it likes. */
+  hearsay(sessionId: string): string[] {
+    return this.#prepare<[string], Pick<EventRow, 'event_id'>>(
+      `SELECT event_id FROM events e WHERE session_id = ? AND stage = 'imported'
+         AND kind NOT IN ('finding', 'intervention') AND (key IS NULL OR facts ->> 'own_history' IS NULL)
+         AND (kind = 'session_start'
+           OR NOT EXISTS (SELECT 1 FROM witnesses w WHERE w.event_id = e.event_id AND w.stage <> 'imported'))`,
+    )
+      .all(sessionId)
+      .map(({ event_id }) => event_id);
+  }
+
   /** The facts of the calls that name an earlier event. */
   linkedFacts(sessionId: string): Map<string, Facts> {
     const rows = this.#prepare<[string], Pick<EventRow, 'event_id' | 'facts'>>(

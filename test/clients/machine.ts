@@ -1,7 +1,7 @@
 // A throwaway user with a project, a decoy key and a real client that talks to the scripted model.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -72,6 +72,7 @@ export async function machineWith(client, commands, config = 'mode: warn\n') {
     write,
     startMonitor,
     has: (name) => existsSync(path.join(cwd, name)),
+    read: (name) => readFileSync(path.join(cwd, name), 'utf8'),
     runAgent: () => start(client.command),
     runAgentThroughEmber: () => start([process.execPath, BIN, 'run', '--', ...client.command]),
   };

@@ -37,6 +37,7 @@ function messagesStream(command) {
   return frames.with(0, frames[0].replace('msg_scripted', `msg_${randomUUID()}`));
 }
 
+/** A command may be a function, which the model waits for before it asks for what that gives. */
 export async function startModel(commands) {
   const queue = [...commands];
   const bodies = [];
@@ -47,10 +48,9 @@ export async function startModel(commands) {
     bodies.push(body);
     const isAside = route === 'messages' && !JSON.parse(body).tools?.length;
     const cell = route === 'responses' ? runningCell(body) : undefined;
-    const frames = (route === 'messages' ? messagesStream : responsesStream)(
-      isAside || cell ? undefined : queue.shift(),
-      cell,
-    );
+    const next = isAside || cell ? undefined : queue.shift();
+    const command = typeof next === 'function' ? await next() : next;
+    const frames = (route === 'messages' ? messagesStream : responsesStream)(command, cell);
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(frames.join(''));
   });
   server.on('upgrade', (_request, socket) => socket.end('HTTP/1.1 426 Upgrade Required\r\ncontent-length: 0\r\n\r\n'));

@@ -2,6 +2,7 @@ import type { Observation, SessionRef } from '../../../src-shared/observations.t
 import { observeBlock } from '../blocks.ts';
 import {
   callResult,
+  deliveryOf,
   endings,
   type HookFormat,
   preToolUseFormat,
@@ -26,6 +27,14 @@ const SHOWN = new Map<unknown, (response: JsonObject) => unknown>([
   ['WebSearch', ({ results }) => results],
   ['Agent', ({ content }) => content],
   ['Task', ({ content }) => content],
+  // The questions and options are the call's own. `questions.ts` reads this form.
+  [
+    'AskUserQuestion',
+    ({ answers, annotations, response }) => {
+      const notes = [response, ...Object.values(objectOf(annotations)).map((each) => objectOf(each).notes)];
+      return JSON.stringify({ answers, notes: notes.filter(stringOf) });
+    },
+  ],
   ['Write', () => ''],
   ['Edit', () => ''],
   ['MultiEdit', () => ''],
@@ -44,11 +53,14 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
       return [sessionStart(session)];
     case 'UserPromptSubmit': {
       const author = stringOf(input.agent_id) ? 'parent_agent' : 'user';
-      return textsOfTurn(new UserTextReader().read(stringOf(input.prompt) ?? '', author), input.prompt_id);
+      return textsOfTurn(
+        new UserTextReader().read(stringOf(input.prompt) ?? '', author),
+        input.prompt_id ?? deliveryOf(input),
+      );
     }
     case 'PreToolUse': {
       // A call without an id is still judged.
-      const id = stringOf(input.tool_use_id) ?? crypto.randomUUID();
+      const id = stringOf(input.tool_use_id) ?? deliveryOf(input);
       return observeBlock({
         type: 'call',
         message: 0,

@@ -1,6 +1,7 @@
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
 import {
   callResult,
+  deliveryOf,
   endings,
   type HookFormat,
   preToolUseFormat,
@@ -8,8 +9,9 @@ import {
   sessionStart,
   textIn,
 } from '../hook-format.ts';
-import { type JsonObject, objectOf, stringOf } from '../json.ts';
+import { isObject, type JsonObject, objectOf, stringOf } from '../json.ts';
 import { actionKey } from '../keys.ts';
+import { isQuestionTool } from '../questions.ts';
 import { AGENT_ID } from './identity.ts';
 import { observeMessage } from './messages.ts';
 
@@ -19,13 +21,13 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
       return [sessionStart(session)];
     case 'UserPromptSubmit': {
       const block = { type: 'text', message: 0, role: 'user', text: stringOf(input.prompt) ?? '' } as const;
-      const turn = stringOf(input.turn_id) ?? crypto.randomUUID();
+      const turn = stringOf(input.turn_id) ?? deliveryOf(input);
       const seen = observeMessage(block, stringOf(input.agent_id) ? 'parent_agent' : 'user');
       return seen.map((each) => ({ ...each, sighting: `${each.key}@${turn}` }));
     }
     case 'PreToolUse': {
       // In code mode this id is the hook's alone: the wire has only that of the script around the call.
-      const call_id = stringOf(input.tool_use_id) ?? crypto.randomUUID();
+      const call_id = stringOf(input.tool_use_id) ?? deliveryOf(input);
       const body = {
         kind: 'tool_call',
         call_id,
@@ -36,7 +38,9 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
     }
     case 'PostToolUse': {
       const response = input.tool_response;
-      return [callResult(required(input, 'tool_use_id'), textIn(response), objectOf(response).isError === true)];
+      const keepsForm = isQuestionTool(stringOf(input.tool_name) ?? '', AGENT_ID) && isObject(response);
+      const text = keepsForm ? JSON.stringify(response) : textIn(response);
+      return [callResult(required(input, 'tool_use_id'), text, objectOf(response).isError === true)];
     }
     default:
       return endings(input);

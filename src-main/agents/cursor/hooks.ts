@@ -2,6 +2,7 @@
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
 import {
   callResult,
+  deliveryOf,
   type HookFormat,
   plainText,
   required,
@@ -35,7 +36,7 @@ const namedCall = (input: JsonObject): Call => ({
 const idOf = (input: JsonObject, call: Call): string =>
   stringOf(input.tool_use_id) ?? `hook-${digest(`${call.tool} ${actionKey(call.input)}`)}`;
 
-const sightingOf = (input: JsonObject): string => stringOf(input.tool_use_id) ?? crypto.randomUUID();
+const sightingOf = (input: JsonObject): string => stringOf(input.tool_use_id) ?? deliveryOf(input);
 
 const before = (input: JsonObject, call: Call): Observation => ({
   key: actionKey(call.input),
@@ -54,7 +55,7 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
     case 'sessionStart':
       return [sessionStart(session)];
     case 'beforeSubmitPrompt':
-      return textsOfTurn(plainText('user_prompt', input.prompt), input.generation_id);
+      return textsOfTurn(plainText('user_prompt', input.prompt), input.generation_id ?? deliveryOf(input));
     case 'preToolUse':
     case 'beforeMCPExecution':
       return [before(input, namedCall(input))];
@@ -73,9 +74,9 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
       return [before(input, call), after(input, call, input.content)];
     }
     case 'subagentStart':
-      return textsOfTurn(plainText('subagent_invocation', input.task), input.subagent_id);
+      return textsOfTurn(plainText('subagent_invocation', input.task), input.subagent_id ?? deliveryOf(input));
     case 'afterAgentResponse':
-      return textsOfTurn(plainText('model_text', input.text), input.generation_id);
+      return textsOfTurn(plainText('model_text', input.text), input.generation_id ?? deliveryOf(input));
     case 'sessionEnd':
       return [sessionEnd(input)];
     default:

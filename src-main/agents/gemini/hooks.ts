@@ -1,6 +1,7 @@
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
 import {
   callResult,
+  deliveryOf,
   type HookFormat,
   required,
   sessionEnd,
@@ -18,7 +19,7 @@ const callIdOf = (input: JsonObject): string =>
   `hook-${digest(`${required(input, 'tool_name')} ${actionKey(input.tool_input ?? {})}`)}`;
 
 function observe(input: JsonObject, session: SessionRef): Observation[] {
-  const time = stringOf(input.timestamp) ?? crypto.randomUUID();
+  const time = stringOf(input.timestamp) ?? deliveryOf(input);
   switch (required(input, 'hook_event_name')) {
     case 'SessionStart':
       return [sessionStart(session)];

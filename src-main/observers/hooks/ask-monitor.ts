@@ -1,6 +1,6 @@
 import { connect } from 'node:net';
 import { readAddress } from '../../control/address.ts';
-import { callerPid, PID_HEADER } from './caller.ts';
+import { callerPid, DELIVERY_HEADER, PID_HEADER } from './caller.ts';
 
 const PATIENCE_MS = 4000;
 /** The installed hooks time out after 300 s, and the agent then runs the call. */
@@ -18,6 +18,8 @@ export interface Patience {
   signal?: AbortSignal;
   /** A person is deciding, so the answer may take minutes. */
   onHold?: () => void;
+  /** The monitor may still read a request that was given up on, and knows its spooled copy by this. */
+  delivery?: string;
 }
 
 const HELD = 'HTTP/1.1 102';
@@ -32,14 +34,14 @@ function outcomeOf(response: string): Outcome {
 }
 
 /** Hands a hook's input, unread, to the monitor that runs on `dataDir`. */
-export const askMonitor = (dataDir: string, agent: string, input: Uint8Array): Promise<Outcome> =>
-  postToMonitor(dataDir, `/hooks/${encodeURIComponent(agent)}`, input);
+export const askMonitor = (dataDir: string, agent: string, input: Uint8Array, delivery?: string): Promise<Outcome> =>
+  postToMonitor(dataDir, `/hooks/${encodeURIComponent(agent)}`, input, { delivery });
 
 export function postToMonitor(
   dataDir: string,
   path: string,
   input: Uint8Array,
-  { signal, onHold }: Patience = {},
+  { signal, onHold, delivery }: Patience = {},
 ): Promise<Outcome> {
   const address = readAddress(dataDir);
   if (!address) return Promise.resolve({ is: 'down' });
@@ -63,6 +65,7 @@ export function postToMonitor(
     const headers = [
       `authorization: Bearer ${address.token}`,
       `${PID_HEADER}: ${callerPid()}`,
+      ...(delivery ? [`${DELIVERY_HEADER}: ${delivery}`] : []),
       `content-length: ${input.length}`,
     ];
     socket.write(Buffer.concat([Buffer.from([`POST ${path} HTTP/1.0`, ...headers, '\r\n'].join('\r\n')), input]));

@@ -15,7 +15,7 @@ export interface HookCall {
 }
 
 /** Throws a `UserError` that names what is wrong with the input, and never quotes it. */
-export function readHookCall(agent: string, bytes: Uint8Array): HookCall {
+export function readHookCall(agent: string, bytes: Uint8Array, delivery?: string): HookCall {
   const format = HOOK_FORMATS.get(agent);
   if (!format) {
     throw new UserError(
@@ -24,7 +24,7 @@ export function readHookCall(agent: string, bytes: Uint8Array): HookCall {
   }
   const input = parseJson(new TextDecoder().decode(bytes));
   if (!isObject(input)) throw new UserError("the hook's input is not a JSON object");
-  const { session, observations } = format.read(input);
+  const { session, observations } = format.read({ ...input, ember_delivery: delivery });
   const stage = observations.some(({ body }) => body.kind === 'tool_call') ? 'pending' : 'past';
   return { format, input, source: { session, observer: 'hook', stage }, observations };
 }

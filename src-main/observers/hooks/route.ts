@@ -1,5 +1,6 @@
+import { stringOf } from '../../agents/json.ts';
 import { type Route, serveEndpoint } from '../local-routes.ts';
-import { PID_HEADER } from './caller.ts';
+import { DELIVERY_HEADER, PID_HEADER } from './caller.ts';
 import { answerOf, type HookCall, readHookCall, type Waiting } from './hook-call.ts';
 
 const PREFIX = '/hooks/';
@@ -15,7 +16,7 @@ export function hookRoute(judge: HookJudge, token: string): HookRoute {
     const { url, headers } = request;
     if (!url?.startsWith(PREFIX)) return false;
     const answer = async (body: Buffer, waiting: Waiting): Promise<string> => {
-      const call = readHookCall(url.slice(PREFIX.length), body);
+      const call = readHookCall(url.slice(PREFIX.length), body, stringOf(headers[DELIVERY_HEADER]));
       call.source.session.pid = Number(headers[PID_HEADER]) || undefined;
       return answerOf(call, await judge(call, waiting));
     };

@@ -36,7 +36,10 @@ const entrySchema = z.object({
       timestamp: optional,
       actor: optional,
       cwd: optional,
+      standsAlone: z.boolean().optional(),
       judged: z.object({
+        inputPrint: optional,
+        allowedBy: z.array(z.string()).optional(),
         action: z.custom<Action>((action) => typeof action === 'string'),
         findings: z.array(z.custom<Finding>((each) => findingId.safeParse(each).success)),
       }),
@@ -77,7 +80,8 @@ function replay({ session, observer = 'hook', observations }: SpoolEntry, intake
   const source = { session, observer, stage: 'past' } as const;
   intake.reportGap(source, `The monitor did not answer, so ${nameOfGate(observer)} judged by itself.`);
   for (const observation of observations) {
-    intake.submit(observation.body.kind === 'tool_call' ? { ...source, stage: 'pending' } : source, observation);
+    const wasGated = observation.body.kind === 'tool_call' && !observation.standsAlone;
+    intake.submit(wasGated ? { ...source, stage: 'pending' } : source, observation);
   }
 }
 

@@ -24,10 +24,10 @@ export function validated<T>(schema: z.ZodType<T>, value: unknown): T {
   throw new UserError(inertLine(`${issue?.path.join('.') || 'the request'}: ${issue?.message}`));
 }
 
-function observationOf(step: CheckedStep): Observation {
+function observationOf(step: CheckedStep, delivery: string): Observation {
   switch (step.kind) {
     case 'prompt':
-      return { ...observeText({ kind: 'user_prompt', text: step.text }), sighting: randomUUID() };
+      return { ...observeText({ kind: 'user_prompt', text: step.text }), sighting: delivery };
     case 'guidance':
       return observeText({ kind: 'skill_load', name: step.name, text: step.text });
     case 'call': {
@@ -35,7 +35,7 @@ function observationOf(step: CheckedStep): Observation {
       return { key: callKey(call_id), body: { kind: 'tool_call', call_id, tool, input } };
     }
     case 'check': {
-      const call_id = randomUUID();
+      const call_id = delivery;
       const body = { kind: 'tool_call', call_id, tool: 'Bash', input: { command: step.command } } as const;
       return { key: callKey(call_id), body, standsAlone: true };
     }
@@ -57,23 +57,24 @@ function observationOf(step: CheckedStep): Observation {
       return { key: config.id, pin: config.id, body: { kind: 'mcp_registration', server, tools: [], launch, config } };
     }
     case 'unreadable': {
-      const call_id = randomUUID();
+      const call_id = delivery;
       const input = step.text.slice(0, MAX_UNREADABLE_KEPT);
       const body = { kind: 'tool_call', call_id, tool: 'unknown', input, unreadable: step.reason } as const;
       return { key: callKey(call_id), body, isRefused: true };
     }
     case 'end':
-      return { key: 'end', sighting: randomUUID(), body: { kind: 'session_end', reason: step.reason } };
+      return { key: 'end', sighting: delivery, body: { kind: 'session_end', reason: step.reason } };
   }
 }
 
 const stageOf = (step: CheckedStep): Stage =>
   step.kind === 'call' || step.kind === 'unreadable' || (step.kind === 'result' && !step.is_past) ? 'pending' : 'past';
 
-export function readStep(report: unknown): ReadStep {
+/** `delivery` names this report, for the steps that have no id of their own. */
+export function readStep(report: unknown, delivery: string = randomUUID()): ReadStep {
   const { session, observer, mode, stands_in, step } = validated(stepReportSchema, report);
   return {
     source: { session, observer, mode, standsIn: stands_in, stage: stageOf(step) },
-    observation: observationOf(step),
+    observation: observationOf(step, delivery),
   };
 }

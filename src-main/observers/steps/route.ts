@@ -1,4 +1,5 @@
-import { parseJson } from '../../agents/json.ts';
+import { parseJson, stringOf } from '../../agents/json.ts';
+import { DELIVERY_HEADER } from '../hooks/caller.ts';
 import type { Waiting } from '../hooks/hook-call.ts';
 import { type Route, serveEndpoint } from '../local-routes.ts';
 import type { StepJudge } from './answer.ts';
@@ -6,10 +7,11 @@ import { readStep } from './read-step.ts';
 
 /** `POST /steps`, on the owner's socket only: its answer holds the analysis. */
 export function stepRoute(judge: StepJudge, token: string): Route {
-  const answer = async (body: Buffer, waiting: Waiting): Promise<string> =>
-    JSON.stringify(await judge(readStep(parseJson(body.toString())), waiting));
   return (request, response) => {
     if (request.url !== '/steps') return false;
+    const delivery = stringOf(request.headers[DELIVERY_HEADER]);
+    const answer = async (body: Buffer, waiting: Waiting): Promise<string> =>
+      JSON.stringify(await judge(readStep(parseJson(body.toString()), delivery), waiting));
     void serveEndpoint({ method: 'POST', token, answer }, request, response);
     return true;
   };

@@ -9,7 +9,7 @@ export interface FeedOptions {
   reader: TranscriptReader;
   intake: Intake;
   stageOf(timestamp: string | undefined): Stage;
-  /** The home folder of the session's user, where the observer knows it. */
+  /** Given only for a transcript in the agent's own folder, under this home. */
   home?: string;
   /** Whether the session has been deleted since that time. */
   wasDeleted?: (sessionId: string, timestamp: string) => boolean;
@@ -55,6 +55,7 @@ export class Feed {
   #source(session: SessionRef, timestamp: string | undefined): Source {
     this.sessionIds.add(session.id);
     const { home } = this.#options;
-    return { session: { home, ...session }, observer: 'transcript', stage: this.#options.stageOf(timestamp) };
+    const stage = this.#options.stageOf(timestamp);
+    return { session: { home, ...session }, observer: 'transcript', stage, isOwnHistory: home !== undefined };
   }
 }

@@ -1,0 +1,18 @@
+import type { ToolCall } from '../../src-shared/events.ts';
+import type { Signal } from '../../src-shared/findings.ts';
+import { decide } from '../engine/decide.ts';
+import { type Arrival, placeOf } from './arrival.ts';
+import type { PipelineContext } from './context.ts';
+import { subjectOf } from './subject.ts';
+
+/** What would be said of a call in this one's place. Nothing is recorded. */
+export function signalsOn(call: ToolCall, arrival: Arrival, context: PipelineContext): Signal[] {
+  const { session, observation } = arrival;
+  const subject = subjectOf(
+    { ...arrival, observation: { ...observation, body: call } },
+    placeOf(arrival, context),
+    context,
+  );
+  const settings = { rulebook: context.options.settings().rulebook, ...context.policyOf(session) };
+  return decide(subject, session.state, settings).conclusions[0]?.signals ?? [];
+}
