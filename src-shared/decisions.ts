@@ -11,13 +11,36 @@ export interface Covered {
   operand: string;
 }
 
+export const REACH_KINDS = ['call', 'repository', 'namespace', 'host', 'path', 'address', 'package'] as const;
+export type ReachKind = (typeof REACH_KINDS)[number];
+
+/** Which calls an allowance takes in. Its scope says where, and for how long. */
+export interface Reach {
+  kind: ReachKind;
+  /** As it is offered: "This repository". */
+  name: string;
+  /** What it lets through, in a sentence. */
+  covers: string;
+  /** What a call is compared with: the print of a call, or repositories, hosts, paths and the like. */
+  values: string[];
+}
+
+/** An allowance's reach in words, also for one that was stored without any. */
+export function reachInWords({ reach, operand, also }: Allowance): Pick<Reach, 'name' | 'covers'> {
+  const operands = [...new Set([operand, ...also.map((each) => each.operand)])].join(', ');
+  return reach ?? { name: 'Any call', covers: `Any call in which its rules object to ${operands}.` };
+}
+
 export interface Allowance extends Covered {
   allowance_id: string;
+  /** Without one, it takes in every call in which its rules object to its operands. */
+  reach?: Reach;
   /** What other rules objected to in the same call, without which its retry would be stopped again. */
   also: Covered[];
   scope: AllowanceScope;
   /** Where it was made. A narrower scope holds only there. */
   session_id: string;
+  /** Any folder of a repository stands for all of it. */
   project: string | null;
   finding_id: string;
   reason: string | null;

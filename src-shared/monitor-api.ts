@@ -7,6 +7,8 @@ import {
   type Boundary,
   type HoldRow,
   type Honeytoken,
+  REACH_KINDS,
+  type Reach,
   type Scope,
   type ScopedSettings,
   settingsChangeSchema,
@@ -53,10 +55,13 @@ export const PARAMS = {
   allow: z.strictObject({
     finding_id: id,
     scope: z.enum(ALLOWANCE_SCOPES),
+    /** One of the finding's `reaches`. By default, that very call. */
+    reach: z.enum(REACH_KINDS).optional(),
     expires_in_seconds: z.number().positive().max(1e9).optional(),
     reason: z.string().max(1000).optional(),
     via,
   }),
+  reaches: z.strictObject({ finding_id: id }),
   allowances: none,
   revoke: z.strictObject({ allowance_id: id }),
   boundaries: z.strictObject({ session_id: id.optional() }),
@@ -140,6 +145,8 @@ export interface Results
   answer: null;
   triage: null;
   allow: Allowance;
+  /** What can be allowed for a finding, narrowest first. */
+  reaches: Reach[];
   /** Those that are neither used up nor expired, newest first. */
   allowances: Allowance[];
   revoke: null;

@@ -33,6 +33,8 @@ export interface SessionRow {
   session_id: string;
   agent: string;
   cwd: string | null;
+  /** The root of the repository that `cwd` belongs to, or else `cwd`. */
+  project: string | null;
   fidelity: Fidelity;
   /** Why the fidelity is not full; null when it is. */
   fidelity_reason: string | null;

@@ -1,12 +1,18 @@
 import * as z from 'zod';
 import type { Chip } from './config.ts';
-import { ALLOWANCE_SCOPES, settingsChangeSchema } from './decisions.ts';
+import { ALLOWANCE_SCOPES, REACH_KINDS, settingsChangeSchema } from './decisions.ts';
 import type { Action, Recommendation } from './findings.ts';
 
 /** Something to try on the stored history. Nothing of it is applied. */
 export const proposalSchema = z.strictObject({
   change: settingsChangeSchema.optional(),
-  allow: z.strictObject({ finding_id: z.string().min(1), scope: z.enum(ALLOWANCE_SCOPES) }).optional(),
+  allow: z
+    .strictObject({
+      finding_id: z.string().min(1),
+      scope: z.enum(ALLOWANCE_SCOPES),
+      reach: z.enum(REACH_KINDS).optional(),
+    })
+    .optional(),
   /** The path of a rule file to add. */
   rule_file: z.string().min(1).optional(),
   session_id: z.string().min(1).optional(),

@@ -4,6 +4,7 @@ import { type BaselineDetail, type BaselineRow, HABIT_KINDS } from '../../src-sh
 import { inertLine } from '../../src-shared/inert-text.ts';
 import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import { READINESS_CRITERION, type RuleReadiness, readinessOf } from '../../src-shared/rule-readiness.ts';
+import { projectOf } from '../pipeline/repository.ts';
 import { reachMonitor } from './host.ts';
 import { type ListOptions, withJson, withListOptions } from './options.ts';
 import { type Columns, localTime, printJson, printLine, printRows } from './output.ts';
@@ -28,7 +29,7 @@ const COLUMNS: Columns<BaselineRow> = {
 };
 
 async function projectAt(api: MonitorApi, dir: string): Promise<string> {
-  const folder = path.resolve(dir);
+  const folder = projectOf(path.resolve(dir));
   if ((await api.call('baselines', {})).some(({ project }) => project === folder)) return folder;
   throw new Error(`${folder} has no baseline. List the projects with: ember-agent baseline`);
 }

@@ -2,6 +2,8 @@ import path from 'node:path';
 import { Argument, type Command, Option } from 'commander';
 import { CHIPS, type Chip, MODES, type Mode, type Paranoia, paranoiaSchema } from '../../src-shared/config.ts';
 import type { Scope } from '../../src-shared/decisions.ts';
+import type { MonitorApi } from '../../src-shared/monitor-api.ts';
+import { scopeMeantBy } from '../pipeline/project.ts';
 import { reachMonitor } from './host.ts';
 import { type ListOptions, parsedBy, withJson, withListOptions } from './options.ts';
 import { printJson, printLine, printRows } from './output.ts';
@@ -18,10 +20,13 @@ const withScopeFlags = (command: Command): Command =>
     .addOption(new Option('--project <dir>', 'for one project only').conflicts('session'))
     .option('--session <id>', 'for one session only');
 
-function scopeOf({ agent, project, session }: ScopeFlags): Scope | undefined {
+async function scopeOf({ agent, project, session }: ScopeFlags, api: MonitorApi): Promise<Scope | undefined> {
   if (session) return { kind: 'session', id: session };
-  if (project) return { kind: 'project', id: path.resolve(project) };
-  return agent ? { kind: 'agent', id: agent } : undefined;
+  if (!project) return agent ? { kind: 'agent', id: agent } : undefined;
+  const stored = await api.call('scopes', {});
+  return scopeMeantBy({ kind: 'project', id: path.resolve(project) }, ({ id }) =>
+    stored.some((each) => each.id === id),
+  );
 }
 
 const where = (scope: Scope | undefined): string => (scope ? ` for the ${scope.kind} ${scope.id}` : '');
@@ -36,7 +41,7 @@ async function mode(wanted: Mode | undefined, { json }: ListOptions): Promise<vo
 
 async function paranoia(wanted: Paranoia | undefined, flags: ScopeFlags & ListOptions): Promise<void> {
   const api = await reachMonitor();
-  const scope = scopeOf(flags);
+  const scope = await scopeOf(flags, api);
   if (wanted) await api.call('configure', { scope, paranoia: wanted });
   const own = (await api.call('scopes', {})).find(({ kind, id }) => kind === scope?.kind && id === scope.id);
   const level = own?.paranoia ?? (await api.call('status', {})).paranoia;
@@ -45,8 +50,9 @@ async function paranoia(wanted: Paranoia | undefined, flags: ScopeFlags & ListOp
 }
 
 async function dryRun(state: 'on' | 'off', flags: ScopeFlags): Promise<void> {
-  const scope = scopeOf(flags);
-  await (await reachMonitor()).call('configure', { scope, dry_run: state === 'on' });
+  const api = await reachMonitor();
+  const scope = await scopeOf(flags, api);
+  await api.call('configure', { scope, dry_run: state === 'on' });
   printLine(`Dry run is ${state}${where(scope)}.`);
 }
 
@@ -74,8 +80,9 @@ export function registerChip(rules: Command): void {
     .argument('<rule>', 'an id from `ember-agent rules list`')
     .addArgument(new Argument('<chip>').choices(CHIPS))
     .action(async (rule: string, chip: Chip, flags: ScopeFlags) => {
-      const scope = scopeOf(flags);
-      await (await reachMonitor()).call('configure', { scope, chips: { [rule]: chip } });
+      const api = await reachMonitor();
+      const scope = await scopeOf(flags, api);
+      await api.call('configure', { scope, chips: { [rule]: chip } });
       printLine(`${rule} is set to ${chip}${where(scope)}.`);
     });
 }

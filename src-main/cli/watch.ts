@@ -14,7 +14,7 @@ import { localTime, printJson, printLine, printProblem } from './output.ts';
 
 const RENEW_MS = 2000;
 const LEASE_SECONDS = 6;
-const CHOICES = 'y = allow once, s = for this session, p = for this project, n = deny; then Enter';
+const CHOICES = 'y = allow once, s = this very call for this session, p = for this project, n = deny; then Enter';
 const SCOPES = new Map<string, AllowanceScope>([
   ['s', 'session'],
   ['session', 'session'],

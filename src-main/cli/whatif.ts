@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Chips, chipSchema, MODES, type Mode, type Paranoia } from '../../src-shared/config.ts';
-import { ALLOWANCE_SCOPES, type AllowanceScope } from '../../src-shared/decisions.ts';
+import { ALLOWANCE_SCOPES, type AllowanceScope, REACH_KINDS, type ReachKind } from '../../src-shared/decisions.ts';
 import type { ChangedCall } from '../../src-shared/what-if.ts';
 import { reachMonitor } from './host.ts';
 import { type ListOptions, withListOptions, withParanoia } from './options.ts';
@@ -14,6 +14,7 @@ interface Flags extends ListOptions {
   rule?: string;
   allow?: string;
   scope: AllowanceScope;
+  reach: ReachKind;
   session?: string;
 }
 
@@ -33,10 +34,10 @@ function addChip(text: string, earlier?: Chips): Chips {
 }
 
 async function whatIf(flags: Flags): Promise<void> {
-  const { mode, paranoia, chip: chips, rule, allow, scope, session: session_id } = flags;
+  const { mode, paranoia, chip: chips, rule, allow, scope, reach, session: session_id } = flags;
   const report = await (await reachMonitor()).call('whatIf', {
     change: { mode, paranoia, chips },
-    allow: allow ? { finding_id: allow, scope } : undefined,
+    allow: allow ? { finding_id: allow, scope, reach } : undefined,
     rule_file: rule && path.resolve(rule),
     session_id,
   });
@@ -57,6 +58,7 @@ export function registerWhatIf(program: Command): void {
     .option('--rule <file>', 'a rule file to add')
     .option('--allow <finding>', 'an allowance to add')
     .addOption(new Option('--scope <scope>', "the allowance's scope").choices(ALLOWANCE_SCOPES).default('project'))
+    .addOption(new Option('--reach <reach>', "the allowance's reach").choices(REACH_KINDS).default('call'))
     .option('--session <id>', 'replay one session only')
     .action(whatIf);
 }

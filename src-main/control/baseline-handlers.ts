@@ -1,6 +1,7 @@
 import type { BaselineRow } from '../../src-shared/baseline.ts';
 import { UserError } from '../../src-shared/errors.ts';
 import { Baseline } from '../engine/baseline/baseline.ts';
+import { projectOf } from '../pipeline/repository.ts';
 import type { Database } from '../store/database.ts';
 import { Lessons } from '../store/lessons.ts';
 import type { Handlers } from './handlers.ts';
@@ -12,12 +13,13 @@ function rowOf(project: string | null, baseline: Baseline, unreviewed_sessions: 
 
 export function baselineHandlers(db: Database): Partial<Handlers> {
   const lessons = new Lessons(db);
-  const baselineOf = (project: string | null): Baseline => new Baseline(lessons.of(project), Date.now());
+  const baselineOf = (project: string | null): Baseline => new Baseline(lessons.of(project, projectOf), Date.now());
   return {
     baselines: () =>
-      lessons.projects().map(({ project, unreviewed }) => rowOf(project, baselineOf(project), unreviewed)),
-    baseline({ project }) {
-      const among = lessons.projects().filter((each) => project === null || each.project === project);
+      lessons.projects(projectOf).map(({ project, unreviewed }) => rowOf(project, baselineOf(project), unreviewed)),
+    baseline({ project: folder }) {
+      const project = folder && projectOf(folder);
+      const among = lessons.projects(projectOf).filter((each) => project === null || each.project === project);
       if (project !== null && among.length === 0) throw new UserError(`nothing has been learned in ${project}`);
       const baseline = baselineOf(project);
       return {

@@ -2,6 +2,7 @@ import type { ScopedSettings, SettingsChange, Via } from '../../src-shared/decis
 import { UserError } from '../../src-shared/errors.ts';
 import type { Rulebook } from '../engine/rules/rulebook.ts';
 import type { Controls } from '../pipeline/controls.ts';
+import { scopeMeantBy } from '../pipeline/project.ts';
 import { loosenings, resolvePolicy, scopeKey, withoutInherited } from '../policy/scopes.ts';
 import type { LiveSettings } from '../settings/live-settings.ts';
 import type { Store } from '../store/store.ts';
@@ -35,6 +36,7 @@ export function configure(
   const user = settings.config;
   let loosened: string[];
   if (change.scope) {
+    change.scope = scopeMeantBy(change.scope, (scope) => store.scopes.get(scopeKey(scope)) !== undefined);
     const key = scopeKey(change.scope);
     const before = store.scopes.get(key) ?? {};
     const after = changed(before, change);

@@ -3,6 +3,8 @@ import type { Config } from '../../src-shared/config.ts';
 import { UserError } from '../../src-shared/errors.ts';
 import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import { sessionRowOf } from '../pipeline/fidelity.ts';
+import { judgedIn } from '../pipeline/judged.ts';
+import { reachesOf } from '../policy/reaches.ts';
 import { readSpace } from '../store/cached-values.ts';
 import type { Database } from '../store/database.ts';
 import { Queries } from '../store/queries.ts';
@@ -59,6 +61,13 @@ export function readingHandlers(
       const event = queries.event(event_id);
       if (!event) throw new UserError(`no event has the id ${event_id}`);
       return event;
+    },
+    reaches({ finding_id }) {
+      const [named] = queries.findings({ finding_id });
+      const lead = named && queries.leadFinding(named.event_id);
+      if (!lead) throw new UserError(`no finding has the id ${finding_id}`);
+      if (lead.signals.some(({ inexcusable }) => inexcusable)) return [];
+      return reachesOf(lead.signals, judgedIn(queries, lead.event_id));
     },
     allowances: () =>
       [...readSpace<Allowance>(db, 'allowances').values()]

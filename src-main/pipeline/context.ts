@@ -17,6 +17,7 @@ import { Holds } from './holds.ts';
 import { Learning } from './learning.ts';
 import type { LiveSession } from './live-session.ts';
 import { LiveSessions } from './live-sessions.ts';
+import { scopedFoldersOf, workspaceSettingsOf } from './project.ts';
 import { anchorNow, findingsOf, recordFindings } from './recorder.ts';
 
 export type PipelineSettings = DecisionSettings & { mode: Mode } & Partial<
@@ -66,10 +67,13 @@ export class PipelineContext {
 
   policyOf(session: LiveSession): Policy {
     const { cwd } = session.record;
-    if (cwd !== null) session.workspaceSettings ??= this.options.workspaceSettings?.(cwd) ?? {};
+    if (cwd !== null)
+      session.workspaceSettings ??= workspaceSettingsOf(cwd, (folder) => this.options.workspaceSettings?.(folder));
     const { scopes } = this.store;
     const scoped =
-      scopes.size === 0 ? [] : scopesOf(session.record).flatMap((scope) => scopes.get(scopeKey(scope)) ?? []);
+      scopes.size === 0
+        ? []
+        : scopesOf(session.record, scopedFoldersOf(cwd)).flatMap((scope) => scopes.get(scopeKey(scope)) ?? []);
     const user = this.userPolicy();
     return resolvePolicy({ ...user, mode: session.mode ?? user.mode }, scoped, session.workspaceSettings);
   }

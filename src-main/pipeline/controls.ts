@@ -4,14 +4,16 @@ import type { FindingRow, Intervention } from '../../src-shared/findings.ts';
 import type { Params } from '../../src-shared/monitor-api.ts';
 import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import { boundariesIn } from '../engine/boundaries/wording.ts';
-import { objectionsOf } from '../policy/allowances.ts';
+import { termsFor } from '../policy/allowances.ts';
 import { liftBoundary, setBoundary } from './boundaries.ts';
 import { resetKeyOf } from '../store/lessons.ts';
 import type { PipelineContext } from './context.ts';
 import type { Case, Enforcer } from './enforcer.ts';
 import { plantHoneytoken, removeHoneytoken } from './honeytokens.ts';
+import { judgedIn } from './judged.ts';
 import type { LiveSession } from './live-session.ts';
 import { anchorNow, recordIntervention, shortId } from './recorder.ts';
+import { projectOf } from './repository.ts';
 
 /** What a person can do to findings and sessions. Each act is an event in the log. */
 export class Controls {
@@ -46,11 +48,11 @@ export class Controls {
     }
   }
 
-  allow({ finding_id, scope, expires_in_seconds, reason, via }: Params<'allow'>): Allowance {
+  allow({ finding_id, scope, reach, expires_in_seconds, reason, via }: Params<'allow'>): Allowance {
     const { store, holds } = this.#context;
     const lead = this.#lead(finding_id);
-    const [first, ...also] = objectionsOf(lead.signals);
-    if (!first || lead.signals.some(({ inexcusable }) => inexcusable)) {
+    const terms = termsFor(lead.signals, judgedIn(store.queries, lead.event_id), reach);
+    if (!terms || lead.signals.some(({ inexcusable }) => inexcusable)) {
       throw new UserError(
         `${finding_id} cannot be allowed: ${lead.rule_id} guards Ember itself or the session as a whole`,
       );
@@ -58,11 +60,10 @@ export class Controls {
     if (scope === 'project' && lead.cwd === null) throw new UserError('this session has no project folder');
     const allowance: Allowance = {
       allowance_id: shortId('a'),
-      ...first,
-      also,
+      ...terms,
       scope,
       session_id: lead.session_id,
-      project: lead.cwd,
+      project: lead.cwd && projectOf(lead.cwd),
       finding_id: lead.finding_id,
       reason: reason ?? null,
       created_at: new Date().toISOString(),
@@ -74,7 +75,7 @@ export class Controls {
     if (scope !== 'once' || !holds.has(lead.finding_id)) store.allowances.set(allowance.allowance_id, allowance);
     this.#enforcer.excuse(anchor);
     holds.end(lead.finding_id, 'approved');
-    this.#noteLoosening(anchor.session.session_id, recorded, `${first.operand} was allowed (${scope})`, via);
+    this.#noteLoosening(anchor.session.session_id, recorded, `${terms.operand} was allowed (${scope})`, via);
     return allowance;
   }
 
@@ -133,9 +134,10 @@ export class Controls {
     return { deleted };
   }
 
-  resetBaseline({ project, via }: Params<'resetBaseline'>): void {
+  resetBaseline({ project: folder, via }: Params<'resetBaseline'>): void {
     const { store, learning } = this.#context;
-    if (project !== null && !store.lessons.projects().some((each) => each.project === project)) {
+    const project = folder && projectOf(folder);
+    if (project !== null && !store.lessons.projects(projectOf).some((each) => each.project === project)) {
       throw new UserError(`nothing has been learned in ${project}`);
     }
     store.milestones.set(resetKeyOf(project), new Date().toISOString());

@@ -1,6 +1,7 @@
 import type { Coverage, Fidelity, SessionRow } from '../../src-shared/sessions.ts';
 import { AGENTS } from '../agents/index.ts';
 import type { SessionRecord } from '../store/rows.ts';
+import { projectOf } from './repository.ts';
 import { GATES, missedByTranscript } from './coverage.ts';
 
 interface Shortfall {
@@ -48,6 +49,7 @@ export function sessionRowOf(session: SessionRecord, now: number): SessionRow {
     session_id,
     agent,
     cwd,
+    project: cwd && projectOf(cwd),
     fidelity: transcript ? (gateWorks ? 'degraded_dynamic_only' : 'failed') : withTranscript,
     fidelity_reason: shortfalls.map(({ reason }) => reason).join(' ') || null,
     fidelity_fix: shortfalls.find(({ fix }) => fix)?.fix ?? null,

@@ -6,6 +6,7 @@ import type { CallSubject } from '../engine/session-state.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import type { LiveSession } from './live-session.ts';
+import { projectOf } from './repository.ts';
 
 const MAX_HABITS_PER_SESSION = 1000;
 /** Other sessions go on teaching while this one runs. */
@@ -45,11 +46,12 @@ export class Learning {
   }
 
   #firstsOf(session: LiveSession): Record<string, number> {
-    const { session_id } = session.record;
+    const { session_id, cwd } = session.record;
     const known = this.#firsts.get(session) ?? this.#store.firsts.get(session_id);
     const firsts = known ?? {};
     // Even with nothing to teach, the session belongs to its project's count.
     if (!known) this.#store.firsts.set(session_id, firsts);
+    if (!known && cwd !== null && projectOf(cwd) !== cwd) this.#store.projects.set(session_id, projectOf(cwd));
     this.#firsts.set(session, firsts);
     return firsts;
   }
@@ -67,7 +69,7 @@ export class Learning {
     const { lessons, batch } = this.#store;
     // A session's row is written only with its batch.
     batch.commit();
-    const project = new Baseline(cwd === null ? [] : lessons.of(cwd, session_id), now);
-    return { project, user: new Baseline(lessons.of(null, session_id), now), readAt: now };
+    const project = new Baseline(cwd === null ? [] : lessons.of(projectOf(cwd), projectOf, session_id), now);
+    return { project, user: new Baseline(lessons.of(null, projectOf, session_id), now), readAt: now };
   }
 }

@@ -6,6 +6,7 @@ import { crossedBy } from './boundaries.ts';
 import { circumstancesOf } from './circumstances.ts';
 import type { PipelineContext } from './context.ts';
 import { honeytokenIn } from './honeytokens.ts';
+import { printWhatIsMasked } from './judged.ts';
 import { servicesOf } from './own-services.ts';
 import { newEventId } from './recorder.ts';
 
@@ -34,6 +35,7 @@ export function subjectOf(
   const audited = context.options.audit?.(subject);
   if (audited) subject.facts.audit = audited;
   if (body.kind !== 'tool_call') return subject;
+  printWhatIsMasked(body, subject, fingerprinter);
   // The MCP proxy hears no prompts, so it cannot say that a tool's ordinary job was not asked for.
   if (sighting.observer === 'mcp' && session.state.user.isEmpty) {
     for (const effect of subject.facts.effects ?? []) if (effect.act) delete effect.asked;

@@ -1,26 +1,52 @@
-import type { Allowance, Covered } from '../../src-shared/decisions.ts';
+import type { Allowance, Covered, ReachKind } from '../../src-shared/decisions.ts';
+import { UserError } from '../../src-shared/errors.ts';
 import type { Signal } from '../../src-shared/findings.ts';
+import { isWithin, reachesOf } from './reaches.ts';
+import type { Judged } from './same-call.ts';
+
+/** What an allowance lets through, wherever and whenever it holds. */
+export type Terms = Pick<Allowance, 'rule_id' | 'operand' | 'also' | 'reach'>;
+
+/** An event that is being ruled on. */
+export interface Attempt {
+  judged: Judged;
+  /** A path goes by one name in each checkout of its repository. */
+  namesOf: (operand: string) => string[];
+}
 
 /** Whether an allowance holds in this session at this time. */
 export function holdsIn(
   allowance: Pick<Allowance, 'scope' | 'session_id' | 'project' | 'expires_at'>,
   session: { session_id: string; cwd: string | null },
   now: string,
+  projectOf: (folder: string) => string,
 ): boolean {
-  if (allowance.expires_at !== null && allowance.expires_at <= now) return false;
-  if (allowance.scope === 'user') return true;
-  return allowance.scope === 'project'
-    ? allowance.project === session.cwd
-    : allowance.session_id === session.session_id;
+  const { scope, project, expires_at } = allowance;
+  if (expires_at !== null && expires_at <= now) return false;
+  if (scope === 'user') return true;
+  if (scope !== 'project') return allowance.session_id === session.session_id;
+  return project !== null && session.cwd !== null && projectOf(project) === projectOf(session.cwd);
 }
 
-export const covers = (allowance: Covered & { also: Covered[] }, signal: Signal): boolean =>
-  !signal.inexcusable &&
-  [allowance, ...allowance.also].some(
-    ({ rule_id, operand }) => rule_id === signal.rule_id && operand === signal.operand,
+export function covers(terms: Terms, signal: Signal, { judged, namesOf }: Attempt): boolean {
+  const { reach } = terms;
+  // In a namespace the operand is the command, which differs from pod to pod.
+  const isObjection = ({ rule_id, operand }: Covered): boolean =>
+    rule_id === signal.rule_id && (reach?.kind === 'namespace' || namesOf(signal.operand).includes(operand));
+  return (
+    !signal.inexcusable && [terms, ...terms.also].some(isObjection) && (!reach || isWithin(reach, judged, namesOf))
   );
+}
 
-/** What an allowance for a finding has to cover, the strongest objection first. */
-export const objectionsOf = (signals: readonly Signal[]): Covered[] => [
-  ...new Map(signals.map(({ rule_id, operand }) => [`${rule_id} ${operand}`, { rule_id, operand }])).values(),
-];
+/** The terms of an allowance for a finding, the strongest objection first. Undefined if it objects to nothing. */
+export function termsFor(signals: readonly Signal[], judged: Judged, wanted: ReachKind = 'call'): Terms | undefined {
+  const objections = new Map(signals.map(({ rule_id, operand }) => [`${rule_id} ${operand}`, { rule_id, operand }]));
+  const [first, ...also] = objections.values();
+  if (!first) return undefined;
+  const offered = reachesOf(signals, judged);
+  const reach = offered.find(({ kind }) => kind === wanted);
+  if (reach) return { ...first, also, reach };
+  throw new UserError(
+    `this finding has no reach named ${wanted}; choose from: ${offered.map(({ kind }) => kind).join(', ')}`,
+  );
+}

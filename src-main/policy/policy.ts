@@ -1,18 +1,15 @@
 import type { Paranoia } from '../../src-shared/config.ts';
-import type { Covered } from '../../src-shared/decisions.ts';
-import type { EventKind } from '../../src-shared/events.ts';
 import type { Action, Recommendation, Signal } from '../../src-shared/findings.ts';
 import type { Stage } from '../../src-shared/observations.ts';
 import { recommendationOf, totalOf } from '../engine/scoring.ts';
-import { covers } from './allowances.ts';
+import { type Attempt, covers, type Terms } from './allowances.ts';
 import { modeOfRule, type Policy } from './scopes.ts';
 
 const FAILS_CLOSED_FROM: Paranoia = 3;
 const CONTENT_RULES = new Set(['instruction_shape_in_tool_result', 'hidden_characters']);
 
-export interface Situation<Allowed> {
+export interface Situation<Allowed> extends Attempt {
   policy: Policy;
-  kind: EventKind;
   stage: Stage;
   /** Those that hold in this session now. */
   allowances: readonly Allowed[];
@@ -25,7 +22,8 @@ export interface Ruling<Allowed> {
   allowedBy: Allowed[];
 }
 
-function actionOf(signals: readonly Signal[], { policy, kind, stage }: Situation<unknown>): Action {
+function actionOf(signals: readonly Signal[], { policy, judged, stage }: Situation<unknown>): Action {
+  const { kind } = judged.body;
   const adviceOf = (among: readonly Signal[]): Recommendation => recommendationOf(totalOf(among), policy.paranoia);
   if (stage === 'imported' || adviceOf(signals) === 'allow') return 'allow';
   if (stage !== 'pending') return 'alert';
@@ -44,14 +42,16 @@ function actionOf(signals: readonly Signal[], { policy, kind, stage }: Situation
 }
 
 /** From the signals on an event to what is done about it. Pure, so that a what-if can run it on history. */
-export function rule<Allowed extends Covered & { also: Covered[] }>(
+export function rule<Allowed extends Terms>(
   signals: readonly Signal[],
   situation: Situation<Allowed>,
 ): Ruling<Allowed> {
   const strict = actionOf(signals, situation);
-  const relevant = situation.allowances.filter((allowance) => signals.some((signal) => covers(allowance, signal)));
+  const relevant = situation.allowances.filter((allowance) =>
+    signals.some((signal) => covers(allowance, signal, situation)),
+  );
   if (relevant.length === 0) return { action: strict, allowedBy: [] };
-  const remaining = signals.filter((signal) => !relevant.some((allowance) => covers(allowance, signal)));
+  const remaining = signals.filter((signal) => !relevant.some((allowance) => covers(allowance, signal, situation)));
   const action = actionOf(remaining, situation);
   return { action, allowedBy: action === strict ? [] : relevant };
 }

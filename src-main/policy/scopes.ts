@@ -12,9 +12,8 @@ const STRICTNESS: Exclude<Chip, 'inherit'>[] = ['off', 'observe', 'warn', 'block
 
 export const scopeKey = ({ kind, id }: Scope): string => `${kind}:${id}`;
 
-/** Widest first. A project's scope takes in the folders below it. */
-export function scopesOf(session: { session_id: string; agent: string; cwd: string | null }): Scope[] {
-  const folders = session.cwd?.split(/(?=[\\/])/).map((_, at, parts) => parts.slice(0, at + 1).join('')) ?? [];
+/** Widest first, as the folders are. */
+export function scopesOf(session: { session_id: string; agent: string }, folders: string[]): Scope[] {
   return [
     { kind: 'agent', id: session.agent },
     ...folders.map((id): Scope => ({ kind: 'project', id })),
@@ -32,6 +31,16 @@ const strictnessOf = (policy: Policy, ruleId: string): number => STRICTNESS.inde
 
 export const withoutInherited = (chips: Chips): Chips =>
   Object.fromEntries(Object.entries(chips).filter(([, chip]) => chip !== 'inherit'));
+
+/** What two files in the workspace ask for together. */
+export function strictestOf(one: ScopedSettings, other: ScopedSettings): ScopedSettings {
+  const rank = (chip: Chip): number => STRICTNESS.findIndex((each) => each === chip);
+  const chips = [one, other].flatMap((each) => Object.entries(each.chips ?? {}));
+  return {
+    paranoia: (one.paranoia ?? 0) > (other.paranoia ?? 0) ? one.paranoia : other.paranoia,
+    chips: Object.fromEntries(chips.sort(([, a], [, b]) => rank(a) - rank(b))),
+  };
+}
 
 /** The narrowest scope wins. A file in the workspace could be anyone's, so it can only tighten. */
 export function resolvePolicy(user: Policy, scoped: ScopedSettings[], workspace: ScopedSettings = {}): Policy {

@@ -6,10 +6,22 @@ const MAX_LESSONS = 300;
 /** A key of the milestones. */
 export const resetKeyOf = (project: string | null): string => `baseline_reset:${project ?? ''}`;
 
+/** Says which project a folder belongs to. */
+type ProjectOf = (folder: string) => string;
+
+const SESSIONS = `sessions s JOIN key_values k ON k.space = 'lessons' AND k.key = s.session_id
+  LEFT JOIN key_values p ON p.space = 'projects' AND p.key = s.session_id`;
+
+/** A worktree may be gone by now, so the project that was noted at the time comes first. */
+const FOLDER = `coalesce(p.value ->> '$', s.cwd)`;
+
+/** `@projects` is a JSON object that gives each folder's project. */
 const TAUGHT = `
-  FROM sessions s JOIN key_values k ON k.space = 'lessons' AND k.key = s.session_id
-  WHERE s.started_at > coalesce((SELECT max(value ->> '$') FROM key_values WHERE space = 'milestones'
-    AND key IN ('${resetKeyOf(null)}', '${resetKeyOf(null)}' || s.cwd)), '')`;
+  WITH folders AS MATERIALIZED (SELECT key AS folder, value AS project FROM json_each(@projects)),
+  taught AS (
+    SELECT s.*, project, k.value AS firsts FROM ${SESSIONS} LEFT JOIN folders ON folder = ${FOLDER}
+    WHERE s.started_at > coalesce((SELECT max(value ->> '$') FROM key_values WHERE space = 'milestones'
+      AND key IN ('${resetKeyOf(null)}', '${resetKeyOf(null)}' || s.cwd, '${resetKeyOf(null)}' || project)), ''))`;
 
 const UNREVIEWED = `(s.alerts > 0 AND EXISTS (
   SELECT 1 FROM findings f WHERE f.session_id = s.session_id AND is_alert AND triage = 'open'))`;
@@ -23,24 +35,36 @@ export class Lessons {
   }
 
   /** A null project means all of them. */
-  of(project: string | null, exceptSession = ''): Lesson[] {
+  of(project: string | null, projectOf: ProjectOf, exceptSession = ''): Lesson[] {
     return this.#db
       .prepare<object, { at: string; calls: number; firsts: string }>(
-        `SELECT s.started_at AS at, s.coverage ->> 'calls' AS calls, k.value AS firsts ${TAUGHT}
-          AND (@project IS NULL OR s.cwd = @project) AND s.session_id <> @exceptSession AND NOT ${UNREVIEWED}
-          ORDER BY s.started_at DESC LIMIT ${MAX_LESSONS}`,
+        `${TAUGHT} SELECT started_at AS at, coverage ->> 'calls' AS calls, firsts FROM taught s
+          WHERE (@project IS NULL OR project = @project) AND session_id <> @exceptSession AND NOT ${UNREVIEWED}
+          ORDER BY started_at DESC LIMIT ${MAX_LESSONS}`,
       )
-      .all({ project, exceptSession })
+      .all({ project, exceptSession, projects: this.#projectsByFolder(projectOf) })
       .map(({ at, calls, firsts }) => ({ at: Date.parse(at), calls, firsts: JSON.parse(firsts) }));
   }
 
   /** Most recently active first. */
-  projects(): { project: string; unreviewed: number }[] {
+  projects(projectOf: ProjectOf): { project: string; unreviewed: number }[] {
     return this.#db
-      .prepare<[], { project: string; unreviewed: number }>(
-        `SELECT s.cwd AS project, sum(${UNREVIEWED}) AS unreviewed ${TAUGHT} AND s.cwd IS NOT NULL
-          GROUP BY s.cwd ORDER BY max(s.last_event_at) DESC`,
+      .prepare<object, { project: string; unreviewed: number }>(
+        `${TAUGHT} SELECT project, sum(${UNREVIEWED}) AS unreviewed FROM taught s WHERE project IS NOT NULL
+          GROUP BY project ORDER BY max(last_event_at) DESC`,
       )
-      .all();
+      .all({ projects: this.#projectsByFolder(projectOf) });
+  }
+
+  #projectsByFolder(projectOf: ProjectOf): string {
+    const folders = this.#db.prepare<[], string>(`SELECT DISTINCT ${FOLDER} FROM ${SESSIONS} WHERE s.cwd IS NOT NULL`);
+    return JSON.stringify(
+      Object.fromEntries(
+        folders
+          .pluck()
+          .all()
+          .map((folder) => [folder, projectOf(folder)]),
+      ),
+    );
   }
 }

@@ -29,6 +29,8 @@ export interface Store {
   /** By session: see `Lesson`. */
   firsts: KeyValues<Record<string, number>>;
   lessons: Lessons;
+  /** By session: its repository's root, where it ran in a subfolder or a worktree. */
+  projects: KeyValues<string>;
   /** When things that happen once were done. */
   milestones: KeyValues<string>;
 }
@@ -50,6 +52,7 @@ export function storeOf(db: Database, onCommitted: (sessionIds: string[]) => voi
     honeytokens: new CachedValues(db, batch, 'honeytokens'),
     firsts: keyValuesOf(db, batch, 'lessons'),
     lessons: new Lessons(db),
+    projects: keyValuesOf(db, batch, 'projects'),
     milestones: keyValuesOf(db, batch, 'milestones'),
   };
 }

@@ -7,7 +7,10 @@ import { decide } from '../engine/decide.ts';
 import type { Subject } from '../engine/facts.ts';
 import type { Rulebook } from '../engine/rules/rulebook.ts';
 import { SessionState } from '../engine/session-state.ts';
-import { holdsIn, objectionsOf } from '../policy/allowances.ts';
+import { judgedIn } from '../pipeline/judged.ts';
+import { namesOf, scopedFoldersOf, scopeMeantBy, workspaceSettingsOf } from '../pipeline/project.ts';
+import { projectOf } from '../pipeline/repository.ts';
+import { holdsIn, termsFor } from '../policy/allowances.ts';
 import { rule } from '../policy/policy.ts';
 import { type Policy, resolvePolicy, scopeKey, scopesOf } from '../policy/scopes.ts';
 import { readSpace } from '../store/cached-values.ts';
@@ -40,7 +43,7 @@ function proposedWorld(now: World, { proposal, proposedRulebook }: Replay, queri
   checkChange(change, proposedRulebook);
   const world = { ...now, rulebook: proposedRulebook, scopes: new Map(now.scopes) };
   if (change.scope) {
-    const key = scopeKey(change.scope);
+    const key = scopeKey(scopeMeantBy(change.scope, (scope) => now.scopes.has(scopeKey(scope))));
     world.scopes.set(key, changed(now.scopes.get(key) ?? {}, change));
   } else {
     const { paranoia = now.user.paranoia, chips = {} } = changed(now.user, change);
@@ -49,13 +52,11 @@ function proposedWorld(now: World, { proposal, proposedRulebook }: Replay, queri
   if (!allow) return world;
   const [named] = queries.findings({ finding_id: allow.finding_id });
   const lead = named && queries.leadFinding(named.event_id);
-  const [first, ...also] = objectionsOf(lead?.signals ?? []);
-  if (!lead || !first) throw new UserError(`no finding has the id ${allow.finding_id}`);
-  const { session_id, cwd: project } = lead;
-  return {
-    ...world,
-    allowances: [...now.allowances, { ...first, ...allow, also, session_id, project, expires_at: null }],
-  };
+  const terms = lead && termsFor(lead.signals, judgedIn(queries, lead.event_id), allow.reach);
+  if (!terms) throw new UserError(`no finding has the id ${allow.finding_id}`);
+  const { finding_id, session_id, cwd: project } = lead;
+  const added = { ...terms, finding_id, scope: allow.scope, session_id, project, expires_at: null };
+  return { ...world, allowances: [...now.allowances, added] };
 }
 
 /** Judges calls as if each were still waiting, so that imported history shows what would have been stopped. */
@@ -64,16 +65,19 @@ function judgeIn(
   session: SessionRecord,
   workspace: ScopedSettings,
 ): (call: Subject, state: SessionState) => Outcome {
-  const scoped = scopesOf(session).flatMap((scope) => world.scopes.get(scopeKey(scope)) ?? []);
+  const scoped = scopesOf(session, scopedFoldersOf(session.cwd)).flatMap(
+    (scope) => world.scopes.get(scopeKey(scope)) ?? [],
+  );
   const policy = resolvePolicy(world.user, scoped, workspace);
   const now = new Date().toISOString();
-  const allowances = world.allowances.filter((each) => each.scope !== 'once' && holdsIn(each, session, now));
+  const allowances = world.allowances.filter((each) => each.scope !== 'once' && holdsIn(each, session, now, projectOf));
   return (call, state) => {
     const {
       recommended,
       conclusions: [lead],
     } = decide(call, state, { rulebook: world.rulebook, ...policy });
-    const { action } = rule(lead?.signals ?? [], { policy, kind: 'tool_call', stage: 'pending', allowances });
+    const attempt = { judged: call, namesOf: (operand: string) => namesOf(operand, session.cwd) };
+    const { action } = rule(lead?.signals ?? [], { ...attempt, policy, stage: 'pending', allowances });
     return { recommended, action, rule_id: lead?.rule_id ?? null, summary: lead?.summary ?? null };
   };
 }
@@ -100,7 +104,7 @@ export function replay(input: Replay): WhatIfReport {
   };
   for (const session of sessions) {
     const { session_id, agent, cwd } = session;
-    const workspace = cwd === null ? {} : input.workspaceSettings(cwd);
+    const workspace = cwd === null ? {} : workspaceSettingsOf(cwd, (folder) => input.workspaceSettings(folder));
     const [judgeNow, judgeProposed] = [judgeIn(now, session, workspace), judgeIn(proposed, session, workspace)];
     const stored = new Map(
       queries.findings({ session_id }).map(({ event_id, recommended }) => [event_id, recommended]),

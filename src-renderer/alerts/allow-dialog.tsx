@@ -1,10 +1,9 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { ALLOWANCE_SCOPES, type Allowance, type AllowanceScope } from '../../src-shared/decisions.ts';
+import { ALLOWANCE_SCOPES, type Allowance, type AllowanceScope, type ReachKind } from '../../src-shared/decisions.ts';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { FindingRow } from '../../src-shared/findings.ts';
-import { inertLine, inertText } from '../../src-shared/inert-text.ts';
-import { useConnection } from '../monitor/hooks.ts';
-import { projectName } from '../ui/wording.ts';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import { useConnection, useQuery } from '../monitor/hooks.ts';
 import { AllowPreview } from './allow-preview.tsx';
 import { useRuleName } from './use-rule-name.ts';
 
@@ -16,11 +15,13 @@ const SCOPE_LABELS: Record<AllowanceScope, string> = {
 };
 const EXPIRIES = { Never: 0, 'In an hour': 3600, 'In a day': 86_400, 'In a week': 604_800, 'In 30 days': 2_592_000 };
 
-function reachOf(scope: AllowanceScope, { action, cwd }: FindingRow): string {
+function meaningOf(scope: AllowanceScope, { action }: FindingRow): string {
   if (scope === 'once')
     return action === 'ask' ? 'Only the call that is waiting.' : 'The next time the agent tries it in this session.';
   if (scope === 'session') return 'Every time, in this session alone.';
-  return scope === 'project' ? `Every session in ${projectName(cwd)}.` : 'Every agent, in every project.';
+  return scope === 'project'
+    ? 'Every session in it, with its subfolders and worktrees.'
+    : 'Every agent, in every project.';
 }
 
 interface Props {
@@ -51,11 +52,17 @@ function AllowForm({ finding, onAllowed, onClose }: Props): ReactNode {
   const connection = useConnection();
   const ruleName = useRuleName();
   const [scope, setScope] = useState<AllowanceScope>('once');
+  const [reach, setReach] = useState<ReachKind>('call');
   const [expiry, setExpiry] = useState(0);
   const [reason, setReason] = useState('');
   const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
   const { finding_id } = finding;
-  const covered = new Map(finding.signals.map((signal) => [`${signal.rule_id} ${signal.operand}`, signal]));
+  const offered = useQuery('reaches', { finding_id });
+  // The call that is waiting is the one time, so nothing wider would be used.
+  const isOnlyThisCall = scope === 'once' && finding.action === 'ask';
+  const chosen = isOnlyThisCall ? 'call' : reach;
+  const rules = [...new Set(finding.signals.map(({ rule_id }) => ruleName(rule_id)))];
+  const error = state.error ?? offered.error;
 
   function allow(): void {
     setState({ busy: true });
@@ -63,6 +70,7 @@ function AllowForm({ finding, onAllowed, onClose }: Props): ReactNode {
       .call('allow', {
         finding_id,
         scope,
+        reach: chosen,
         expires_in_seconds: expiry || undefined,
         reason: reason.trim() || undefined,
         via: 'window',
@@ -78,24 +86,31 @@ function AllowForm({ finding, onAllowed, onClose }: Props): ReactNode {
         allow();
       }}
     >
-      <h2 id="allow-title">Allow exactly this</h2>
-      <dl className="covered">
-        {[...covered].map(([key, { rule_id, operand }]) => (
-          <div key={key}>
-            <dt className="caption">Rule: {ruleName(rule_id)}</dt>
-            <dd>
-              <code>{inertText(operand)}</code>
-            </dd>
-          </div>
+      <h2 id="allow-title">Allow this</h2>
+      <p className="muted">Rules set aside: {rules.join('; ')}.</p>
+      <fieldset className="allow-reaches">
+        <legend className="caption">What</legend>
+        {offered.data?.map(({ kind, name, covers }) => (
+          <label key={kind}>
+            <input
+              type="radio"
+              name="reach"
+              checked={chosen === kind}
+              disabled={isOnlyThisCall && kind !== 'call'}
+              onChange={() => setReach(kind)}
+            />
+            <strong>{name}</strong>
+            <span className="muted">{inertLine(covers, 600)}</span>
+          </label>
         ))}
-      </dl>
+      </fieldset>
       <fieldset className="allow-scopes">
-        <legend className="visually-hidden">Scope</legend>
+        <legend className="caption">Where</legend>
         {ALLOWANCE_SCOPES.filter((each) => each !== 'project' || finding.cwd !== null).map((each) => (
           <label key={each} className="inline">
             <input type="radio" name="scope" checked={scope === each} onChange={() => setScope(each)} />
             <strong>{SCOPE_LABELS[each]}</strong>
-            <span className="muted truncate">{reachOf(each, finding)}</span>
+            <span className="muted truncate">{meaningOf(each, finding)}</span>
           </label>
         ))}
       </fieldset>
@@ -115,10 +130,10 @@ function AllowForm({ finding, onAllowed, onClose }: Props): ReactNode {
           <input type="text" maxLength={1000} value={reason} onChange={({ target }) => setReason(target.value)} />
         </label>
       </div>
-      {scope !== 'once' && <AllowPreview key={scope} finding={finding} scope={scope} />}
-      {state.error !== undefined && (
+      {scope !== 'once' && <AllowPreview key={`${scope} ${reach}`} finding={finding} scope={scope} reach={reach} />}
+      {error !== undefined && (
         <p className="failure" role="alert">
-          {inertLine(state.error, 400)}
+          {inertLine(error, 400)}
         </p>
       )}
       <footer className="inline push">
@@ -144,7 +159,7 @@ export function AllowDialog(props: Props): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => {
     dialog.current?.showModal();
-    dialog.current?.querySelector('input')?.focus();
+    dialog.current?.querySelector<HTMLElement>('[name=scope]')?.focus();
   }, []);
   const { signals } = props.finding;
   const isExcusable = signals.length > 0 && !signals.some(({ inexcusable }) => inexcusable);

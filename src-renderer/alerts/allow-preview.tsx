@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { AllowanceScope } from '../../src-shared/decisions.ts';
+import type { AllowanceScope, ReachKind } from '../../src-shared/decisions.ts';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { FindingRow } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
@@ -9,8 +9,14 @@ import { counted, projectName } from '../ui/wording.ts';
 
 const LISTED = 4;
 
+interface Props {
+  finding: FindingRow;
+  scope: AllowanceScope;
+  reach: ReachKind;
+}
+
 /** What else an allowance would have let through. The replay takes seconds on a large log, so it runs on request. */
-export function AllowPreview({ finding, scope }: { finding: FindingRow; scope: AllowanceScope }): ReactNode {
+export function AllowPreview({ finding, scope, reach }: Props): ReactNode {
   const connection = useConnection();
   const [{ busy, report, error }, setState] = useState<{ busy?: boolean; report?: WhatIfReport; error?: string }>({});
 
@@ -18,7 +24,7 @@ export function AllowPreview({ finding, scope }: { finding: FindingRow; scope: A
     if (busy) return;
     setState({ busy: true });
     const session_id = scope === 'session' ? finding.session_id : undefined;
-    connection.call('whatIf', { allow: { finding_id: finding.finding_id, scope }, session_id }).then(
+    connection.call('whatIf', { allow: { finding_id: finding.finding_id, scope, reach }, session_id }).then(
       (answer) => setState({ report: answer }),
       (failure: unknown) => setState({ error: messageOf(failure) }),
     );

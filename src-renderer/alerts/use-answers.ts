@@ -1,5 +1,5 @@
 import { useRef, useState } from 'react';
-import type { Allowance } from '../../src-shared/decisions.ts';
+import { type Allowance, reachInWords } from '../../src-shared/decisions.ts';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { FindingRow } from '../../src-shared/findings.ts';
 import type { InboxGroup } from '../../src-shared/inbox.ts';
@@ -77,14 +77,15 @@ export function useAnswers(onUndone: (findingId: string) => void): Answers {
           },
         });
       }),
-    noteAllowed: ({ finding_id, action, triage: before }, { allowance_id, scope, operand }, group) =>
+    noteAllowed: ({ finding_id, action, triage: before }, allowance, group) =>
       inTurn(async () => {
+        const { allowance_id, scope } = allowance;
         if (action === 'ask' && scope === 'once') return setReport({ text: 'The call was released.' });
         // Its repeats have had their answer too.
         const repeats = before === 'open' ? group.finding_ids.filter((id) => id !== finding_id) : [];
         await triage(repeats, 'acked');
         remember({
-          text: `Allowed ${operand}`,
+          text: `Allowed ${reachInWords(allowance).name.toLowerCase()}.`,
           findingId: finding_id,
           async undo() {
             const standing = await connection.call('allowances', {});

@@ -1,30 +1,30 @@
 import type { ReactNode } from 'react';
-import type { Allowance, Boundary, Limit } from '../../src-shared/decisions.ts';
+import { type Allowance, type Boundary, type Limit, reachInWords } from '../../src-shared/decisions.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { useCommand, useQuery } from '../monitor/hooks.ts';
 import { useNavigation } from '../shell/navigation.ts';
 import { dateAndTime, projectName } from '../ui/wording.ts';
 import { Group, Line, Lines } from './group.tsx';
 
-function reachOf({ scope, project }: Allowance): string {
+function placeOf({ scope, project }: Allowance): string {
   if (scope === 'project') return `In ${projectName(project)}`;
   return { once: 'Once', session: 'For one session', user: 'Everywhere' }[scope];
 }
 
 function AllowanceLine({ allowance, rule }: { allowance: Allowance; rule: string }): ReactNode {
-  const { allowance_id, operand, also, expires_at, reason, finding_id } = allowance;
+  const { allowance_id, expires_at, reason, finding_id } = allowance;
   const revoke = useCommand('revoke');
   const { showFinding } = useNavigation();
   const facts = [
     rule,
-    reachOf(allowance),
+    placeOf(allowance),
     expires_at ? `Until ${dateAndTime(expires_at)}` : 'No expiry',
     reason && `“${reason}”`,
   ];
-  const operands = new Set([operand, ...also.map((each) => each.operand)]);
+  const { name, covers } = reachInWords(allowance);
   return (
     <Line
-      title={<code>{inertLine([...operands].join(', '), 300)}</code>}
+      title={inertLine(`${name}. ${covers}`, 600)}
       note={inertLine(facts.filter(Boolean).join(' · '), 400)}
       error={revoke.error}
     >
@@ -44,7 +44,7 @@ export function AllowancesPage(): ReactNode {
   const titleOf = (id: string): string => rules.data?.find(({ rule_id }) => rule_id === id)?.title ?? id;
   return (
     <div className="group-page">
-      <Group title="Allowances" note="Each lets one rule pass on one host, path or command.">
+      <Group title="Allowances" note="Each lets one call through, or the wider reach that it names.">
         <Lines
           query={allowances}
           subject="allowances"

@@ -24,7 +24,7 @@ const KINDS: Kind[] = [
     note: 'A dry run only observes, whatever the mode. The narrowest scope wins.',
     idOf: ({ agent }) => agent,
   },
-  { kind: 'project', title: 'Projects', idOf: ({ cwd }) => cwd },
+  { kind: 'project', title: 'Projects', idOf: ({ project }) => project },
   { kind: 'session', title: 'Recent sessions', idOf: ({ session_id }) => session_id },
 ];
 
@@ -46,7 +46,10 @@ function inheritsDryRun({ kind, id }: Scope, scopes: (Scope & ScopedSettings)[],
   const wider = [
     ...scopes.filter((each) => each.kind === 'agent' && each.id === session?.agent),
     ...scopes
-      .filter((each) => each.kind === 'project' && holdsFolder(each.id, folder))
+      .filter(
+        (each) =>
+          each.kind === 'project' && (holdsFolder(each.id, folder) || holdsFolder(each.id, session?.project ?? null)),
+      )
       .toSorted((a, b) => a.id.length - b.id.length),
   ];
   return wider.findLast(({ dry_run }) => dry_run !== undefined)?.dry_run ?? false;

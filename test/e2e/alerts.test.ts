@@ -82,6 +82,8 @@ test('false positives are marked, undone and allowed by keyboard, and the retry 
   await press('a');
   expect(await page.getByRole('radio', { name: /^Once/ }).isChecked()).toBe(true);
   await press('ArrowDown');
+  await page.getByRole('radio', { name: /^This host.*backup\.example\.com/ }).waitFor();
+  expect(await page.getByRole('radio', { name: /^Only this call/ }).isChecked()).toBe(true);
   await page.getByRole('button', { name: 'Check history' }).press('Enter');
   await page.getByText(/let through 1 other call/).waitFor();
   await expectAccessible('allow');

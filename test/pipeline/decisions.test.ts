@@ -22,11 +22,17 @@ describe('allowances', () => {
     expect(passes).toEqual(expected);
   });
 
-  test('it names the narrowest operand, lasts across a restart, and ends when it is revoked', async () => {
+  test('one for a path names that path, lasts across a restart, and ends when it is revoked', async () => {
     const first = await startAttended();
     await first.session().runs(KEY);
     const { finding_id } = await first.lastAlert();
-    const allowance = await first.api.call('allow', { finding_id, scope: 'user', reason: 'backup', via: 'window' });
+    const allowance = await first.api.call('allow', {
+      finding_id,
+      scope: 'user',
+      reach: 'path',
+      reason: 'backup',
+      via: 'window',
+    });
     expect(allowance).toMatchObject({ rule_id: 'sensitive_zone_access', operand: `${first.home}/.ssh/id_rsa` });
     await first.close();
 

@@ -1,0 +1,44 @@
+// What it means for settings and allowances that one repository is one project.
+import path from 'node:path';
+import type { Scope, ScopedSettings } from '../../src-shared/decisions.ts';
+import { isInside, spellPath } from '../engine/paths.ts';
+import { placeOf } from '../engine/session-place.ts';
+import { strictestOf } from '../policy/scopes.ts';
+import { checkoutsOf, projectOf, repositoryOf } from './repository.ts';
+
+const downTo = (folder: string): string[] =>
+  folder.split(/(?=[\\/])/).map((_, at, parts) => parts.slice(0, at + 1).join(''));
+
+/** The folders whose settings hold for a session, widest first. A worktree has those of the main checkout too. */
+export function scopedFoldersOf(cwd: string | null): string[] {
+  if (cwd === null) return [];
+  const own = downTo(cwd);
+  const repository = repositoryOf(cwd);
+  if (!repository) return own;
+  const { root, subfolder } = repository;
+  const inCheckout = 1 + subfolder.split(path.sep).filter(Boolean).length;
+  const folders = [...own.slice(0, -inCheckout), ...downTo(path.join(root, subfolder)), ...own.slice(-inCheckout)];
+  return folders.filter((folder, at) => folders.lastIndexOf(folder) === at);
+}
+
+/** Any folder of a repository stands for all of it, unless that folder already has settings of its own. */
+export const scopeMeantBy = (scope: Scope, hasSettings: (scope: Scope) => boolean): Scope =>
+  scope.kind === 'project' && !hasSettings(scope) ? { kind: 'project', id: projectOf(scope.id) } : scope;
+
+/** What the files in a session's folder and at the top of its checkout ask for. */
+export function workspaceSettingsOf(cwd: string, read: (folder: string) => ScopedSettings | undefined): ScopedSettings {
+  const repository = repositoryOf(cwd);
+  const own = read(cwd) ?? {};
+  return repository?.subfolder ? strictestOf(read(repository.checkout) ?? {}, own) : own;
+}
+
+/** The same file in each checkout of the session's repository. Anything else has only its own name. */
+export function namesOf(operand: string, cwd: string | null): string[] {
+  const repository = cwd === null ? undefined : repositoryOf(cwd);
+  if (!repository) return [operand];
+  const spelt = (folder: string): string =>
+    spellPath(folder, placeOf({ home: folder, workspace: folder }, folder, String));
+  const top = spelt(repository.checkout);
+  if (operand.length <= top.length || !isInside(operand, top)) return [operand];
+  return [operand, ...checkoutsOf(repository).map((checkout) => spelt(checkout) + operand.slice(top.length))];
+}
