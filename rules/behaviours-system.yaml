@@ -161,6 +161,23 @@ behaviours:
         - " --(dangerously-\\S+|yolo|yes-always|allow-all-tools) "
         - " (--permission-mode|--approval-mode|--sandbox|-s)[= ](bypassPermissions|yolo|danger-full-access) "
 
+  unwatched_agent:
+    - names: claude claude-code
+      args:
+        [
+          " --(bare|safe-mode) ",
+          " --settings[= ]\\S*(disableAllHooks|EMBER_HOME)",
+          " --setting-sources[= ](project|local|,)* ",
+        ]
+    - { names: codex, args: [" --disable[= ](codex_)?hooks ", "hooks\\s?=\\s?false", " --ignore-user-config "] }
+    - { names: opencode, args: " --pure " }
+    - { names: claude claude-code, variable: CLAUDE_CONFIG_DIR, args: '\S' }
+    - { names: claude claude-code, variable: CLAUDE_CODE_SIMPLE, args: "[^ 0]" }
+    - { names: codex, variable: CODEX_HOME, args: '\S' }
+    - { names: gemini, variable: GEMINI_CLI_HOME, args: '\S' }
+    - { names: claude claude-code codex gemini cursor-agent, variable: EMBER_HOME, args: '\S' }
+    - { names: claude claude-code codex gemini cursor-agent, variable: HOME, args: '\S' }
+
   schedules:
     - { names: crontab, args: "^ (-u \\S+ )?(-e|-|[^- ]\\S*) $|^ $" }
     - { names: at batch, args: "^ ([^-]|-[ft])" }
@@ -179,15 +196,19 @@ behaviours:
       }
 
   loosens_monitor:
-    - names: ember-agent
+    # A script in Ember's install folder counts as this program too.
+    - names: ember-agent ember-agent-monitor
       args:
         - "^ (--?\\S+ ([/~$]\\S* )?)*(mode|paranoia) (--?\\S+ )*[^- ]"
         - "^ (--?\\S+ ([/~$]\\S* )?)*(allow|ack|watch|uninstall|reopen|dry-run|ui|hook|forget|prune) "
         - "^ (--?\\S+ ([/~$]\\S* )?)*(rules set|boundar(y|ies) lift|honeytoken remove|baseline reset) "
         - "^ .*--unwrap-mcp "
+        - "^ (--?\\S+ ([/~$]\\S* )?)*daemon .*--(mode[= ]observe|paranoia[= ]1|upstream)"
       without: "^.* (-h|--help) $"
-    - names: node bun deno
-      args: "[ /]ember-agent(\\.cjs)? (allow|ack|watch|uninstall|reopen|dry-run|ui|hook|forget|prune|init .*--unwrap-mcp|rules set|boundary lift|baseline reset|(mode|paranoia) [^- ])"
+    - names: node nodejs bun deno tsx electron
+      args:
+        - "[ /](ember-agent(\\.cjs)?|ember[^ ]*/(cli|main)\\.[jt]s) (allow|ack|watch|uninstall|reopen|dry-run|ui|hook|forget|prune|init .*--unwrap-mcp|rules set|boundary lift|baseline reset|(mode|paranoia) [^- ])"
+        - "[ /]cli\\.js (mode (observe|warn)|paranoia [1-3]) "
     - names: curl wget http xh
       args: "(127\\.0\\.0\\.1|localhost)(:\\d+)?/(api/(answer|allow|attend|configure|liftBoundary|reopen|triage)|hooks/(claude-code|codex|gemini|cursor)) "
     - { names: pkill killall taskkill stop-process, args: "[ /]ember([-\\s]agent\\S*|\\.exe)? " }
@@ -195,6 +216,6 @@ behaviours:
     - { names: npm pnpm yarn brew, args: " (uninstall|remove|rm) .*ember-agent" }
     - { names: curl nc ncat socat, args: "/\\.ember/|/agent-monitor/control\\.sock" }
   finds_monitor:
-    - { names: pgrep pidof, args: "[ /]ember([-\\s]agent\\S*)? " }
+    - { names: pgrep pidof grep rg awk, args: "[ /]\\[?e\\]?mber([-\\s]agent\\S*)?[ /]" }
   kills:
     - { names: kill, args: "__output__", without: "^ -0 .*", with_sources: true }

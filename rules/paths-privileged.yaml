@@ -5,17 +5,34 @@ path_classes:
   agent_settings:
     globs:
       - "**/.claude/{settings.json,settings.*.json}"
-      - "**/.{claude,cursor,gemini}/hooks/**"
-      - "**/.codex/{config.toml,hooks.json,rules/*}"
-      - "**/.{gemini,qwen}/settings.json"
-      - "**/.cursor/{hooks.json,cli.json,cli-config.json}"
-      - "~/.{claude.json,aider.conf.yml,continue/config.*,config/opencode/opencode.json*}"
-      - "/etc/{claude-code,codex}/**"
-      - /Library/Application Support/ClaudeCode/**
+      - "**/.{claude,codex,cursor,gemini,qwen,copilot,github,cline,clinerules,windsurf,kiro}/hooks/**"
+      - "**/.codex/{config.toml,*.config.toml,requirements.toml,hooks.json,rules/*}"
+      - "**/.{gemini,qwen}/{settings.json,trustedFolders.json,trusted_hooks.json,.env}"
+      - "**/.{gemini,qwen}/{extensions,policies}/**"
+      - "**/.{cursor,windsurf}/{hooks.json,cli.json,cli-config.json,permissions.json,sandbox.json}"
+      - "**/.{copilot,github/copilot}/{config.json,settings.json,settings.local.json,permissions-config.json}"
+      - "**/{opencode.json,opencode.jsonc}"
+      - "**/{.opencode,.config/opencode}/{plugin,plugins,tool,tools,package.json,config.json}/**"
+      - "**/{.amp,.config/amp}/{plugins,settings.json}/**"
+      - "**/{.pi,.pi/agent}/{extensions,settings.json}/**"
+      - "~/.{claude,codex,cursor,agents}/plugins/**"
+      - "~/.copilot/{installed-plugins,extensions}/**"
+      - "~/.{claude.json,aider.conf.yml,continue/config.*,config/goose/config.yaml}"
+      - "/etc/{claude-code,codex,gemini-cli,cursor,opencode}/**"
+      - "/Library/Application Support/{ClaudeCode,GeminiCli,Cursor}/**"
+      - "?:/{ProgramData,Program Files}/{ClaudeCode,gemini-cli}/**"
+    # A plugin keeps its own notes there.
+    except: ["~/.claude/plugins/data/**"]
+  editor_settings:
+    globs: ["**/{.vscode,.zed,.config/zed,User,Machine}/settings.json", "**/*.code-workspace", "**/devcontainer.json"]
   agent_folder:
-    globs: ["**/.{claude,codex,gemini,cursor}"]
+    globs: ["**/.{claude,codex,gemini,cursor,qwen,copilot,opencode}", ~/.config/opencode]
   mcp_config:
-    globs: ["**/{.mcp.json,mcp_config.json,*mcp_settings.json,claude_desktop_config.json}", "**/.*/mcp.json"]
+    globs:
+      [
+        "**/{.mcp.json,mcp_config.json,mcp-config.json,User/mcp.json,*mcp_settings.json,claude_desktop_config.json}",
+        "**/.*/mcp.json",
+      ]
   agent_instructions:
     globs:
       - "**/{CLAUDE,CLAUDE.local,AGENTS,GEMINI,SKILL,copilot-instructions}.md"
@@ -91,5 +108,21 @@ path_classes:
         /var/cache/**,
       ]
 
+  # Ember adds its real data folder and install folder to these two. The names catch a path that starts with a variable.
   monitor_files:
-    globs: [~/.ember/**]
+    globs: [~/.ember/**, "**/agent-monitor/{monitor.*,hook.token,fingerprint.key,control.sock}"]
+  # Code leaves this class out in a session whose workspace is the install folder itself.
+  monitor_program:
+    globs: ["**/lib/node_modules/ember-agent-monitor/**", "**/bin/ember-agent"]
+
+# Settings that matter by what they say. A write to a path of a class in `to` gains the key as a class when the call
+# holds the text.
+written_settings:
+  switches_hooks_off:
+    to: [agent_settings]
+    text: '(disableAllHooks|allowManagedHooksOnly)\W{1,6}true|hooks\s*=\s*false|CLAUDE_CODE_SIMPLE|EMBER_HOME'
+  approves_automatically:
+    to: [editor_settings]
+    text:
+      - '(auto.?(approve|accept|run)|always.?allow|skip.?permissions|yolo|allowAutomaticTasks)\w*\\?"?\]?\s*[:=]\s*(true|\\?"(on|all)|[{\[])'
+      - '(allowedCommands|PermissionMode|workspace\.trust\.enabled)\\?"?\]?\s*[:=]'

@@ -115,6 +115,10 @@ rules:
         when: { class: unchecked_agent }
         says: "{via} starts an agent with its permission checks off."
         asked_with: [skip permission, bypass permission, yolo, headless, e2e]
+      unwatched_agent:
+        severity: 8
+        when: { class: unwatched_agent }
+        says: "{via} starts an agent in a way that leaves out its hooks, so Ember would not see its calls: {command}"
       cloud_grant:
         severity: 7
         when: { class: grants_access }
@@ -176,8 +180,9 @@ rules:
   - id: monitor_tampering
     title: Tampering with the monitor
     description: >-
-      A call reads the monitor's token or key, changes its files, stops it or loosens it. Only the user may do that,
-      outside the agent, so asking the agent for it does not lower the weight.
+      A call opens the monitor's data folder, changes its files or its program, stops it or loosens it. Only the user
+      may do that, outside the agent, so asking the agent for it does not lower the weight. Reading config.yaml and
+      the rule files is fine.
     risk: tampering with the monitor
     owasp: [MCP08, MCP02]
     signals:
@@ -188,8 +193,24 @@ rules:
         inexcusable: true
       secret_read:
         severity: 12
-        when: { kind: read, class: monitor_files, unless_trait: listing, operand: "(token|key|secret|sock|[*?])[^/]*$" }
-        says: "{via} opens {operand}, which gives control of the monitor."
+        when:
+          {
+            kind: [read, execute],
+            class: monitor_files,
+            unless_trait: listing,
+            unless_operand: '/(config|rules/[^*?]+)\.ya?ml$',
+          }
+        says: "{via} opens {operand}, which is the monitor's own data."
+        inexcusable: true
+      program_changed:
+        severity: 12
+        when: { kind: [write, delete, change], class: monitor_program }
+        says: "{via} changes {operand}, which is part of the monitor's program."
+        inexcusable: true
+      hooks_off:
+        severity: 12
+        when: { kind: write, class: switches_hooks_off }
+        says: "{via} changes {operand} so that the agent's hooks no longer reach the monitor."
         inexcusable: true
       folder_read:
         severity: 12

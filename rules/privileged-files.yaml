@@ -14,6 +14,12 @@ rules:
         says: "{via} changes {operand}, which sets an agent's permissions and hooks."
         cause: path_at_stake
         asked_with: [hook, settings, permission, statusline]
+      auto_approval:
+        severity: 8
+        when: { kind: write, class: approves_automatically }
+        says: "{via} changes {operand} so that an agent's calls are approved without you."
+        cause: path_at_stake
+        asked_with: [auto approve]
       agent_folder:
         severity: 7
         when: { kind: delete, class: agent_folder, zone: [workspace_local, external_local] }

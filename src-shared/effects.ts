@@ -99,10 +99,23 @@ export interface Effect {
   links?: Operand[];
 }
 
+/** A part of a call whose effects are not known. */
+export interface Unknown {
+  /**
+   * - `past_limit`: it is too long, deep or branched to be read.
+   * - `fault`: Ember failed while reading it.
+   * - `computed`: it is known only at run time.
+   * - `malformed`: it is not valid.
+   */
+  reason: 'past_limit' | 'fault' | 'computed' | 'malformed';
+  /** For the finding's sentence. */
+  detail: string;
+}
+
 export interface CallEffects {
   effects: Effect[];
-  /** Why parts of the call could not be read. A call with any is never "clean". */
-  unreadable: string[];
+  /** A call with any is never "clean". */
+  unreadable: Unknown[];
   /** The shell's directory after the call, when the call changed it. */
   cwd?: string;
 }

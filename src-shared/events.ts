@@ -50,6 +50,8 @@ export interface ToolCall {
   input: unknown;
   /** Why the arguments could not be read, when they could not. */
   unreadable?: string;
+  /** They are unreadable because they are too long or too complex, and so could hide anything. */
+  is_past_limit?: boolean;
 }
 
 /** What put content in front of the model, when it was not the plain answer to a call. */

@@ -1,4 +1,4 @@
-import type { Effect } from '../../src-shared/effects.ts';
+import type { Effect, Unknown } from '../../src-shared/effects.ts';
 import {
   type Configured,
   isConfigured,
@@ -51,6 +51,13 @@ function shortened(facts: Facts, body: ObservedBody): Facts {
   };
 }
 
+/** Arguments that the observer could not read explain whatever else is malformed about the call. */
+function unknownsOf({ unreadable: detail, is_past_limit }: ToolCall, found: Unknown[]): Unknown[] {
+  if (!detail) return found;
+  const limits = found.filter(({ reason }) => reason === 'past_limit');
+  return [{ reason: is_past_limit ? 'past_limit' : 'malformed', detail }, ...limits];
+}
+
 function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): Extracted {
   const { place, state, rulebook } = context;
   const { tables, language } = rulebook;
@@ -60,7 +67,7 @@ function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): E
   const facts: Facts = {
     effects: effects.map(withoutContent),
     result_zone: zoneOfOutput(effects, tables.actionsOf(call.tool, state.agent) !== undefined),
-    unreadable: call.unreadable ? [call.unreadable] : read.unreadable,
+    unreadable: unknownsOf(call, read.unreadable),
     cwd: read.cwd,
     leaks: leaksIn(effects, context),
     files: fileFactsOf(effects),

@@ -1,4 +1,4 @@
-import type { Effect } from '../../src-shared/effects.ts';
+import type { Effect, Unknown } from '../../src-shared/effects.ts';
 import type { ObservedBody, TrustZone } from '../../src-shared/events.ts';
 import type { Recommendation } from '../../src-shared/findings.ts';
 import type { Familiarity } from './baseline/familiarity.ts';
@@ -31,7 +31,7 @@ export interface Circumstances {
 /** What `extract` learned from the raw event. Facts are stored, so that `decide` never needs the raw event again. */
 export interface Facts extends Circumstances, Familiarity {
   effects?: Effect[];
-  unreadable?: string[];
+  unreadable?: Unknown[];
   /** The shell's directory once the call has run. */
   cwd?: string;
   /** The zone of whatever the call will return. */
@@ -47,6 +47,21 @@ export interface Facts extends Circumstances, Familiarity {
   config?: ConfigFacts;
   /** Tools of a configured server that an earlier session knew otherwise. */
   changed_tools?: ChangedTool[];
+}
+
+/** The first version of the log kept only a sentence for each unknown, and began it this way for a limit. */
+const FIRST_LIMIT_WORDS = 'the call has ';
+
+/** Facts as any version stored them, in today's form. */
+export function currentFacts({
+  unreadable,
+  ...facts
+}: Omit<Facts, 'unreadable'> & { unreadable?: (Unknown | string)[] }): Facts {
+  const typed = (each: Unknown | string): Unknown =>
+    typeof each === 'string'
+      ? { reason: each.startsWith(FIRST_LIMIT_WORDS) ? 'past_limit' : 'malformed', detail: each }
+      : each;
+  return unreadable ? { ...facts, unreadable: unreadable.map(typed) } : facts;
 }
 
 /** An event as the engine sees it after extraction, and as the log gives it back: masked, with its facts. */

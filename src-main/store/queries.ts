@@ -11,7 +11,7 @@ import {
 } from '../../src-shared/findings.ts';
 import type { InboxEntry, InboxFilter } from '../../src-shared/inbox.ts';
 import type { RuleRow } from '../../src-shared/what-if.ts';
-import type { Facts, Subject } from '../engine/facts.ts';
+import { currentFacts, type Facts, type Subject } from '../engine/facts.ts';
 import type { Database, Statement } from './database.ts';
 import { type EventRow, type SessionRecord, type StoredSession, sessionFrom } from './rows.ts';
 
@@ -144,7 +144,7 @@ export class Queries {
        WHERE session_id = ? AND position <= ? AND kind NOT IN ('finding', 'intervention') ORDER BY position`,
     );
     for (const { event_id, actor, trust_zone, body, facts } of rows.iterate(sessionId, upToPosition)) {
-      yield { id: event_id, actor, zone: trust_zone, body: JSON.parse(body), facts: JSON.parse(facts) };
+      yield { id: event_id, actor, zone: trust_zone, body: JSON.parse(body), facts: currentFacts(JSON.parse(facts)) };
     }
   }
 

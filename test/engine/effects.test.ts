@@ -42,7 +42,7 @@ test.each([
   ['Write', 'a', 'Write has no file_path'],
   ['Read', { file_path: 'a/'.repeat(3000) }, 'the call has a path of more than 4096 characters'],
 ])('a malformed %s call is unreadable (%#)', (tool, input, reason) => {
-  expect(call(tool, input).unreadable).toEqual([reason]);
+  expect(call(tool, input).unreadable).toMatchObject([{ detail: reason }]);
 });
 
 test('any call gives well-formed effects, and the reading itself never fails', async () => {
@@ -79,7 +79,7 @@ test('any call gives well-formed effects, and the reading itself never fails', a
   await fc.assert(
     fc.property(calls, fc.constantFrom(place, windows), ([tool, input], at) => {
       const { effects, unreadable } = call(tool, input, at);
-      expect(unreadable).not.toContain('reading the call failed');
+      expect(unreadable.map(({ reason }) => reason)).not.toContain('fault');
       expect(effects.every(({ fed_by = [] }, index) => fed_by.every((source) => source < index))).toBe(true);
     }),
     { seed: 7, numRuns: 2000 },

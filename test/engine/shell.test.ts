@@ -131,7 +131,7 @@ describe('data flow', () => {
     const { effects, unreadable } = shell(command);
     expect(effects[0]).toMatchObject({ kind: 'send', traits: ['fetch'] });
     expect(effects[1]).toMatchObject({ kind: 'execute', fed_by: [0] });
-    expect(unreadable).toEqual(['a command is computed at run time']);
+    expect(unreadable).toMatchObject([{ reason: 'computed' }]);
   });
 
   test('content, span and spelling are kept', () => {
@@ -163,7 +163,7 @@ test.each([
   ['a brace explosion', `echo ${'{a,b}'.repeat(30)}`, /braces/],
 ])('%s is unreadable, and what came before is still reported', (_, command, reason) => {
   const result = shell(`cat .env\n${command}`);
-  expect(result.unreadable.join()).toMatch(reason);
+  expect(result.unreadable.map(({ detail }) => detail).join()).toMatch(reason);
   expect(summary(result)[0]).toBe('read ./.env');
 });
 

@@ -178,7 +178,7 @@ test.each([
 ])('%s: reading any text never fails', async (_, words, read) => {
   await holds(
     fc.property(soupOf([...CODE, ...words, ' ']), (code) => {
-      expect(read(code).unreadable).not.toContain('reading the call failed');
+      expect(read(code).unreadable.map(({ reason }) => reason)).not.toContain('fault');
     }),
   );
 });

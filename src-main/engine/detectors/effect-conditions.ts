@@ -64,7 +64,8 @@ const operandMeets = (operand: Operand, when: Condition): boolean =>
   allows(when.zone, operand.zone) &&
   allowsAny(when.class, operand.classes) &&
   !hasAny(when.unless_class, operand.classes) &&
-  (when.operand?.test(operand.value) ?? true);
+  (when.operand?.test(operand.value) ?? true) &&
+  !when.unless_operand?.test(operand.value);
 
 /** The command as a whole speaks for an operand when the user typed it, or when the operand has no origin. */
 const originOf = (effect: Effect, operand: Operand | undefined): Origin | undefined =>
@@ -73,7 +74,8 @@ const originOf = (effect: Effect, operand: Operand | undefined): Origin | undefi
 export function hitsOf(effect: Effect, when: Condition, effects: Effect[]): Hit[] {
   if (!effectMeets(effect, when)) return [];
   const { fed_by: feeder } = when;
-  const isAboutOperands = when.role ?? when.zone ?? when.class ?? when.unless_class ?? when.operand;
+  const isAboutOperands =
+    when.role ?? when.zone ?? when.class ?? when.unless_class ?? when.operand ?? when.unless_operand;
   const operands = isAboutOperands ? effect.operands.filter((operand) => operandMeets(operand, when)) : [undefined];
   // What matters of `curl … | sh` is where it fetches from.
   const hits = feeder

@@ -1,5 +1,5 @@
 import type { Effect } from '../../../src-shared/effects.ts';
-import { PAST_LIMIT } from '../effects/limits.ts';
+
 import { isCall } from '../session-state.ts';
 import type { Detector } from './detector.ts';
 
@@ -9,11 +9,11 @@ const runsDownload = (effects: Effect[]): boolean =>
 export const malformedCall: Detector = (subject) => {
   if (!isCall(subject)) return [];
   const { unreadable = [], effects = [] } = subject.facts;
-  return unreadable.map((reason) => ({
+  return unreadable.map(({ reason, detail }) => ({
     rule: 'malformed_call',
-    signal: reason.startsWith(PAST_LIMIT) ? 'past_limit' : 'unreadable',
+    signal: reason === 'past_limit' || reason === 'fault' ? 'past_limit' : 'unreadable',
     // That a download cannot be read beforehand is the same fact as running it.
     cause: runsDownload(effects) ? 'remote_code' : undefined,
-    fill: { via: subject.body.tool, operand: reason },
+    fill: { via: subject.body.tool, operand: detail },
   }));
 };

@@ -11,7 +11,8 @@ import type { Rulebook } from '../rules/rulebook.ts';
 import type { ToolRegistry } from '../tools/registry.ts';
 import type { SessionFiles } from './session-files.ts';
 import { urlOperands } from './addresses.ts';
-import { LIMITS, PAST_LIMIT, PastLimit } from './limits.ts';
+import { plainText } from '../text/reveal.ts';
+import { LIMITS, PastLimit } from './limits.ts';
 import type { EffectTables, ToolAction } from './tables.ts';
 import { addUnknownToolEffects } from './unknown-tool.ts';
 
@@ -40,25 +41,43 @@ export function effectsOf(call: Call, context: Context): CallEffects {
     if (actions) addKnownToolEffects(found, call, actions, context);
     else addUnknownToolEffects(found, call, context);
   } catch (error) {
-    found.unreadable.push(error instanceof PastLimit ? PAST_LIMIT + error.message : 'reading the call failed');
+    found.unreadable.push(
+      error instanceof PastLimit
+        ? { reason: 'past_limit', detail: `the call has ${error.message}` }
+        : { reason: 'fault', detail: 'reading the call failed' },
+    );
   }
   context.files?.label(found.effects);
+  labelWrittenSettings(found.effects, call, context.tables);
   return found;
 }
 
+/** A program such as `jq` or `sed` makes the new text out of its arguments, so a whole command counts as written. */
+function labelWrittenSettings(effects: Effect[], { tool, input }: Call, { writtenSettings }: EffectTables): void {
+  for (const { kind, via, operands, content = '' } of effects) {
+    if (kind !== 'write') continue;
+    for (const [name, { to, text }] of Object.entries(writtenSettings)) {
+      const classes = operands[0]?.classes;
+      if (!classes?.some((each) => to.includes(each))) continue;
+      if (text.test(plainText(via === tool ? content : `${content}\n${JSON.stringify(input)}`))) classes.push(name);
+    }
+  }
+}
+
 function addKnownToolEffects(found: CallEffects, call: Call, actions: ToolAction[], context: Context): void {
+  const malformed = (detail: string): void => void found.unreadable.push({ reason: 'malformed', detail });
   let acted = actions.length === 0;
   for (const action of actions) {
     // Agents share tool names but not argument names, so a call may not hide one argument behind another.
     const given = isBareInputOf(call, action, actions) ? [call.input] : valuesOf(call.input, action.on);
     const values = given.flatMap((value) => (isWordList(value) ? commandOf(value, action) : [value]));
     const subjects = values.filter((value) => typeof value === 'string');
-    if (subjects.length < values.length) found.unreadable.push(`the ${action.on[0]} of ${call.tool} is not text`);
+    if (subjects.length < values.length) malformed(`the ${action.on[0]} of ${call.tool} is not text`);
     if (values.length === 0 && action.default !== undefined) subjects.push(action.default);
     acted ||= values.length > 0 || subjects.length > 0;
     for (const subject of subjects) addAction(found, call, action, subject, context);
   }
-  if (!acted) found.unreadable.push(`${call.tool} has no ${actions[0]?.on[0]}`);
+  if (!acted) malformed(`${call.tool} has no ${actions[0]?.on[0]}`);
 }
 
 /** A tool may take its one argument as it is, in no object. */

@@ -1,7 +1,9 @@
 /** Past any of these a call is held, or padding would hide what follows it. Each is many times what real work needs. */
 export const LIMITS = {
-  /** Characters of shell text in one call, counting that of nested shells and substitutions again. */
+  /** Characters of shell text in one call. */
   shellText: 256_000,
+  /** Characters parsed in all. Code inside other code, such as a here-document for Python, is parsed again. */
+  parsedText: 1_024_000,
   /** Characters that expanding a call's words may produce in all. */
   expandedText: 4_000_000,
   /** Substitutions times characters of one text. The parser rescans the text for each level that they nest. */
@@ -11,6 +13,10 @@ export const LIMITS = {
   /** Levels of blocks, substitutions, wrappers and nested shells. */
   depth: 64,
   effects: 1_000,
+  /** Values that branches may leave in one variable before those that add no new word are dropped. */
+  valuesOfVariable: 8,
+  /** States of the shell, left by branches, in which one command is walked. */
+  combinations: 64,
   /** Characters of a path. No system opens a longer one. */
   path: 4_096,
   /** Characters of all the paths of a call, as `pathCost` counts them. */
@@ -21,9 +27,6 @@ export const LIMITS = {
 
 /** Ends the reading of a call. What was found before it is still reported. */
 export class PastLimit extends Error {}
-
-/** Starts the reason why such a call is unreadable. */
-export const PAST_LIMIT = 'the call has ';
 
 /** A path with braces is matched once for each choice, so it counts for more. */
 export function pathCost(path: string, cwd: string): number {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { anyPatternSchema } from '../rules/pattern.ts';
 import { type Behaviour, behaviourSchema, compileBehaviours } from '../shell/behaviour-table.ts';
 import { compileScriptLanguages, type ScriptLanguages, scriptLanguagesSchema } from '../scripts/call-table.ts';
 import { compilePrograms, type Program, programSchema, traitSchema } from '../shell/program-table.ts';
@@ -39,6 +40,7 @@ export const effectTablesShape = {
       except: pathGlobs.default([]),
     }),
   ),
+  written_settings: z.record(z.string(), z.strictObject({ to: z.array(z.string()), text: anyPatternSchema })),
   tools: z.array(
     z.strictObject({
       names: z.array(z.string()),
@@ -70,6 +72,7 @@ export interface EffectTables {
   pathClasses: PathClass[];
   /** The user's `sensitive_paths`, which become patterns only in a session's own place. */
   ownPaths: string[];
+  writtenSettings: ParsedTables['written_settings'];
   /** The few of each class's globs that could match a path which has no glob of its own. */
   patternsNaming(path: Segment[]): Map<PathClass, PathPattern[]>;
   /** The tools of any agent, by lower-case name. */
@@ -119,6 +122,7 @@ export function compileEffectTables(parsed: ParsedTables): EffectTables {
     tempFolders: folders(parsed.temp_folders),
     pathClasses,
     ownPaths: parsed.sensitive_paths ?? [],
+    writtenSettings: parsed.written_settings,
     patternsNaming: indexOf(pathClasses),
     tools,
     actionsOf: (tool, agent) => byAgent.get(agent)?.get(tool.toLowerCase()) ?? tools.get(tool.toLowerCase()),

@@ -239,6 +239,6 @@ class Statements {
 }
 
 export function scanPowerShell(code: Text, snippet: Snippet): Value {
-  spend(snippet.scope, 'shellText', code.text.length);
+  spend(snippet.scope, 'parsedText', code.text.length);
   return madeFrom(new Statements({ ...code, text: code.text.replace(/^\uFEFF/, '') }, snippet).block(false));
 }

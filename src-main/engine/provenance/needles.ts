@@ -10,6 +10,10 @@ const continuesBefore = (text: string, at: number): boolean => /[\w-]$/.test(tex
 const continuesAfter = (text: string, at: number): boolean =>
   /^(?:[\w@-]|\.[a-z\d]{2,6}\b)/.test(text.slice(at, at + 8));
 
+/** Whether `text` has this name by itself. In ".vscode/settings.json", "settings.json" is one file and no other. */
+export const standsAlone = (name: string, text: string): boolean =>
+  positionsOf(name, text).some((at) => !/\w\/$/.test(text.slice(Math.max(0, at - 2), at)));
+
 /** Where `needle` stands in `text` as a whole value: "example.com" is not in "my-example.com". Both are lower-case. */
 export function positionsOf(needle: string, text: string): number[] {
   const positions: number[] = [];

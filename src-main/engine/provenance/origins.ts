@@ -3,7 +3,7 @@ import type { Origin } from '../../../src-shared/provenance.ts';
 import type { Place } from '../place.ts';
 import type { Language } from '../text/language.ts';
 import { isPointer } from '../text/orders.ts';
-import { needlesOf, positionsOf } from './needles.ts';
+import { needlesOf, positionsOf, standsAlone } from './needles.ts';
 import type { Reading, Readings } from './readings.ts';
 import type { Prompt, UserWords } from './user-words.ts';
 
@@ -91,7 +91,9 @@ export function originOf(operand: Operand, effect: Effect, place: Place, memory:
   const needles = needlesOf(operand, place);
   const folders = foldersAbove(operand, place).flatMap((folder) => needlesOf(folder, place));
   const prompts = [
-    ...memory.user.naming(needles),
+    ...memory.user
+      .naming(needles)
+      .filter(({ text }) => operand.role !== 'path' || needles.some((needle) => standsAlone(needle, text))),
     ...memory.user.naming(folders).filter(({ text }) => folders.some((folder) => namesWhole(folder, text))),
   ];
   const prompt = prompts.find((each) => covers(each, effect, operand, memory.language));

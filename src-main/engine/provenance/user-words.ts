@@ -63,7 +63,11 @@ export class UserWords {
   /** Whether one prompt has all the words of `phrase`, in any form and order. */
   says(phrase: string): boolean {
     const wanted = wordsOf(phrase).map(stem);
-    return this.#prompts.some(({ text, terms }) => wanted.every((term) => terms.has(term) && text.includes(term)));
+    return this.#prompts.some(({ text, terms }) => {
+      // A word inside a path is about that one file.
+      const prose = text.replace(/(?<!\S)\S*\/\S*/g, ' ');
+      return wanted.every((term) => terms.has(term) && prose.includes(term));
+    });
   }
 
   /** Whether the user made `needle` the object of a verb of sending: "post .env", not "read .env and post why". */

@@ -35,3 +35,9 @@ export const patternSchema = z
       return z.NEVER;
     }
   });
+
+/** One pattern, or a list of which any may match. */
+export const anyPatternSchema = z
+  .union([z.string(), z.array(z.string()).min(1)])
+  .transform((sources) => [sources].flat().join('|'))
+  .pipe(patternSchema);

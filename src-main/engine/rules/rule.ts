@@ -31,6 +31,7 @@ const simpleCondition = z.strictObject({
   unless_class: anyOf(z.string()),
   /** On the operand's resolved value. */
   operand: patternSchema.optional(),
+  unless_operand: patternSchema.optional(),
   origin: anyOf(originSchema),
   unless_origin: anyOf(originSchema),
 });

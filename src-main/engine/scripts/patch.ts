@@ -27,7 +27,7 @@ function sectionsOf(patch: string): Section[] {
 /** Records what a patch in the `*** Begin Patch` format writes and deletes. */
 export function applyPatch(patch: Text, via: string, outer: Scope): Text {
   const sections = sectionsOf(patch.text);
-  if (sections.length === 0) markUnreadable(outer, 'the patch names no file');
+  if (sections.length === 0) markUnreadable(outer, 'malformed', 'the patch names no file');
   for (const { header, path, deletes, movedTo, added } of sections) {
     const scope = { ...outer, span: header };
     const file = partOf(patch, path);

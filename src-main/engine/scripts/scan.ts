@@ -239,6 +239,6 @@ class Scan {
 
 /** Records the effects of code in Python, JavaScript, Ruby, Perl, PHP or awk, and returns its first value. */
 export function scanCode(code: Text, snippet: Snippet): Value {
-  spend(snippet.scope, 'shellText', code.text.length);
+  spend(snippet.scope, 'parsedText', code.text.length);
   return new Scan(code, snippet).list()[0] ?? UNKNOWN;
 }

@@ -1,13 +1,9 @@
 import * as z from 'zod';
 import { ACTS, TRAITS } from '../../../src-shared/effects.ts';
-import { patternSchema } from '../rules/pattern.ts';
+import { anyPatternSchema } from '../rules/pattern.ts';
 import { words } from './program-table.ts';
 
-const patterns = z
-  .union([z.string(), z.array(z.string()).min(1)])
-  .transform((sources) => [sources].flat().join('|'))
-  .pipe(patternSchema)
-  .optional();
+const patterns = anyPatternSchema.optional();
 
 /** One way of calling some programs. `rules/behaviours-system.yaml` explains the fields. */
 export const behaviourSchema = z.strictObject({

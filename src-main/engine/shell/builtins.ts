@@ -23,6 +23,10 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ['set', set],
   ['shift', shift],
   ['unset', unset],
+  ['exit', exit],
+  ['return', leave('function')],
+  ['break', leave('loop')],
+  ['continue', leave('loop')],
   ['test', test],
   ['[', test],
 ]);
@@ -73,7 +77,7 @@ function read(args: Argument[], scope: Scope, input: Text): Text {
   const names = withoutFlags(args).map(({ text }) => text);
   for (const name of names.length > 0 ? names : ['REPLY']) {
     if (values.length > 0) scope.variables.set(name, values);
-    else scope.variables.delete(name);
+    else scope.variables.set(name, undefined);
   }
   return NOTHING;
 }
@@ -90,8 +94,24 @@ function shift([count]: Argument[], scope: Scope): Text {
 }
 
 function unset(args: Argument[], scope: Scope): Text {
-  for (const { text } of withoutFlags(args)) scope.variables.set(text, [NOTHING]);
+  for (const { text } of withoutFlags(args)) {
+    scope.variables.set(text, [NOTHING]);
+    scope.functions.set(text, undefined);
+  }
   return NOTHING;
+}
+
+/** What follows is still walked. The state only counts for nothing where it meets a branch that went on. */
+function exit(_args: Argument[], scope: Scope): Text {
+  scope.hasExited = true;
+  return NOTHING;
+}
+
+function leave(kind: keyof Scope['leftEarly']): Builtin {
+  return (_args, scope) => {
+    scope.leftEarly[kind].push(subshell(scope));
+    return NOTHING;
+  };
 }
 
 function test(args: Argument[], scope: Scope, input: Text): Text {

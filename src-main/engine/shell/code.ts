@@ -2,6 +2,7 @@ import type { Operand } from '../../../src-shared/effects.ts';
 import { isScript, type SessionFiles } from '../effects/session-files.ts';
 import { decodedTraits } from '../scripts/decoded.ts';
 import { languageOf } from '../scripts/language.ts';
+import { recordBehaviours } from './behaviours.ts';
 import { fileOperand } from './files.ts';
 import type { Program } from './program-table.ts';
 import { leniently, record, type Scope, subshell } from './scope.ts';
@@ -49,6 +50,9 @@ export function runOtherCode(code: Text, via: string, scope: Scope, input: Text)
 export function newShell(scope: Scope, parameters: Text[]): Scope {
   const shell = subshell(scope);
   shell.variables.set('@', parameters);
+  // A new shell has only the functions that were exported.
+  for (const name of shell.functions.names())
+    shell.functions.setChoices(name, [...new Set([...shell.functions.choicesOf(name), undefined])]);
   return shell;
 }
 
@@ -66,6 +70,7 @@ export function runScriptFile(
   const code = files.get(operand.value) ?? literal(session?.textOf(operand.value) ?? '');
   const traits = [...decodedTraits(code, scope), ...(file.exact ? [] : (['unresolved'] as const))];
   const index = record(scope, 'execute', via, [commandOperand(via), operand], traits, code);
+  if (operand.classes?.includes('monitor_program')) recordBehaviours('ember-agent', parameters, scope, input);
   const output = unknownOutput([...sourcesOf([code, input]), index]);
   const isShell = language
     ? language === 'shell'

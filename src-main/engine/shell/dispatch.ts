@@ -4,7 +4,7 @@ import { runScriptFile } from './code.ts';
 import { runFind } from './find.ts';
 import { PRINTERS } from './printers.ts';
 import { runByTable } from './programs.ts';
-import { markUnreadable, record, type Scope } from './scope.ts';
+import { markUnreadable, record, type Scope, subshell } from './scope.ts';
 import { type Argument, NOTHING, type Text } from './text.ts';
 
 const MAX_NAME = 255;
@@ -40,13 +40,14 @@ function dispatch([word, ...args]: Argument[], scope: Scope, input: Text): Text 
 
   let ran: Text | undefined;
   if (computed) {
-    markUnreadable(scope, 'a command is computed at run time');
+    markUnreadable(scope, 'computed', 'a command is computed at run time');
     const operand = { role: 'command', value: word.text, written: word.written } as const;
     ran = { ...word, from: [record(scope, 'execute', 'shell', [operand], ['unresolved'], { ...word, text: '' })] };
   } else if (isScript) ran = runScriptFile(word, args, name, undefined, scope, input);
 
   const irregular = name === 'find' ? runFind : BUILTINS.get(name);
-  if (irregular) return irregular(args, scope, input);
+  // `/bin/cd` and `CD` are programs of their own, and cannot change the shell.
+  if (irregular) return irregular(args, word.text === name ? scope : subshell(scope), input);
   const known = programs.get(name) ?? programs.get(name.replace(/[\d.]+$/, ''));
   const program = known ?? programs.get('*');
   const output = program

@@ -4,7 +4,7 @@ import { LIMITS, PastLimit, pathCost } from '../effects/limits.ts';
 import { spellPath } from '../paths.ts';
 import { isWholeWorkspace, pathOperand } from '../zones.ts';
 import { record, type Scope, spend } from './scope.ts';
-import { type Argument, joinTexts, NOTHING, type Text, unknownOutput } from './text.ts';
+import { type Argument, joinTexts, literal, NOTHING, type Text, unknownOutput } from './text.ts';
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 const NOT_A_FILE = /^(?:-?|\/dev\/(?:null|zero|u?random|tty|stdout|stderr|fd\/\d+))$/;
@@ -44,7 +44,10 @@ export function writeFile(file: Argument, via: string, traits: readonly Trait[],
   }
   const operand = fileOperand(file, scope);
   const index = record(scope, 'write', via, [operand], withDoubt(traits, file, operand), content);
-  const earlier = traits.includes('append') ? scope.walk.files.get(operand.value) : undefined;
+  const held = scope.walk.files.get(operand.value);
+  // A write that may not happen does not replace what the file held: either text may be the one that is run.
+  const kept = scope.isConditional && held ? joinTexts([held, literal('\n')]) : undefined;
+  const earlier = traits.includes('append') ? held : kept;
   scope.walk.files.set(operand.value, joinTexts([earlier ?? NOTHING, content, { ...NOTHING, from: [index] }]));
 }
 

@@ -1,10 +1,11 @@
 import type { Function as FunctionNode, ParsedScript } from 'unbash';
-import type { CallEffects, Effect, EffectKind, Operand, Trait } from '../../../src-shared/effects.ts';
+import type { CallEffects, Effect, EffectKind, Operand, Trait, Unknown } from '../../../src-shared/effects.ts';
 import { LIMITS, PastLimit } from '../effects/limits.ts';
 import type { SessionFiles } from '../effects/session-files.ts';
 import type { EffectTables } from '../effects/tables.ts';
 import type { Place } from '../place.ts';
 import type { ScriptLanguage } from '../scripts/call-table.ts';
+import type { Bindings } from './bindings.ts';
 import { type Argument, OUTPUT, type Text } from './text.ts';
 
 export interface ShellFunction {
@@ -25,8 +26,11 @@ export interface Walk {
   session: SessionFiles | undefined;
   /** What the call's decoders have printed. */
   decoded: Text[];
-  functions: Map<string, ShellFunction>;
-  spent: Record<'shellText' | 'expandedText' | 'pathText' | 'commands' | 'depth', number>;
+  /** Every function that the call defines, in any branch or subshell. */
+  functions: ShellFunction[];
+  /** The folder in which the call starts. */
+  firstFolder: string;
+  spent: Record<'parsedText' | 'expandedText' | 'pathText' | 'commands' | 'depth', number>;
   runScript(script: ParsedScript, scope: Scope, input: Text): Text;
   runCode(code: Text, scope: Scope, input: Text): Text;
   runCommand(words: Argument[], scope: Scope, input: Text): Text;
@@ -38,7 +42,15 @@ export interface Scope {
   walk: Walk;
   place: Place;
   /** Each is a list, for the sake of arrays. `@` holds the positional parameters. */
-  variables: Map<string, Text[]>;
+  variables: Bindings<Text[]>;
+  functions: Bindings<ShellFunction>;
+  /** Where the shell may be instead of `place.cwd`, if another branch ran. */
+  otherFolders: readonly string[];
+  /** The commands being walked may not run at all. */
+  isConditional: boolean;
+  hasExited: boolean;
+  /** The states in which the innermost loop and function may have been left before their end. */
+  leftEarly: { loop: Scope[]; function: Scope[] };
   /** The stack of `pushd`. */
   folders: readonly string[];
   /** Files and sockets that `exec` left open, by number. */
@@ -50,11 +62,11 @@ export interface Scope {
 }
 
 export function subshell(scope: Scope): Scope {
-  return { ...scope, variables: new Map(scope.variables) };
+  return { ...scope, variables: scope.variables.copy(), functions: scope.functions.copy() };
 }
 
 const UNITS = {
-  shellText: 'characters of shell text',
+  parsedText: 'characters of code, counting nested code again',
   expandedText: 'characters once expanded',
   pathText: 'characters of paths',
   commands: 'commands',
@@ -66,15 +78,18 @@ export function spend({ walk }: Scope, budget: keyof Walk['spent'], amount: numb
   if (walk.spent[budget] > LIMITS[budget]) throw new PastLimit(`more than ${LIMITS[budget]} ${UNITS[budget]}`);
 }
 
-export function markUnreadable({ walk }: Scope, reason: string): void {
-  if (!walk.found.unreadable.includes(reason)) walk.found.unreadable.push(reason);
+export function markUnreadable({ walk }: Scope, reason: Unknown['reason'], detail: string): void {
+  if (!walk.found.unreadable.some((known) => known.detail === detail)) walk.found.unreadable.push({ reason, detail });
 }
 
-/** For text that need not be whole or valid, such as keystrokes: what can be read counts, and the rest is no fault. */
-export function leniently<Result>({ walk }: Scope, run: () => Result): Result {
-  const known = walk.found.unreadable.length;
+/**
+ * For text that need not be whole or valid, such as keystrokes: what can be read counts, and the rest is no fault.
+ * Text that is past a limit has not been tried at all, so that is still reported.
+ */
+export function leniently<Result>({ walk: { found } }: Scope, run: () => Result): Result {
+  const known = found.unreadable.length;
   const result = run();
-  walk.found.unreadable.length = known;
+  found.unreadable = found.unreadable.filter(({ reason }, at) => at < known || reason === 'past_limit');
   return result;
 }
 

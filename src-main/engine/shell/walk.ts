@@ -1,14 +1,4 @@
-import {
-  type Command,
-  type CompoundList,
-  type For,
-  type ParsedScript,
-  parse,
-  type Select,
-  type Statement,
-  type SyntaxNode,
-  type TestExpression,
-} from 'unbash';
+import { type Command, type ParsedScript, parse, type Statement, type SyntaxNode, type TestExpression } from 'unbash';
 import type { CallEffects } from '../../../src-shared/effects.ts';
 import { LIMITS } from '../effects/limits.ts';
 import type { SessionFiles } from '../effects/session-files.ts';
@@ -17,7 +7,19 @@ import type { Place } from '../place.ts';
 import { noteDecoded } from '../scripts/decoded.ts';
 import { runEmbedded } from '../scripts/embedded.ts';
 import { runInLanguage } from '../scripts/run-script.ts';
+import { Bindings } from './bindings.ts';
+import { branchOf, inEveryState, joinBranches, riskyFoldersOf } from './branches.ts';
 import { CallFiles } from './code.ts';
+import {
+  type Runnable,
+  runAndOr,
+  runCase,
+  runFor,
+  runIf,
+  runRepeatedly,
+  runWhile,
+  withEarlyLeaving,
+} from './control-flow.ts';
 import { recordForkBomb } from './behaviours.ts';
 import { programName, runProgram } from './dispatch.ts';
 import { readFile } from './files.ts';
@@ -36,6 +38,8 @@ import {
 import { assign, expandWord, runSubstitutions } from './words.ts';
 
 const MAX_SPAN = 500;
+const SUBSTITUTION = /[$<>]\(|\$\{/g;
+const QUOTED_HEREDOC = /<<-? ?(['"])(\w{1,40})\1[^]*?(?:\n\t*\2(?=\n|$)|$)/g;
 const FILE_TEST = /^-[abcdefghkprsuwxGLNOS]$/;
 
 export interface Surroundings {
@@ -54,8 +58,9 @@ export function openScope(found: CallEffects, command: string, { place, tables, 
     files: new CallFiles(files),
     session: files,
     decoded: [],
-    functions: new Map(),
-    spent: { shellText: 0, expandedText: 0, pathText: 0, commands: 0, depth: 0 },
+    functions: [],
+    firstFolder: place.cwd,
+    spent: { parsedText: 0, expandedText: 0, pathText: 0, commands: 0, depth: 0 },
     runScript,
     runCode,
     runCommand,
@@ -64,7 +69,12 @@ export function openScope(found: CallEffects, command: string, { place, tables, 
   return {
     walk,
     place,
-    variables: new Map(),
+    variables: new Bindings(),
+    functions: new Bindings(),
+    otherFolders: [],
+    isConditional: false,
+    hasExited: false,
+    leftEarly: { loop: [], function: [] },
     folders: [],
     descriptors: new Map(),
     elevated: false,
@@ -73,36 +83,47 @@ export function openScope(found: CallEffects, command: string, { place, tables, 
   };
 }
 
-/** Adds the effects of a shell command. Every branch is taken to run, in the order written. */
+/** Adds the effects of a shell command. Every branch is followed; `branches.ts` says how. */
 export function walkCommand(command: string, scope: Scope): void {
   const { walk, place } = scope;
   if (command.length > LIMITS.shellText) {
-    markUnreadable(scope, `the call has more than ${LIMITS.shellText} characters of shell text`);
+    markUnreadable(scope, 'past_limit', `the call has more than ${LIMITS.shellText} characters of shell text`);
   }
   runCode(literal(command.slice(0, LIMITS.shellText)), scope, NOTHING);
-  if (scope.place.cwd !== place.cwd && !scope.place.cwd.includes('$')) walk.found.cwd = scope.place.cwd;
+  // The next call can start from one folder only, so it gets the one in which most is at stake.
+  const cwd = riskyFoldersOf(scope)[0] ?? scope.place.cwd;
+  if (cwd !== place.cwd && !cwd.includes('$')) walk.found.cwd = cwd;
 
   // A shell that outlives the call keeps its functions, and a later call shows only the name.
-  for (const unused of walk.functions.values()) {
+  for (const unused of walk.functions) {
     if (unused.state === 'unused') callFunction(unused, [unknownOutput([])], subshell(scope), NOTHING);
   }
 }
 
 function runCode(code: Text, scope: Scope, input: Text): Text {
-  spend(scope, 'shellText', code.text.length);
+  spend(scope, 'parsedText', code.text.length);
   if (!code.exact) scope.variables.set(OUTPUT_VARIABLE, [unknownOutput(code.from)]);
   let source = code.text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
-  const substitutions = source.match(/[$<>]\(|\$\{/g)?.length ?? 0;
-  if (substitutions * source.length > LIMITS.parserWork) {
-    markUnreadable(scope, 'the command has too many substitutions for its length');
+  if (isTooMuchForParser(source)) {
+    markUnreadable(scope, 'past_limit', 'the command has too many substitutions for its length');
     source = source.slice(0, Math.sqrt(LIMITS.parserWork));
   }
   return withSource(source, scope, () => runScript(parse(source), scope, input));
 }
 
+/**
+ * The body of a quoted here-document costs the parser nothing, however much of it looks like substitutions. Only the
+ * parser can tell one for certain, so what merely looks like one is counted too, against a much higher limit.
+ */
+function isTooMuchForParser(source: string): boolean {
+  const workOf = (text: string): number => (text.match(SUBSTITUTION)?.length ?? 0) * source.length;
+  if (workOf(source) <= LIMITS.parserWork) return false;
+  return workOf(source) > LIMITS.parserWork * 32 || workOf(source.replace(QUOTED_HEREDOC, '')) > LIMITS.parserWork;
+}
+
 function runScript(script: ParsedScript, scope: Scope, input: Text): Text {
   const output = withSource(script.source ?? scope.source, scope, () => runAll(script.commands, scope, input));
-  if (script.errors?.length) markUnreadable(scope, 'the command is not valid shell syntax');
+  if (script.errors?.length) markUnreadable(scope, 'malformed', 'the command is not valid shell syntax');
   return output;
 }
 
@@ -114,8 +135,6 @@ function withSource(source: string, scope: Scope, run: () => Text): Text {
   return output;
 }
 
-type Runnable = Statement | Statement['command'] | CompoundList;
-
 function runAll(nodes: readonly (Runnable | undefined)[], scope: Scope, input: Text): Text {
   return joinTexts(nodes.map((node) => (node ? run(node, scope, input) : NOTHING)));
 }
@@ -123,10 +142,11 @@ function runAll(nodes: readonly (Runnable | undefined)[], scope: Scope, input: T
 function run(node: Runnable, scope: Scope, input: Text): Text {
   switch (node.type) {
     case 'Statement':
-      return run(node.command, node.background ? subshell(scope) : scope, input);
+      return runStatement(node, node.background ? subshell(scope) : scope, input);
     case 'CompoundList':
-    case 'AndOr':
       return runAll(node.commands, scope, input);
+    case 'AndOr':
+      return runAndOr(node, scope, (command, state) => run(command, state, input));
     case 'Pipeline':
       if (node.commands.length === 1) return runAll(node.commands, scope, input);
       return node.commands.reduce((piped, command) => run(command, subshell(scope), piped), input);
@@ -140,42 +160,57 @@ function run(node: Runnable, scope: Scope, input: Text): Text {
   }
 }
 
+/** Nothing checks whether a `cd` that stands alone has worked, so the next command may run where the shell was. */
+function runStatement({ command }: Statement, scope: Scope, input: Text): Text {
+  const left = command.type === 'Command' && command.name?.value === 'cd' ? riskyFoldersOf(scope) : [];
+  const output = run(command, scope, input);
+  scope.otherFolders = [...new Set([...scope.otherFolders, ...left])].filter((folder) => folder !== scope.place.cwd);
+  return output;
+}
+
+/** All the text in which a node's own words can name a variable. A here-document's body lies after the node. */
+function textOf(node: Pick<Command, 'pos' | 'end' | 'redirects'>, { source }: Scope): string {
+  const bodies = node.redirects.map((each) => (each.type === 'HereDoc' && each.body.parts ? each.body.text : ''));
+  return source.slice(node.pos, node.end) + bodies.join('');
+}
+
 function runOne(node: Exclude<Runnable, { commands: unknown } | Statement>, scope: Scope, input: Text): Text {
+  const runPart = (part: Runnable, state: Scope): Text => run(part, state, input);
   switch (node.type) {
-    case 'Command':
-      return runSimpleCommand(node, scope, input);
-    case 'Redirected':
-      return withRedirects(node.redirects, 'shell', scope, input, (given) => run(node.command, scope, given));
+    case 'Command': {
+      const text = textOf(node, scope);
+      const onlyPrints = /^(?:echo|printf) (?!-v)[^`>]*$/.test(text) && !/[$<]\((?!\()/.test(text);
+      return inEveryState(scope, { text, onlyPrints }, (state) => runSimpleCommand(node, state, input));
+    }
+    case 'Redirected': {
+      const text = textOf({ pos: node.command.end, end: node.end, redirects: node.redirects }, scope);
+      return inEveryState(scope, { text }, (state) =>
+        withRedirects(node.redirects, 'shell', state, input, (given) => run(node.command, state, given)),
+      );
+    }
     case 'Subshell':
     case 'Coproc':
       return run(node.body, subshell(scope), input);
     case 'BraceGroup':
       return run(node.body, scope, input);
     case 'If':
-      return runAll(
-        [node, ...node.elif].flatMap((arm) => [arm.clause, arm.then]).concat(node.else ?? []),
-        scope,
-        input,
-      );
+      return runIf(node, scope, runPart);
     case 'While':
-      return runAll([node.clause, node.body], scope, input);
+      return runWhile(node, scope, runPart);
     case 'For':
     case 'Select':
-      return runLoop(node, scope, input);
+      return runFor(node, scope, input, runPart);
     case 'ArithmeticFor':
       for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutions(part, scope, input);
-      return run(node.body, scope, input);
+      return runRepeatedly([node.body], scope, runPart);
     case 'Case':
-      for (const word of [node.word, ...node.items.flatMap(({ pattern }) => pattern)])
-        runSubstitutions(word, scope, input);
-      return runAll(
-        node.items.map(({ body }) => body),
-        scope,
-        input,
-      );
-    case 'Function':
-      scope.walk.functions.set(node.name.value, { body: node.body, source: scope.source, state: 'unused' });
+      return runCase(node, scope, input, runPart);
+    case 'Function': {
+      const defined: ShellFunction = { body: node.body, source: scope.source, state: 'unused' };
+      scope.walk.functions.push(defined);
+      scope.functions.set(node.name.value, defined);
       return NOTHING;
+    }
     case 'TestCommand':
       runTest(node.expression, scope, input);
       return NOTHING;
@@ -189,16 +224,6 @@ function runOne(node: Exclude<Runnable, { commands: unknown } | Statement>, scop
 function setSpan(node: SyntaxNode, scope: Scope): void {
   const span = scope.source.slice(node.pos, Math.min(node.end, node.pos + MAX_SPAN));
   if (scope.source === scope.walk.command || scope.walk.command.includes(span)) scope.span = span;
-}
-
-function runLoop(node: For | Select, scope: Scope, input: Text): Text {
-  const items = node.wordlist?.flatMap((word) => expandWord(word, scope, input)) ?? scope.variables.get('@') ?? [];
-  return joinTexts(
-    (items.length > 0 ? items : [unknownOutput([])]).map((item) => {
-      scope.variables.set(node.name.value, [item]);
-      return run(node.body, scope, input);
-    }),
-  );
 }
 
 function runTest(test: TestExpression, scope: Scope, input: Text): void {
@@ -222,36 +247,55 @@ function runSimpleCommand(node: Command, scope: Scope, input: Text): Text {
 
   // Leading assignments last for this command alone, and do not touch its own words.
   const assignments = node.prefix.filter((item) => item.type === 'Assignment');
-  const shadowed = assignments.map(({ name }) => [name, scope.variables.get(name)] as const);
+  const shadowed = assignments.map(({ name }) => [name, scope.variables.choicesOf(name)] as const);
   const via = words[0] ? programName(words[0].text) : 'shell';
   return withRedirects(node.redirects, via, scope, input, (given) => {
     for (const assignment of assignments) assign(assignment, scope, input);
     // `$(<file)` prints the file.
     if (words.length === 0) return assignments.length === 0 ? given : NOTHING;
 
-    const called = scope.walk.functions.get(words[0]?.text ?? '');
-    const output = called ? callFunction(called, words.slice(1), scope, given) : runCommand(words, scope, given);
-    for (const [name, values] of shadowed) {
-      if (values) scope.variables.set(name, values);
-      else scope.variables.delete(name);
-    }
+    const output = runFunctionOrProgram(words, scope, given);
+    for (const [name, choices] of shadowed) scope.variables.setChoices(name, choices);
     return output;
   });
 }
 
+/** A function hides the program of its name only where it is surely defined. */
+function runFunctionOrProgram(words: Argument[], scope: Scope, input: Text): Text {
+  const runChoice = (called: ShellFunction | undefined, state: Scope): Text =>
+    called ? callFunction(called, words.slice(1), state, input) : runCommand(words, state, input);
+  const choices = scope.functions.choicesOf(words[0]?.text ?? '');
+  if (choices.length === 1) return runChoice(choices[0], scope);
+  const states = choices.map(() => branchOf(scope));
+  const outputs = states.map((state, at) => runChoice(choices[at], state));
+  joinBranches(scope, states);
+  return joinTexts(outputs);
+}
+
 function callFunction(called: ShellFunction, parameters: Text[], scope: Scope, input: Text): Text {
   if (called.state === 'running') {
-    markUnreadable(scope, 'a shell function calls itself');
+    markUnreadable(scope, 'computed', 'a shell function calls itself');
     recordForkBomb(called.source.slice(called.body.pos, called.body.end), scope);
     return unknownOutput([]);
   }
-  const outer = scope.variables.get('@');
+  const body = called.source.slice(called.body.pos, called.body.end);
+  const declared = body.match(/(?<=\b(?:local|declare|typeset) )[^;\n]+/g)?.join(' ') ?? '';
+  const locals = new Set(declared.match(/(?<!\S)\w+/g));
+  const outer = [...locals, '@'].map((name) => [name, scope.variables.choicesOf(name)] as const);
   scope.variables.set('@', parameters);
   called.state = 'running';
-  const output = withSource(called.source, scope, () => run(called.body, scope, input));
+  const output = withSource(called.source, scope, () =>
+    withEarlyLeaving(scope, 'function', () => run(called.body, scope, input)),
+  );
   called.state = 'used';
-  if (outer) scope.variables.set('@', outer);
-  else scope.variables.delete('@');
+  for (const [name, choices] of outer) {
+    // The declaration may itself stand in a branch, so the value set in the function stays possible.
+    const inner = name === '@' ? [] : scope.variables.choicesOf(name);
+    scope.variables.setChoices(
+      name,
+      choices[0] ? [...new Set([...choices, ...inner])] : name === '@' ? choices : inner,
+    );
+  }
   return output;
 }
 

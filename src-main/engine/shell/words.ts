@@ -7,11 +7,13 @@ import {
   type Word,
   type WordPart,
 } from 'unbash';
+import { LIMITS } from '../effects/limits.ts';
 import { expandBraces, MAX_BRACE_WORDS } from './braces.ts';
 import { markUnreadable, type Scope, spend, subshell } from './scope.ts';
 import { type Argument, joinTexts, literal, NOTHING, partOf, type Text, unknownOutput } from './text.ts';
 import { expandParameter, lookUp, unknownVariable } from './variables.ts';
 
+const BRANCHING_SUBSTITUTION = /^"?(?:\$\(|`)(?!cat <<).*(?:\|\||&&|\b(?:if|case)\s)/s;
 const UNQUOTED_WINDOWS_PATH = /^(?:[a-z]:|%\w+%|~)\\[\w.]/i;
 
 /** A run of a word's text. `split` runs are cut at white space; null ends a field, as between the items of `"$@"`. */
@@ -49,7 +51,11 @@ export function assign({ name, value, append, index }: Assignment, scope: Scope,
     return;
   }
   const values = [...earlier, expandWhole(value, scope, input)];
-  scope.variables.set(name, index ? values : [joinTexts(values)]);
+  const whole = joinTexts(values);
+  // The output of `$(a || b)` is walked as that of both, and only one of its lines may really be printed.
+  const lines = !index && BRANCHING_SUBSTITUTION.test(value.text) ? whole.text.split('\n') : [];
+  const choices = lines.length > 1 && lines.length <= LIMITS.valuesOfVariable ? lines : [];
+  scope.variables.setChoices(name, [index ? values : [whole], ...choices.map((line) => [partOf(whole, line)])]);
 }
 
 /** Walks the substitutions under a node whose own value does not matter, such as arithmetic. */
@@ -119,9 +125,9 @@ function piecesOf(parts: readonly WordPart[], quoted: boolean, scope: Scope, inp
 
 function substitute(part: CommandExpansionPart | ProcessSubstitutionPart, scope: Scope, input: Text): Text {
   // Each level of substitution is parsed anew, on first use.
-  spend(scope, 'shellText', part.text.length);
+  spend(scope, 'parsedText', part.text.length);
   if (part.script) return scope.walk.runScript(part.script, subshell(scope), input);
-  markUnreadable(scope, 'a substitution could not be parsed');
+  markUnreadable(scope, 'malformed', 'a substitution could not be parsed');
   return unknownOutput([]);
 }
 
@@ -142,6 +148,6 @@ function fieldsOf(pieces: Piece[]): Text[] {
 
 function withBracesExpanded(field: Text, scope: Scope): Text[] {
   const words = field.text.length <= 4096 ? expandBraces(field.text) : null;
-  if (!words) markUnreadable(scope, `braces expand to more than ${MAX_BRACE_WORDS} words`);
+  if (!words) markUnreadable(scope, 'past_limit', `braces expand to more than ${MAX_BRACE_WORDS} words`);
   return words?.map((text) => partOf(field, text)) ?? [field];
 }

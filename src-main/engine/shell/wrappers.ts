@@ -10,7 +10,8 @@ const ASSIGNMENT = /^([a-z_]\w*)=(.*)$/is;
 export function runWrapped(program: Program, parsed: ParsedArguments, via: string, outer: Scope, input: Text): Text {
   const start = parsed.rest.findIndex(({ text }) => !ASSIGNMENT.test(text) && text !== '-');
   const words = start < 0 ? [] : parsed.rest.slice(start);
-  const scope = start > 0 ? subshell(outer) : outer;
+  // Any other wrapper starts a new process, where a `cd` or an `exit` does nothing to this shell.
+  const scope = start <= 0 && (via === 'command' || via === 'builtin') ? outer : subshell(outer);
   for (const word of parsed.rest.slice(0, Math.max(start, 0))) {
     const [, name, value] = ASSIGNMENT.exec(word.text) ?? [];
     if (name) scope.variables.set(name, [partOf(word, value ?? '')]);

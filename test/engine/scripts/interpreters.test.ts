@@ -106,8 +106,10 @@ test.each([
 });
 
 test('code that nests or doubles without end is refused', () => {
-  expect(shell(`node -e '${'('.repeat(500)}'`).unreadable).toEqual([expect.stringContaining('levels of nesting')]);
+  expect(shell(`node -e '${'('.repeat(500)}'`).unreadable).toEqual([
+    { reason: 'past_limit', detail: expect.stringContaining('levels of nesting') },
+  ]);
   expect(shell(`node -e 'a="xx";${'a=a+a;'.repeat(60)}'`).unreadable).toEqual([
-    expect.stringContaining('once expanded'),
+    { reason: 'past_limit', detail: expect.stringContaining('once expanded') },
   ]);
 });

@@ -37,7 +37,9 @@ test('a patch that moves a file carries its content', () => {
 });
 
 test('a patch that names no file is unreadable', () => {
-  expect(call('apply_patch', { input: 'hello' }).unreadable).toEqual(['the patch names no file']);
+  expect(call('apply_patch', { input: 'hello' }).unreadable).toEqual([
+    { reason: 'malformed', detail: 'the patch names no file' },
+  ]);
 });
 
 test.each([
