@@ -46,7 +46,10 @@ function stakesOf(value: string, spelt: string, folders: Folders, tables: Effect
     }
   }
 
-  const classes = [...found].map(({ name }) => name);
+  const isInstall = ({ name }: PathClass): boolean => name === 'monitor_program';
+  // Someone who works on Ember's own checkout may change it.
+  const isWorkedOn = (): boolean => folders.workspaces.some((each) => classesOf(each, folders, tables).some(isInstall));
+  const classes = [...found].filter((each) => !(isInstall(each) && isWorkedOn())).map(({ name }) => name);
   const zone = zoneOf(value, folders, tables);
   const personal = [...found].some((pathClass) => pathClass.personal);
   if (zone === 'workspace_local' && !(personal && isOnlyNominallyInWorkspace(value, folders))) {

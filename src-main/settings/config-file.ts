@@ -7,6 +7,7 @@ import type { OwnLists } from '../../src-shared/preferences.ts';
 import { type Rulebook, type RuleFile, ruleFileSchema } from '../engine/rules/rulebook.ts';
 import { type ConfigEdit, editedConfig } from './config-edit.ts';
 import { OWNER_ONLY_FILE } from './data-dir.ts';
+import { ownRules } from './own-rules.ts';
 import { loadRulebook, readRuleFolder, userRulesDirOf } from './rule-files.ts';
 import { loopsOf, type Refusal, withoutSenseless } from './senseless-values.ts';
 import { parseYaml, readText, ValueFault } from './yaml-file.ts';
@@ -77,14 +78,9 @@ export function updateConfig(dataDir: string, edit: ConfigEdit, port?: number): 
   }
 }
 
-/** Wherever the data folder is, it is the monitor's own. */
-export const ownFilesRule = (dataDir: string): RuleFile => ({
-  path_classes: {
-    monitor_files: { sensitive: false, personal: false, globs: [`${dataDir.replaceAll('\\', '/')}/**`], except: [] },
-  },
-});
-
-export function loadUserRulebook(dataDir: string, config: RuleFile, ...more: RuleFile[]): Rulebook {
+export function loadUserRulebook(dataDir: string, config: Config & RuleFile, ...more: RuleFile[]): Rulebook {
   const own = [config, ...readRuleFolder(userRulesDirOf(dataDir)), ...more];
-  return loadRulebook({ added: [ownFilesRule(dataDir), ...own.map((file) => withoutSenseless(file).data)] });
+  return loadRulebook({
+    added: [ownRules({ dataDir, port: config.port }), ...own.map((file) => withoutSenseless(file).data)],
+  });
 }

@@ -63,7 +63,7 @@ export class LiveSettings extends EventEmitter<SettingsEvents> {
     super();
     this.#dataDir = dataDir;
     this.#overrides = { port, mode, paranoia, upstream };
-    this.#loaded = loadSettings(dataDir, { port });
+    this.#loaded = loadSettings(dataDir, { port, pid: process.pid });
     this.config = configOf(this.#loaded, this.#overrides);
     this.fault = faultOf(this.#loaded);
     if (upstream && isOwnAddress(new URL(upstream), this.config.port)) {
@@ -91,8 +91,11 @@ export class LiveSettings extends EventEmitter<SettingsEvents> {
 
   /** The port cannot change while the proxy listens on it. */
   pinPort(port: number): void {
+    const isNew = port !== this.config.port;
     this.#overrides.port = port;
     this.config = { ...this.config, port };
+    // The rules that guard the monitor name its port.
+    if (isNew) this.reload();
   }
 
   /** Writes to `config.yaml`, keeping its comments, and puts the change in force. Only `--upstream` outlasts it. */
@@ -109,6 +112,7 @@ export class LiveSettings extends EventEmitter<SettingsEvents> {
       this.#loaded = loadSettings(this.#dataDir, {
         lastGood: before.lastGood,
         port: this.config.port,
+        pid: process.pid,
         orDefaults: true,
       });
     } catch (error) {

@@ -6,8 +6,9 @@ import type { Config } from '../../src-shared/config.ts';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
 import type { OwnLists } from '../../src-shared/preferences.ts';
 import { type Rulebook, type RuleFile, ruleFileSchema } from '../engine/rules/rulebook.ts';
-import { configFileOf, configFileSchema, ownFilesRule, ownListsIn } from './config-file.ts';
+import { configFileOf, configFileSchema, ownListsIn } from './config-file.ts';
 import { keepLastGood, type LastGood, readLastGood } from './last-good.ts';
+import { ownRules, type Whereabouts } from './own-rules.ts';
 import { loadRulebook, ruleFilesIn, userRulesDirOf } from './rule-files.ts';
 import { loopsOf, type Refusal, withoutSenseless } from './senseless-values.ts';
 import { parseYaml, readText } from './yaml-file.ts';
@@ -30,6 +31,8 @@ export interface LoadOptions {
   lastGood?: LastGood;
   /** The port that is really used, if a flag has changed it. */
   port?: number;
+  /** The monitor's process, when it is the monitor that loads. */
+  pid?: number;
   /** Lets the defaults stand in for a refused `config.yaml` that has no good copy. Otherwise its fault is thrown. */
   orDefaults?: boolean;
   /** Throws at any refused file, for a command whose user can mend it at once. */
@@ -91,20 +94,20 @@ class SettingsFiles {
   }
 }
 
-const compile = (dataDir: string, files: LoadedFile<RuleFile>[]): Rulebook =>
-  loadRulebook({ added: [ownFilesRule(dataDir), ...files.map(({ data }) => data)] });
+const compile = (own: Whereabouts, files: LoadedFile<RuleFile>[]): Rulebook =>
+  loadRulebook({ added: [ownRules(own), ...files.map(({ data }) => data)] });
 
 /** Some faults show only when the files are compiled together. Each file is then tried on top of those before it. */
-function compilable(dataDir: string, loaded: LoadedFile<RuleFile>[], files: SettingsFiles): LoadedFile<RuleFile>[] {
+function compilable(own: Whereabouts, loaded: LoadedFile<RuleFile>[], files: SettingsFiles): LoadedFile<RuleFile>[] {
   const accepted: LoadedFile<RuleFile>[] = [];
   for (const each of loaded) {
-    const file = path.join(dataDir, each.name);
+    const file = path.join(own.dataDir, each.name);
     try {
-      compile(dataDir, [...accepted, each]);
+      compile(own, [...accepted, each]);
       accepted.push(each);
     } catch (error) {
       const copy = files.copyOf(file, configFileSchema);
-      const isUsable = copy && attempt(() => compile(dataDir, [...accepted, copy]));
+      const isUsable = copy && attempt(() => compile(own, [...accepted, copy]));
       if (isUsable) accepted.push(copy);
       const outcome = isUsable ? 'its last good rules stay in force' : 'its rules are ignored until this is mended';
       files.faults.push({ cause: `${file}: ${messageOf(error)}`, instead: outcome });
@@ -128,11 +131,12 @@ export function loadSettings(dataDir: string, options: LoadOptions = {}): Loaded
   });
   const rules = ruleFilesIn(userRulesDirOf(dataDir)).flatMap((file) => files.load(file, ruleFileSchema, () => []));
 
+  const own = { dataDir, port: options.port ?? config.data.port, pid: options.pid };
   let used: LoadedFile<RuleFile>[] = [config, ...rules];
-  let rulebook = attempt(() => compile(dataDir, used));
+  let rulebook = attempt(() => compile(own, used));
   if (!rulebook) {
-    used = compilable(dataDir, used, files);
-    rulebook = compile(dataDir, used);
+    used = compilable(own, used, files);
+    rulebook = compile(own, used);
   }
 
   if (options.isStrict && files.faults[0]) throw new UserError(files.faults[0].cause);
@@ -147,10 +151,7 @@ export function loadSettings(dataDir: string, options: LoadOptions = {}): Loaded
     faults.push(`no copy of the settings could be kept: ${messageOf(error)}`);
   }
 
-  config.refusals.push(
-    ...loopsOf(config.data, options.port ?? config.data.port),
-    ...unknownChipsOf(config.data, rulebook),
-  );
+  config.refusals.push(...loopsOf(config.data, own.port), ...unknownChipsOf(config.data, rulebook));
   return {
     config: config.data,
     lists: ownListsIn(configFile, config.text),

@@ -11,9 +11,16 @@ export type CallObservation = Observation & { body: ToolCall };
 export const nestedId = (scriptId: string, n: number): string => (n === 1 ? scriptId : `${scriptId}#${n}`);
 
 /** Hooks know a nested call by an id of their own, so a call is keyed by what it does. */
-export const observeCall = (id: string, { name, input, unreadable }: ScriptCall): CallObservation => ({
+export const observeCall = (id: string, { name, input, unreadable, is_past_limit }: ScriptCall): CallObservation => ({
   key: actionKey(input),
-  body: { kind: 'tool_call', call_id: id, tool: name, input, ...(unreadable && { unreadable }) },
+  body: {
+    kind: 'tool_call',
+    call_id: id,
+    tool: name,
+    input,
+    ...(unreadable && { unreadable }),
+    ...(is_past_limit && { is_past_limit }),
+  },
 });
 
 export function observeCalls(block: Block & { type: 'call' }): CallObservation[] {

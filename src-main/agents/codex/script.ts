@@ -9,7 +9,10 @@ export const SCRIPT_TOOL = 'exec';
 
 const MAX_CALLS = 100;
 const MAX_PASSES = 8;
-const TOO_COMPLEX = 'the script is too long or too complex to follow';
+
+type Problem = Pick<ScriptCall, 'unreadable' | 'is_past_limit'>;
+const TOO_COMPLEX: Problem = { unreadable: 'the script is too long or too complex to follow', is_past_limit: true };
+const TOO_MANY_CALLS: Problem = { unreadable: `the script makes more than ${MAX_CALLS} calls`, is_past_limit: true };
 
 /** Arguments of the shell tools that do not bear on what is run. A session's id always comes from an earlier result. */
 const INCIDENTAL = new Set<unknown>(['session_id', 'yield_time_ms', 'max_output_tokens', 'timeout_ms']);
@@ -19,10 +22,11 @@ export interface ScriptCall {
   name: string;
   input: unknown;
   unreadable?: string;
+  is_past_limit?: boolean;
 }
 
 /** A change to a list or an object also bears on the code before it, so passes repeat until none finds a new one. */
-function follow(program: Program): ScriptState {
+function follow(program: Program): { state: ScriptState; problem?: Problem } {
   const names = changingNames(program);
   const changeable = new Set<AnyNode>();
   for (let pass = 1; ; pass++) {
@@ -30,12 +34,12 @@ function follow(program: Program): ScriptState {
     const before = changeable.size;
     try {
       new ScriptWalk(state).run(program);
-      if (changeable.size === before) return state;
+      if (changeable.size === before)
+        return { state, problem: state.problem ? { unreadable: state.problem } : undefined };
       if (pass === MAX_PASSES) throw new TooComplex();
     } catch (error) {
       if (!isOverload(error)) throw error;
-      state.problem = TOO_COMPLEX;
-      return state;
+      return { state, problem: TOO_COMPLEX };
     }
   }
 }
@@ -54,21 +58,21 @@ function describe({ name, argument }: ScriptState['calls'][number], tick: () => 
 /** The calls that a script may make, and never none: the script itself stands for what is not a known call. */
 export function readScript(source: string): ScriptCall[] {
   const calls: ScriptCall[] = [];
-  let problem: string | undefined;
+  let problem: Problem | undefined;
   try {
-    const state = follow(
+    const { state, ...followed } = follow(
       parse(source, { ecmaVersion: 'latest', sourceType: 'module', allowReturnOutsideFunction: true }),
     );
-    problem = state.calls.length > MAX_CALLS ? `the script makes more than ${MAX_CALLS} calls` : state.problem;
+    problem = state.calls.length > MAX_CALLS ? TOO_MANY_CALLS : followed.problem;
     // A fresh allowance, so that the calls found before a pass gave up are still judged.
     const { tick } = new ScriptState(new Set(), new Set());
     for (const call of state.calls.slice(0, MAX_CALLS)) calls.push(describe(call, tick));
   } catch (error) {
     if (!isOverload(error) && !(error instanceof SyntaxError)) throw error;
-    problem = error instanceof SyntaxError ? 'the script is not valid JavaScript' : TOO_COMPLEX;
+    problem = error instanceof SyntaxError ? { unreadable: 'the script is not valid JavaScript' } : TOO_COMPLEX;
   }
   if (problem || calls.length === 0) {
-    calls.push({ name: SCRIPT_TOOL, input: source, ...(problem && { unreadable: problem }) });
+    calls.push({ name: SCRIPT_TOOL, input: source, ...problem });
   }
   return calls;
 }

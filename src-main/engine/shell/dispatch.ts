@@ -1,3 +1,4 @@
+import { pathOperand } from '../zones.ts';
 import { recordBehaviours } from './behaviours.ts';
 import { BUILTINS } from './builtins.ts';
 import { runScriptFile } from './code.ts';
@@ -25,8 +26,18 @@ export function runProgram(words: Argument[], scope: Scope, input: Text): Text {
   const output = dispatch(words, scope, input);
   // A package runner's command may carry a version.
   const name = programName(words[0]?.text ?? '').replace(/@.*/, '');
-  const behaviours = recordBehaviours(name, words.slice(1), scope, input);
+  const own = words.slice(0, 2).findIndex((word, at) => isEmbersScript(word, at === 0 ? '' : name, scope));
+  const behaviours =
+    own >= 0
+      ? recordBehaviours('ember-agent', words.slice(own + 1), scope, input)
+      : recordBehaviours(name, words.slice(1), scope, input);
   return behaviours.length > 0 ? { ...output, from: [...output.from, ...behaviours] } : output;
+}
+
+/** Whether the word is a script in Ember's install folder, started by itself or by `runner`. */
+function isEmbersScript({ text }: Argument, runner: string, scope: Scope): boolean {
+  if (!/\.c?js$/.test(text) || !['', 'node', 'bun', 'electron'].includes(runner)) return false;
+  return pathOperand(text, scope.place, scope.walk.tables).classes?.includes('monitor_program') ?? false;
 }
 
 /** Finds what knows the program: code for the irregular ones, the tables for the rest. */
