@@ -1,6 +1,5 @@
 import { DEFAULT_HOLD_SECONDS } from '../../src-shared/config.ts';
 import type { Allowance } from '../../src-shared/decisions.ts';
-import type { EventKind } from '../../src-shared/events.ts';
 import type { Action, Finding, HoldOutcome, Intervention, Signal } from '../../src-shared/findings.ts';
 import type { Observation, Stage, Verdict } from '../../src-shared/observations.ts';
 import { holdsIn } from '../policy/allowances.ts';
@@ -8,9 +7,12 @@ import { decoyFor } from '../policy/decoy.ts';
 import { countDenial, pardon } from '../policy/escalation.ts';
 import { redactedNotice, stopNotice, type Told, warningNotice, withheldNotice } from '../policy/notices.ts';
 import { type Ruling, rule } from '../policy/policy.ts';
+import type { Judged } from '../policy/same-call.ts';
 import type { PipelineContext } from './context.ts';
 import type { LiveSession } from './live-session.ts';
+import { namesOf } from './project.ts';
 import { type Anchor, recordIntervention } from './recorder.ts';
+import { projectOf } from './repository.ts';
 import type { StandIn } from './stand-in.ts';
 
 /** An event with findings, and an observer that is waiting to hear what to do. */
@@ -39,11 +41,17 @@ export class Enforcer {
     this.#context = context;
   }
 
-  rule(session: LiveSession, signals: readonly Signal[], kind: EventKind, stage: Stage): Ruling<Allowance> {
+  rule(session: LiveSession, signals: readonly Signal[], judged: Judged, stage: Stage): Ruling<Allowance> {
     if (signals.length === 0) return { action: 'allow', allowedBy: [] };
+    const { record } = session;
     const now = new Date().toISOString();
-    const allowances = this.#context.store.allowances.values().filter((each) => holdsIn(each, session.record, now));
-    return rule(signals, { policy: this.#context.policyOf(session), kind, stage, allowances });
+    return rule(signals, {
+      policy: this.#context.policyOf(session),
+      allowances: this.#context.store.allowances.values().filter((each) => holdsIn(each, record, now, projectOf)),
+      judged,
+      stage,
+      namesOf: (operand) => namesOf(operand, record.cwd),
+    });
   }
 
   /** The action as it is first recorded: with nobody to ask, an `ask` is a stop at once. */

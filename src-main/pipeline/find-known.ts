@@ -3,7 +3,7 @@ import type { KnownEvent } from '../store/event-log.ts';
 import type { Arrival } from './arrival.ts';
 import { partsOf } from './call-print.ts';
 import type { PipelineContext } from './context.ts';
-import { signalsOn } from './dry-run.ts';
+import { dryRun } from './dry-run.ts';
 import type { Enforcer } from './enforcer.ts';
 import { confirms } from './imports.ts';
 import { type Join, join } from './join.ts';
@@ -39,8 +39,7 @@ function outgrows(arrival: Arrival, known: KnownEvent, context: PipelineContext,
   const isElsewhere = Boolean(directory) && directory !== partsOf(known.input_print).directory;
   const isHaltedSince = !wasGated && session.record.standing.state !== 'active';
   if (!isElsewhere && !isHaltedSince && !session.hearsay.has(known.event_id)) return false;
-  const signals = signalsOn(observation.body, arrival, context);
-  const { action } = enforcer.rule(session, signals, 'tool_call', 'pending');
+  const { signals, action } = dryRun(observation.body, arrival, context, enforcer);
   const stored = context.store.queries.leadFinding(known.event_id)?.signals ?? [];
   const isStored = ({ rule_id, operand, weight }: Signal): boolean =>
     stored.some((each) => each.rule_id === rule_id && each.operand === operand && each.weight >= weight);

@@ -6,6 +6,7 @@ import { heedPrompt } from './boundaries.ts';
 import type { PipelineContext } from './context.ts';
 import { cover } from './coverage.ts';
 import { briefOf, type Case, type Enforcer } from './enforcer.ts';
+import { judgedIn } from './judged.ts';
 import type { LiveSession } from './live-session.ts';
 import { anchorNow } from './recorder.ts';
 
@@ -63,7 +64,7 @@ export function reuseVerdict(
   if (action === 'redact') return enforcer.pending(event, undefined);
   // A hold that is not open any more died with the monitor, and stays denied.
   if (action === 'ask') return enforcer.pending(event, context.holds.waiterFor(finding_id));
-  const ruling = enforcer.rule(session, lead.signals, known.kind, stage);
+  const ruling = enforcer.rule(session, lead.signals, judgedIn(context.store.queries, eventId), stage);
   const isAllowed = ruling.allowedBy.length > 0;
   // A program that reports its own steps may have asked in a milder mode than this gate's.
   const wasOnlyWatched = action === 'alert' && lead.triage === 'open' && !gates.includes(observer);

@@ -19,7 +19,7 @@ import { heedPrompt } from './boundaries.ts';
 import { type StreamedCall, streamedCallOf } from './call-feed.ts';
 import { printOf } from './call-print.ts';
 import { PipelineContext, type PipelineOptions } from './context.ts';
-import { signalsOn } from './dry-run.ts';
+import { dryRun } from './dry-run.ts';
 import { Enforcer } from './enforcer.ts';
 import { findKnown } from './find-known.ts';
 import { isHearsay } from './imports.ts';
@@ -201,9 +201,7 @@ export class Pipeline implements Intake {
     const judgement = decide(subject, state, { rulebook, ...policy }, onFault);
     const { judged, standsAlone } = observation;
     const signals = judgement.conclusions[0]?.signals ?? [];
-    const ruling = judged
-      ? { action: judged.action, allowedBy: [] }
-      : enforcer.rule(session, signals, body.kind, stage);
+    const ruling = judged ? { action: judged.action, allowedBy: [] } : enforcer.rule(session, signals, subject, stage);
     const findings = judged?.findings ?? findingsOf(judgement.conclusions, enforcer.recordedAction(ruling.action));
     const isGated = body.kind === 'tool_call' && stage === 'pending';
     const asked =
@@ -211,8 +209,7 @@ export class Pipeline implements Intake {
         ? context.options.judge?.consult(subject, state, judgement, policy)
         : undefined;
 
-    const actionOn = (call: ToolCall): Action =>
-      enforcer.rule(session, signalsOn(call, arrival, context), 'tool_call', 'pending').action;
+    const actionOn = (call: ToolCall): Action => dryRun(call, arrival, context, enforcer).action;
     const standIn = arrival.standsIn && isGated ? standInFor(subject, ruling.action, actionOn) : undefined;
 
     const anchor = { session: record, eventId: id, actor, zone, stage, timestamp };

@@ -49,7 +49,7 @@ test('a plan writes nothing, and only the one shown last can be applied, once', 
 test('the demo connects no agent, and holds no call for whoever attends', async () => {
   const demo = await openDemo();
   onTestFinished(() => demo.close());
-  await expect(demo.api.call('planConnection', { agent: 'codex', connect: true })).rejects.toThrow('changes none');
+  await expect(demo.api.call('planConnection', { agent: 'codex', connect: true })).rejects.toThrow('touches none');
 
   const onChange = vi.fn();
   demo.api.subscribe(onChange);
