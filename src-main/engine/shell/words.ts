@@ -10,7 +10,7 @@ import {
 import { LIMITS } from '../effects/limits.ts';
 import { expandBraces, MAX_BRACE_WORDS } from './braces.ts';
 import { markUnreadable, type Scope, spend, subshell } from './scope.ts';
-import { type Argument, joinTexts, literal, NOTHING, partOf, type Text, unknownOutput } from './text.ts';
+import { type Argument, joinTexts, literal, NOTHING, OUTPUT, partOf, type Text, unknownOutput } from './text.ts';
 import { expandParameter, lookUp, unknownVariable } from './variables.ts';
 
 const BRANCHING_SUBSTITUTION = /^"?(?:\$\(|`)(?!cat <<).*(?:\|\||&&|\b(?:if|case)\s)/s;
@@ -52,9 +52,11 @@ export function assign({ name, value, append, index }: Assignment, scope: Scope,
   }
   const values = [...earlier, expandWhole(value, scope, input)];
   const whole = joinTexts(values);
-  // The output of `$(a || b)` is walked as that of both, and only one of its lines may really be printed.
-  const lines = !index && BRANCHING_SUBSTITUTION.test(value.text) ? whole.text.split('\n') : [];
-  const choices = lines.length > 1 && lines.length <= LIMITS.valuesOfVariable ? lines : [];
+  // The output of `$(a || b)` is walked as that of both, and only one of its lines may really be printed. A command
+  // whose output is unknown, such as the test before `&&`, may print nothing.
+  const isBranching = !index && BRANCHING_SUBSTITUTION.test(value.text);
+  const lines = isBranching ? whole.text.replaceAll(OUTPUT, '\n').split('\n').filter(Boolean) : [];
+  const choices = lines.length <= LIMITS.valuesOfVariable ? lines : [];
   scope.variables.setChoices(name, [index ? values : [whole], ...choices.map((line) => [partOf(whole, line)])]);
 }
 
