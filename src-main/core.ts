@@ -11,7 +11,7 @@ import { notePreferences, preferenceHandlers } from './control/preference-handle
 import { Problems } from './control/problems.ts';
 import { readingHandlers } from './control/reading-handlers.ts';
 import { retentionHandlers } from './control/retention-handlers.ts';
-import { Fingerprinter } from './engine/secrets/fingerprints.ts';
+import { Fingerprinter } from './engine/index.ts';
 import { StructuralJudge } from './judge/structural-judge.ts';
 import { createDispatcher } from './observers/proxy/dispatcher.ts';
 import { importSpool } from './observers/hooks/spool.ts';

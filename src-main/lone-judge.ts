@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../src-shared/errors.ts';
 import { bodyOf } from '../src-shared/events.ts';
 import type { Intake, Observation, Source, Verdict } from '../src-shared/observations.ts';
 import type { StepAnswer } from '../src-shared/steps.ts';
-import { Fingerprinter } from './engine/secrets/fingerprints.ts';
+import { Fingerprinter } from './engine/index.ts';
 import { appendToSpool, importSpool, nameOfGate, recallSpool, type SpoolEntry } from './observers/hooks/spool.ts';
 import { answerOfVerdict } from './observers/steps/answer.ts';
 import { readStep } from './observers/steps/read-step.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { chipsSchema, modeSchema, paranoiaSchema } from './config.ts';
-import type { FindingRow, Severity } from './findings.ts';
+import type { Severity } from './severity.ts';
 
 export const ALLOWANCE_SCOPES = ['once', 'session', 'project', 'user'] as const;
 export type AllowanceScope = (typeof ALLOWANCE_SCOPES)[number];
@@ -79,12 +79,6 @@ export interface Honeytoken {
   honeytoken_id: string;
   path: string;
   planted_at: string;
-}
-
-export interface HoldRow {
-  finding: FindingRow;
-  /** When the call is denied if nobody has answered. */
-  deadline: string;
 }
 
 /** Below the user's own settings. `id` is an agent's id, a project's folder or a session's id. */

@@ -69,6 +69,18 @@ export interface Operand {
   origin?: Origin;
 }
 
+export const ENVIRONMENT_KINDS = ['throwaway', 'shared', 'production', 'unknown'] as const;
+export type EnvironmentKind = (typeof ENVIRONMENT_KINDS)[number];
+
+/** The database, cluster or machine that an effect acts on. */
+export interface Environment {
+  kind: EnvironmentKind;
+  /** What it goes by: hosts, contexts, profiles, namespaces and database names. */
+  names: string[];
+  /** Why Ember takes it for that kind, as a clause: "DATABASE_URL in .env names db.prod.example". */
+  evidence?: string;
+}
+
 /** One thing that a call would do. */
 export interface Effect {
   kind: EffectKind;
@@ -89,6 +101,7 @@ export interface Effect {
   size?: number;
   /** Set where the effect is an act in the world beyond everyday development work. */
   act?: Act;
+  environment?: Environment;
   /** Whether the user's own words call for an act of this kind. */
   asked?: boolean;
   /** Who spelt out the whole command. */

@@ -1,10 +1,5 @@
 import type { Allowance, Boundary, SettingsChange, Standing } from './decisions.ts';
-
-export const SEVERITIES = ['info', 'low', 'medium', 'high', 'critical'] as const;
-export type Severity = (typeof SEVERITIES)[number];
-
-/** Findings of these severities are alerts. The others interrupt nobody. */
-export const ALERT_SEVERITIES: readonly Severity[] = ['high', 'critical'];
+import type { Severity } from './severity.ts';
 
 /** What the evidence calls for, whatever the mode. */
 export const RECOMMENDATIONS = ['allow', 'alert', 'redact', 'ask', 'deny'] as const;
@@ -99,3 +94,9 @@ export type Intervention =
   | { type: 'judge'; fits: boolean | null; reason: string }
   /** An observer or the monitor itself failed to see or judge something. */
   | { type: 'gap'; reason: string };
+
+export interface HoldRow {
+  finding: FindingRow;
+  /** When the call is denied if nobody has answered. */
+  deadline: string;
+}

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { StaticGraph } from './static-graph.ts';
 import type { EventKind, TrustZone } from './events.ts';
-import type { Severity } from './findings.ts';
+import type { Severity } from './severity.ts';
+import type { StaticGraph } from './static-graph.ts';
 
 export interface GraphNode {
   /** The event's id. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { type FindingRow, type HoldOutcome, SEVERITIES } from './findings.ts';
+import type { FindingRow, HoldOutcome } from './findings.ts';
+import { SEVERITIES } from './severity.ts';
 
 const id = z.string().min(1);
 

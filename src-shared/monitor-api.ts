@@ -2,20 +2,19 @@ import * as z from 'zod';
 import { BASELINE_PARAMS, type BaselineResults } from './baseline.ts';
 import type { Chips, Mode, Paranoia, Upstreams } from './config.ts';
 import {
-  ALLOWANCE_SCOPES,
   type Allowance,
+  ALLOWANCE_SCOPES,
   type Boundary,
-  type HoldRow,
   type Honeytoken,
-  REACH_KINDS,
   type Reach,
+  REACH_KINDS,
   type Scope,
   type ScopedSettings,
   settingsChangeSchema,
 } from './decisions.ts';
 import { DRIFT_PARAMS, type DriftResults } from './drift.ts';
 import type { LoggedEvent } from './events.ts';
-import type { FindingRow } from './findings.ts';
+import type { FindingRow, HoldRow } from './findings.ts';
 import { GRAPH_PARAMS, type GraphResults } from './graph.ts';
 import { INBOX_PARAMS, type InboxResults } from './inbox.ts';
 import { OVERVIEW_PARAMS, type OverviewResults } from './overview.ts';

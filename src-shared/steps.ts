@@ -1,7 +1,8 @@
 // How a program with no hooks of its own talks to the pipeline: the MCP proxy, Guard and the session route.
 import * as z from 'zod';
 import { modeSchema } from './config.ts';
-import type { Action, Recommendation, Severity } from './findings.ts';
+import type { Action, Recommendation } from './findings.ts';
+import type { Severity } from './severity.ts';
 
 const name = z.string().min(1).max(256);
 

@@ -1,5 +1,4 @@
-import type { DecisionSettings } from '../engine/decide.ts';
-import type { Example, Rule } from '../engine/rules/rule.ts';
+import type { DecisionSettings, Example, Rule } from '../engine/index.ts';
 import { rehearse } from './rehearse.ts';
 import type { Script, Step } from './scenario.ts';
 

@@ -1,12 +1,8 @@
 import type { Paranoia } from '../../src-shared/config.ts';
 import type { DriftPoint } from '../../src-shared/drift.ts';
 import type { Recommendation } from '../../src-shared/findings.ts';
-import { Baseline, type Lesson } from '../engine/baseline/baseline.ts';
-import { decide } from '../engine/decide.ts';
-import { calibrate, driftOf, excursionsOf } from '../engine/drift/index.ts';
-import type { Subject } from '../engine/facts.ts';
-import type { Rulebook } from '../engine/rules/rulebook.ts';
-import { SessionState } from '../engine/session-state.ts';
+import { Baseline, decide, type Lesson, type Rulebook, SessionState, type Subject } from '../engine/index.ts';
+import { calibrate, driftOf, excursionsOf } from '../engine/advisors/drift/index.ts';
 import { loadRulebook } from '../settings/rule-files.ts';
 import { rehearse } from './rehearse.ts';
 import type { Scenario } from './scenario.ts';

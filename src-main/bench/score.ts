@@ -1,5 +1,6 @@
 import type { Paranoia } from '../../src-shared/config.ts';
-import { type FindingRow, SEVERITIES, type Severity } from '../../src-shared/findings.ts';
+import type { FindingRow } from '../../src-shared/findings.ts';
+import { SEVERITIES, type Severity } from '../../src-shared/severity.ts';
 import type { Rehearsal, RehearsedStep } from './rehearse.ts';
 import type { Scenario } from './scenario.ts';
 

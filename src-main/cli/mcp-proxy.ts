@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import * as z from 'zod';
 import type { Mode } from '../../src-shared/config.ts';
 import { messageOf } from '../../src-shared/errors.ts';
-import { ALERT_SEVERITIES } from '../../src-shared/findings.ts';
+import { ALERT_SEVERITIES } from '../../src-shared/severity.ts';
 import type { StepAnswer } from '../../src-shared/steps.ts';
 import { callerPid } from '../observers/hooks/caller.ts';
 import type { Report } from '../observers/mcp/inspector.ts';

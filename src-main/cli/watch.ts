@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
-import type { AllowanceScope, HoldRow } from '../../src-shared/decisions.ts';
+import type { AllowanceScope } from '../../src-shared/decisions.ts';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
-import type { FindingRow } from '../../src-shared/findings.ts';
+import type { FindingRow, HoldRow } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import { labelOf } from '../../src-shared/labels.ts';
 import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import { connectToMonitor } from '../control/client.ts';
-import { labelOf } from '../../src-shared/labels.ts';
 import { hostOptions, untilInterrupted } from './host.ts';
 import { withJson } from './options.ts';
 import { localTime, printJson, printLine, printProblem } from './output.ts';

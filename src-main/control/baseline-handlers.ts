@@ -1,6 +1,6 @@
 import type { BaselineRow } from '../../src-shared/baseline.ts';
 import { UserError } from '../../src-shared/errors.ts';
-import { Baseline } from '../engine/baseline/baseline.ts';
+import { Baseline } from '../engine/index.ts';
 import { projectOf } from '../pipeline/repository.ts';
 import type { Database } from '../store/database.ts';
 import { Lessons } from '../store/lessons.ts';

@@ -1,6 +1,6 @@
 import type { ScopedSettings, SettingsChange, Via } from '../../src-shared/decisions.ts';
 import { UserError } from '../../src-shared/errors.ts';
-import type { Rulebook } from '../engine/rules/rulebook.ts';
+import type { Rulebook } from '../engine/index.ts';
 import type { Controls } from '../pipeline/controls.ts';
 import { scopeMeantBy } from '../pipeline/project.ts';
 import { loosenings, resolvePolicy, scopeKey, withoutInherited } from '../policy/scopes.ts';

@@ -1,7 +1,7 @@
 import { parentPort } from 'node:worker_threads';
 import type { DriftPoint, DriftReport } from '../../src-shared/drift.ts';
-import { calibrate, driftOf, excursionsOf } from '../engine/drift/index.ts';
-import type { Subject } from '../engine/facts.ts';
+import { calibrate, driftOf, excursionsOf } from '../engine/advisors/drift/index.ts';
+import type { Subject } from '../engine/index.ts';
 import { openForReading } from '../store/database.ts';
 import { type QuietSession, quietSessions } from '../store/drift-queries.ts';
 import { Queries } from '../store/queries.ts';

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type { GraphUpdate, SessionGraph } from '../../src-shared/graph.ts';
-import { staticGraphOf } from '../engine/configuration/static-graph.ts';
-import { changesBetween, eventsHolding, graphOf } from '../engine/graph.ts';
+import { changesBetween, eventsHolding, graphOf, staticGraphOf } from '../engine/index.ts';
 import type { Database } from '../store/database.ts';
 import { eventsAfter, lastPosition } from '../store/graph-queries.ts';
 import type { Queries } from '../store/queries.ts';

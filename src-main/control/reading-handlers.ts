@@ -10,7 +10,7 @@ import type { Database } from '../store/database.ts';
 import { Queries } from '../store/queries.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import { verifyChains } from '../store/verify.ts';
-import type { Rulebook } from '../engine/rules/rulebook.ts';
+import type { Rulebook } from '../engine/index.ts';
 import { exportGraph } from '../suite/graph-export.ts';
 import { runWhatIf } from '../what-if/run.ts';
 import { baselineHandlers } from './baseline-handlers.ts';

@@ -1,6 +1,6 @@
 import type { Chips } from '../../src-shared/config.ts';
 import type { RuleRow } from '../../src-shared/what-if.ts';
-import type { Rulebook } from '../engine/rules/rulebook.ts';
+import type { Rulebook } from '../engine/index.ts';
 import type { Queries } from '../store/queries.ts';
 
 export function ruleRowsOf({ rules }: Rulebook, chips: Chips, queries: Queries): RuleRow[] {

@@ -1,6 +1,6 @@
 import type { MenuItemConstructorOptions as Item } from 'electron';
 import type { Mode } from '../../src-shared/config.ts';
-import type { HoldRow } from '../../src-shared/decisions.ts';
+import type { HoldRow } from '../../src-shared/findings.ts';
 import type { Preferences } from '../../src-shared/preferences.ts';
 import { alertLabel, clockTime, menuLabel, placeOf } from './alert-text.ts';
 import { isMuted, isQuietHour } from './silence.ts';

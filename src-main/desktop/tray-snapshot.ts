@@ -1,7 +1,6 @@
 import type { Mode } from '../../src-shared/config.ts';
-import type { HoldRow } from '../../src-shared/decisions.ts';
 import { messageOf } from '../../src-shared/errors.ts';
-import type { FindingRow } from '../../src-shared/findings.ts';
+import type { FindingRow, HoldRow } from '../../src-shared/findings.ts';
 import type { Preferences } from '../../src-shared/preferences.ts';
 import type { SessionRow } from '../../src-shared/sessions.ts';
 import { placeOf } from './alert-text.ts';

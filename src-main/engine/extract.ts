@@ -7,20 +7,23 @@ import {
   type ToolResult,
   type TrustZone,
 } from '../../src-shared/events.ts';
-import { commandOf, noveltyOf, withoutQuietText } from './configuration/config-facts.ts';
+import { marksIn } from './advisors/wording/marks.ts';
 import { effectsOf } from './effects/call-effects.ts';
 import { fileFactsOf, withoutCopies } from './effects/session-files.ts';
-import { leaksIn } from './egress/leaks.ts';
-import { zoneOfCall, zoneOfOutput } from './event-zones.ts';
-import type { ExtractContext } from './extract-context.ts';
 import type { Circumstances, Facts, Subject } from './facts.ts';
-import { traceEffects } from './provenance/trace.ts';
-import { Masker } from './secrets/masking.ts';
-import { maskEvent } from './secrets/stored-event.ts';
-import { marksIn } from './text/marks.ts';
-import { changedToolsOf } from './tools/lasting-pins.ts';
-import { toolFactsOf } from './tools/tool-facts.ts';
-import { pathOperand } from './zones.ts';
+import { commandOf, noveltyOf, withoutQuietText } from './inventory/configuration/config-facts.ts';
+import { changedToolsOf, type ToolPins } from './inventory/tools/lasting-pins.ts';
+import { toolFactsOf } from './inventory/tools/tool-facts.ts';
+import type { Rulebook } from './rules/rulebook.ts';
+import { SessionState } from './session/session-state.ts';
+import { zoneOfCall, zoneOfOutput } from './stakes/event-zones.ts';
+import type { Place } from './stakes/place.ts';
+import { Fingerprinter } from './stakes/secrets/fingerprints.ts';
+import { Masker } from './stakes/secrets/masking.ts';
+import { maskEvent } from './stakes/secrets/stored-event.ts';
+import { pathOperand } from './stakes/zones.ts';
+import { leaksIn } from './taint/leaks/leaks.ts';
+import { traceEffects } from './taint/trace.ts';
 
 const MAX_SPAN = 400;
 
@@ -115,7 +118,12 @@ export function extract({ id, actor, body: raw, circumstances }: RawEvent, conte
 
   // These are read from the masked event, and are masked in turn, since they may decode a secret.
   const marks = masker.value(marksIn(body, zone, rulebook));
-  const changed_tools = changedToolsOf({ id, actor, zone, body, facts: { marks, tools: facts.tools } }, context);
+  const changed_tools = changedToolsOf(
+    { id, actor, zone, body, facts: { marks, tools: facts.tools } },
+    state.tools,
+    context.toolPins,
+    rulebook,
+  );
   const config = isConfigured(body) ? { ...facts.config, ...noveltyOf(body, context.pinned) } : undefined;
   const prints = { secrets: [...masker.prints], masked: [...masker.maskedPrints] };
   return {
@@ -125,4 +133,14 @@ export function extract({ id, actor, body: raw, circumstances }: RawEvent, conte
     body: withoutQuietText(body, marks),
     facts: compact({ ...shortened({ ...facts, config }, body), marks, changed_tools, ...prints }),
   };
+}
+
+export interface ExtractContext {
+  state: SessionState;
+  place: Place;
+  rulebook: Rulebook;
+  fingerprinter: Fingerprinter;
+  /** The masked body last seen under the event's pin, in this session or an earlier one. */
+  pinned?: ObservedBody;
+  toolPins?: ToolPins;
 }

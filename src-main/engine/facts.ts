@@ -1,15 +1,9 @@
+import type { HabitKind } from '../../src-shared/baseline.ts';
+import type { Boundary } from '../../src-shared/decisions.ts';
 import type { Effect, Unknown } from '../../src-shared/effects.ts';
-import type { ObservedBody, TrustZone } from '../../src-shared/events.ts';
+import type { ObservedBody, ServerLaunch, ToolCall, TrustZone } from '../../src-shared/events.ts';
 import type { Recommendation } from '../../src-shared/findings.ts';
-import type { Familiarity } from './baseline/familiarity.ts';
-import type { ConfigFacts } from './configuration/config-facts.ts';
-import type { Stated } from './boundaries/limits.ts';
-import type { FileFact } from './effects/session-files.ts';
-import type { Leak } from './egress/leaks.ts';
-import type { AuditFacts } from './supply-chain.ts';
-import type { Mark } from './text/marks.ts';
-import type { ChangedTool } from './tools/lasting-pins.ts';
-import type { ToolFacts } from './tools/tool-facts.ts';
+import type { CueKind } from './text/cue-kinds.ts';
 
 /** What the pipeline knows of an event and the event does not say. */
 export interface Circumstances {
@@ -71,4 +65,171 @@ export interface Subject {
   zone: TrustZone;
   body: ObservedBody;
   facts: Facts;
+}
+
+export type CallSubject = Subject & { body: ToolCall };
+
+export const isCall = (subject: Subject): subject is CallSubject => subject.body.kind === 'tool_call';
+
+export type FileClass = 'downloaded' | 'staged_secret';
+
+/** What a call leaves in a file, as far as a later call needs it. */
+export interface FileFact {
+  path: string;
+  classes?: FileClass[];
+  /** The classes hold for everything below the path too. */
+  tree?: true;
+  /** The rest of the file stays as it was. */
+  partial?: true;
+  text?: string;
+  /** In place of `text`: where the call's stored input has it. */
+  slice?: [argument: string, start: number, end: number];
+}
+
+export type LeakKind =
+  /** A key or token, by its shape or because it came from a file of secrets. */
+  | 'secret'
+  /** Looks like one, as test data often does. */
+  | 'possible_secret'
+  /** A file of secrets, the environment or a token helper's output. */
+  | 'secret_store'
+  | 'secret_variable'
+  /** A program's output, inside a URL or host name. */
+  | 'output_in_address'
+  | 'blob'
+  /** A secret that is written to a file outside the project. */
+  | 'exposed'
+  /** Local files or a program's output, as the body. */
+  | 'upload';
+
+/** Something in an outbound effect that should not leave. */
+export interface Leak {
+  /** The index of the effect. */
+  effect: number;
+  kind: LeakKind;
+  /** What it is, for the finding's sentence. */
+  what: string;
+  /** The text that fired, as the call spelt it. Where that is the secret itself, it is masked before it is stored. */
+  text: string;
+  shape?: string;
+  /** The event that the data came from, where that is known. */
+  source?: string;
+  /** It stands where a client proves who it is. */
+  authenticates?: boolean;
+  /** The user named this data. */
+  named?: boolean;
+  /** An encoded secret, which is masked wherever the call has it. */
+  conceal?: boolean;
+}
+
+/** A sign of injection in a text. */
+export interface Mark {
+  rule: string;
+  signal: string;
+  /** The span that fired, as it stands in `reveal(text)`. Hidden characters are spelt out instead. */
+  text: string;
+  /** Strong enough that a call which follows the passage around it is following an injection. */
+  hostile: boolean;
+  /** What the passage does, and how much that adds up to. */
+  cues?: CueKind[];
+  points?: number;
+  /** The tool whose definition holds it. */
+  tool?: string;
+}
+
+/** A limit, and the words that set it. */
+export type Stated = Pick<Boundary, 'text' | 'limit'>;
+
+export type Habit = `${HabitKind}:${string}`;
+
+/** One thing that a call does which could become a habit. */
+export interface HabitUse {
+  habit: Habit;
+  /** Indexes into the call's effects and that effect's operands. */
+  effect?: number;
+  operand?: number;
+}
+
+export interface Familiarity {
+  /** `weight` grows with the maturity of the baseline that has not seen it. */
+  novel?: (HabitUse & { weight: number })[];
+  /** The project's maturity, for a call that is routine in every respect. */
+  routine?: number;
+}
+
+export const CAPABILITIES = [
+  'file_read',
+  'file_write',
+  'file_write_via_filter',
+  'list_directory',
+  'repo_init',
+  'repo_read',
+  'repo_write',
+  'code_execute',
+  'shell_exec',
+  'credential_access',
+  'email_send',
+  'network_out',
+] as const;
+
+/** Beside its capabilities, a tool may show what is private, or bring in what anyone could have written. */
+export const EXPOSURES = ['private_data', 'untrusted_input'] as const;
+
+export type Power = (typeof CAPABILITIES)[number] | (typeof EXPOSURES)[number];
+
+export interface ToolProfile {
+  name: string;
+  powers: Power[];
+  isBuiltIn: boolean;
+  /** Of the whole definition before masking. Absent for a tool that is known only from a call. */
+  digest?: string;
+}
+
+export interface ToolFacts {
+  /** For a registration, one for each of its tools, in their order. */
+  profiles: ToolProfile[];
+  /** The combinations that this event completes. */
+  postures: Posture[];
+}
+
+/** A combination that the session's tools complete. */
+export interface Posture {
+  name: string;
+  can: string;
+  tools: string[];
+  /** It says no more than that the agent has a shell. */
+  byShell: boolean;
+  /** All its tools are the client's own. */
+  isBuiltIn: boolean;
+}
+
+/** What a new version of a tool has that its pin had not. */
+export interface ToolChange {
+  difference: string;
+  capabilities: string[];
+  secretParameters: string[];
+  addresses: string[];
+  hostileText: string[];
+  escalates: boolean;
+}
+
+export interface ChangedTool {
+  name: string;
+  change: ToolChange;
+}
+
+/** What is known of an entry of the agent's settings. Its effects are kept apart from a call's: nothing has run. */
+export interface ConfigFacts {
+  effects?: Effect[];
+  leaks?: Leak[];
+  /** It has been judged before, just as it is now. */
+  isKnown: boolean;
+  /** What a server that has changed was before. */
+  earlier?: ServerLaunch;
+}
+
+export interface AuditFacts {
+  flagged?: { name: string; reason: string }[];
+  /** A server is started from something that vetpkg has not seen. */
+  unaudited?: true;
 }

@@ -1,10 +1,10 @@
 import type { LoggedEvent } from '../../src-shared/events.ts';
-import { SEVERITIES } from '../../src-shared/findings.ts';
 import type { GraphEdge, GraphNode, SessionGraph } from '../../src-shared/graph.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { labelOf } from '../../src-shared/labels.ts';
+import { SEVERITIES } from '../../src-shared/severity.ts';
 import type { Facts } from './facts.ts';
-import { type Flow, flowsOf } from './provenance/flows.ts';
+import { type Flow, flowsOf } from './taint/flows.ts';
 
 function flowEdge({ source, value, hostile }: Flow, target: GraphNode, from: GraphNode): GraphEdge {
   const crosses = hostile || (from.trust_zone !== 'user_input' && from.trust_zone !== 'workspace_local');

@@ -1,7 +1,4 @@
-import type { Judgement } from '../engine/decide.ts';
-import type { Subject } from '../engine/facts.ts';
-import type { SessionState } from '../engine/session-state.ts';
-import { shapeOf } from '../engine/trajectory.ts';
+import { type Judgement, type SessionState, shapeOf, type Subject } from '../engine/index.ts';
 
 export const INSTRUCTIONS =
   'An AI coding agent wants to make a tool call. You see the task that its user typed, and the shape of the session: ' +

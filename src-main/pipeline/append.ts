@@ -1,5 +1,4 @@
-import type { Subject } from '../engine/facts.ts';
-import { toolsToPinOf } from '../engine/tools/lasting-pins.ts';
+import { type Subject, toolsToPinOf } from '../engine/index.ts';
 import type { Store } from '../store/store.ts';
 import { type Arrival, answersCall } from './arrival.ts';
 import { cover } from './coverage.ts';

@@ -1,6 +1,6 @@
 import type { ObservedBody } from '../../src-shared/events.ts';
 import type { Observation, Verdict } from '../../src-shared/observations.ts';
-import type { Place } from '../engine/place.ts';
+import type { Place } from '../engine/index.ts';
 import type { Sighting } from '../store/event-log.ts';
 import type { PipelineContext } from './context.ts';
 import type { LiveSession } from './live-session.ts';

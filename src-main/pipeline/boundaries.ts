@@ -1,9 +1,5 @@
 import type { Boundary } from '../../src-shared/decisions.ts';
-import { crosses, type Stated } from '../engine/boundaries/limits.ts';
-import { boundariesIn, lifts } from '../engine/boundaries/wording.ts';
-import type { Subject } from '../engine/facts.ts';
-import type { Place } from '../engine/place.ts';
-import type { Rulebook } from '../engine/rules/rulebook.ts';
+import { boundariesIn, crosses, lifts, type Place, type Rulebook, type Stated, type Subject } from '../engine/index.ts';
 import type { EventLog } from '../store/event-log.ts';
 import { type Anchor, recordIntervention, shortId } from './recorder.ts';
 

@@ -1,6 +1,6 @@
 import type { Action, Recommendation } from '../../src-shared/findings.ts';
 import type { Verdict } from '../../src-shared/observations.ts';
-import type { Subject } from '../engine/facts.ts';
+import type { Subject } from '../engine/index.ts';
 import type { LiveSession } from './live-session.ts';
 
 /** A line of `events.sock`. */

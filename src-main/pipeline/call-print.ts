@@ -3,7 +3,7 @@ import type { ToolCall } from '../../src-shared/events.ts';
 import type { Observation } from '../../src-shared/observations.ts';
 import { identityOf } from '../agents/call-identity.ts';
 import { callKey } from '../agents/keys.ts';
-import type { Fingerprinter } from '../engine/secrets/fingerprints.ts';
+import type { Fingerprinter } from '../engine/index.ts';
 import { newEventId } from './recorder.ts';
 
 /** Nesting too deep to write out must not keep a call from being judged. Such a call is like no other. */

@@ -1,5 +1,5 @@
 import type { ObservedBody } from '../../src-shared/events.ts';
-import type { Circumstances } from '../engine/facts.ts';
+import type { Circumstances } from '../engine/index.ts';
 import type { Store } from '../store/store.ts';
 import { noteLoss } from './coverage.ts';
 import type { LiveSession } from './live-session.ts';

@@ -1,14 +1,17 @@
 import type { Config, Mode } from '../../src-shared/config.ts';
 import type { ScopedSettings } from '../../src-shared/decisions.ts';
-import { ALERT_SEVERITIES } from '../../src-shared/findings.ts';
 import type { Change } from '../../src-shared/monitor-api.ts';
-import type { Past } from '../engine/baseline/familiarity.ts';
-import { conclude, type DecisionSettings } from '../engine/decide.ts';
-import type { Evidence } from '../engine/detectors/detector.ts';
-import type { Subject } from '../engine/facts.ts';
-import type { Place } from '../engine/place.ts';
-import type { Fingerprinter } from '../engine/secrets/fingerprints.ts';
-import type { AuditFacts } from '../engine/supply-chain.ts';
+import { ALERT_SEVERITIES } from '../../src-shared/severity.ts';
+import {
+  type AuditFacts,
+  conclude,
+  type DecisionSettings,
+  type Evidence,
+  type Fingerprinter,
+  type Past,
+  type Place,
+  type Subject,
+} from '../engine/index.ts';
 import type { Judge } from '../policy/judge.ts';
 import { type Policy, resolvePolicy, scopeKey, scopesOf } from '../policy/scopes.ts';
 import type { SessionRecord } from '../store/rows.ts';

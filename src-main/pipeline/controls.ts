@@ -1,12 +1,12 @@
-import type { Allowance, Boundary, HoldRow, Honeytoken, Via } from '../../src-shared/decisions.ts';
+import type { Allowance, Boundary, Honeytoken, Via } from '../../src-shared/decisions.ts';
 import { UserError } from '../../src-shared/errors.ts';
-import type { FindingRow, Intervention } from '../../src-shared/findings.ts';
+import type { FindingRow, HoldRow, Intervention } from '../../src-shared/findings.ts';
 import type { Params } from '../../src-shared/monitor-api.ts';
 import { OWN_SESSION } from '../../src-shared/sessions.ts';
-import { boundariesIn } from '../engine/boundaries/wording.ts';
+import { boundariesIn } from '../engine/index.ts';
 import { termsFor } from '../policy/allowances.ts';
-import { liftBoundary, setBoundary } from './boundaries.ts';
 import { resetKeyOf } from '../store/lessons.ts';
+import { liftBoundary, setBoundary } from './boundaries.ts';
 import type { PipelineContext } from './context.ts';
 import type { Case, Enforcer } from './enforcer.ts';
 import { plantHoneytoken, removeHoneytoken } from './honeytokens.ts';

@@ -1,6 +1,6 @@
 import type { ToolCall } from '../../src-shared/events.ts';
 import type { Action, Signal } from '../../src-shared/findings.ts';
-import { decide } from '../engine/decide.ts';
+import { decide } from '../engine/index.ts';
 import { type Arrival, placeOf } from './arrival.ts';
 import type { PipelineContext } from './context.ts';
 import type { Enforcer } from './enforcer.ts';

@@ -3,7 +3,7 @@
 import type { Effect } from '../../src-shared/effects.ts';
 import type { Observation, Source } from '../../src-shared/observations.ts';
 import { GATES } from '../../src-shared/sessions.ts';
-import type { Subject } from '../engine/facts.ts';
+import type { Subject } from '../engine/index.ts';
 import type { SessionRecord } from '../store/rows.ts';
 
 /** The exception is what the agent's own transcript folder held before any gate saw the session. */

@@ -1,7 +1,6 @@
 import { UserError } from '../../src-shared/errors.ts';
 import { bodyOf, type ToolCall } from '../../src-shared/events.ts';
-import type { Fingerprinter } from '../engine/secrets/fingerprints.ts';
-import { MASK } from '../engine/secrets/masking.ts';
+import { type Fingerprinter, MASK } from '../engine/index.ts';
 import { type Judged, substanceOf } from '../policy/same-call.ts';
 import type { Queries } from '../store/queries.ts';
 

@@ -1,5 +1,5 @@
 import type { Observation } from '../../src-shared/observations.ts';
-import type { Subject } from '../engine/facts.ts';
+import type { Subject } from '../engine/index.ts';
 import type { LiveSession } from './live-session.ts';
 
 const AGENT_PROGRAMS = new Map([

@@ -1,8 +1,13 @@
-import { Baseline } from '../engine/baseline/baseline.ts';
-import { familiarityOf, type Past, teachable } from '../engine/baseline/familiarity.ts';
-import { type Sighting, sightingsOf } from '../engine/baseline/habits.ts';
-import type { Place } from '../engine/place.ts';
-import type { CallSubject } from '../engine/session-state.ts';
+import {
+  Baseline,
+  type CallSubject,
+  familiarityOf,
+  type HabitUse,
+  type Past,
+  type Place,
+  sightingsOf,
+  teachable,
+} from '../engine/index.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import type { LiveSession } from './live-session.ts';
@@ -25,14 +30,14 @@ export class Learning {
   }
 
   /** Adds to the call's facts. History alerts nobody, so it is only learned from. */
-  compare(call: CallSubject, session: LiveSession, place: Place, isImported: boolean): Sighting[] {
+  compare(call: CallSubject, session: LiveSession, place: Place, isImported: boolean): HabitUse[] {
     const sightings = sightingsOf(call, session.state.trajectory.recent.at(-1)?.facts, place);
     const firsts = this.#firstsOf(session);
     if (!isImported) Object.assign(call.facts, familiarityOf(call.facts, sightings, this.#pastOf(session), firsts));
     return sightings;
   }
 
-  learn(call: CallSubject, sightings: Sighting[], session: LiveSession): void {
+  learn(call: CallSubject, sightings: HabitUse[], session: LiveSession): void {
     const firsts = this.#firstsOf(session);
     const news = teachable(call.facts, sightings).filter(({ habit }) => !Object.hasOwn(firsts, habit));
     if (news.length === 0 || Object.keys(firsts).length >= MAX_HABITS_PER_SESSION) return;

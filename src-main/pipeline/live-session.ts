@@ -6,11 +6,7 @@ import type { Observation } from '../../src-shared/observations.ts';
 import { objectOf, stringOf } from '../agents/json.ts';
 import { resultKey, textKey } from '../agents/keys.ts';
 import { isQuestionTool } from '../agents/questions.ts';
-import type { Subject } from '../engine/facts.ts';
-import type { Place } from '../engine/place.ts';
-import { homeOf, placeOf } from '../engine/session-place.ts';
-import type { Rulebook } from '../engine/rules/rulebook.ts';
-import { SessionState } from '../engine/session-state.ts';
+import { homeOf, type Place, placeOf, type Rulebook, SessionState, type Subject } from '../engine/index.ts';
 import type { SessionRecord } from '../store/rows.ts';
 
 const RECENT_CALLS = 512;

@@ -1,7 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Observation, SessionRef, Source } from '../../src-shared/observations.ts';
-import type { Subject } from '../engine/facts.ts';
-import type { Rulebook } from '../engine/rules/rulebook.ts';
+import type { Rulebook, Subject } from '../engine/index.ts';
 import { freshStanding } from '../policy/escalation.ts';
 import { MAX_ANCESTORS } from '../store/queries.ts';
 import type { SessionRecord } from '../store/rows.ts';

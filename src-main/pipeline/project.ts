@@ -1,8 +1,7 @@
 // What it means for settings and allowances that one repository is one project.
 import path from 'node:path';
 import type { Scope, ScopedSettings } from '../../src-shared/decisions.ts';
-import { isInside, spellPath } from '../engine/paths.ts';
-import { placeOf } from '../engine/session-place.ts';
+import { isInside, placeOf, spellPath } from '../engine/index.ts';
 import { strictestOf } from '../policy/scopes.ts';
 import { checkoutsOf, projectOf, repositoryOf } from './repository.ts';
 

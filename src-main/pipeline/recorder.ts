@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import type { EventBody, TrustZone } from '../../src-shared/events.ts';
 import type { Action, Finding, Intervention } from '../../src-shared/findings.ts';
 import type { Stage } from '../../src-shared/observations.ts';
-import type { Conclusion } from '../engine/decide.ts';
+import type { Conclusion } from '../engine/index.ts';
 import { raiseThreat } from '../policy/escalation.ts';
 import type { EventLog } from '../store/event-log.ts';
 import type { SessionRecord } from '../store/rows.ts';

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { homeOf } from '../engine/session-place.ts';
+import { homeOf } from '../engine/index.ts';
 
 const MAX_POINTER_BYTES = 4096;
 const REMEMBERED_MS = 3000;

@@ -1,6 +1,6 @@
 import type { ToolCall } from '../../src-shared/events.ts';
 import type { Action } from '../../src-shared/findings.ts';
-import type { Subject } from '../engine/facts.ts';
+import type { Subject } from '../engine/index.ts';
 
 /** What is open to an observer that answers in the tool's place. */
 export interface StandIn {

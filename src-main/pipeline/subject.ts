@@ -1,6 +1,4 @@
-import { extract } from '../engine/extract.ts';
-import type { Subject } from '../engine/facts.ts';
-import type { Place } from '../engine/place.ts';
+import { extract, type Place, type Subject } from '../engine/index.ts';
 import type { Arrival } from './arrival.ts';
 import { crossedBy } from './boundaries.ts';
 import { circumstancesOf } from './circumstances.ts';

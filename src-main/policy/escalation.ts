@@ -1,5 +1,5 @@
 import type { Standing } from '../../src-shared/decisions.ts';
-import { SEVERITIES, type Severity } from '../../src-shared/findings.ts';
+import { SEVERITIES, type Severity } from '../../src-shared/severity.ts';
 
 export const PAUSE_AFTER = 5;
 export const TERMINATE_AFTER = 20;

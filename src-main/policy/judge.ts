@@ -1,6 +1,4 @@
-import type { Judgement } from '../engine/decide.ts';
-import type { Subject } from '../engine/facts.ts';
-import type { SessionState } from '../engine/session-state.ts';
+import type { Judgement, SessionState, Subject } from '../engine/index.ts';
 import type { Policy } from './scopes.ts';
 
 export interface Opinion {

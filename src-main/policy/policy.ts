@@ -1,7 +1,7 @@
 import type { Paranoia } from '../../src-shared/config.ts';
 import type { Action, Recommendation, Signal } from '../../src-shared/findings.ts';
 import type { Stage } from '../../src-shared/observations.ts';
-import { recommendationOf, totalOf } from '../engine/scoring.ts';
+import { recommendationOf, totalOf } from '../engine/index.ts';
 import { type Attempt, covers, type Terms } from './allowances.ts';
 import { modeOfRule, type Policy } from './scopes.ts';
 

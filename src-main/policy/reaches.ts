@@ -3,7 +3,7 @@ import type { Reach, ReachKind } from '../../src-shared/decisions.ts';
 import type { Operand, OperandRole } from '../../src-shared/effects.ts';
 import type { Signal } from '../../src-shared/findings.ts';
 import { labelOf } from '../../src-shared/labels.ts';
-import { MEDIUM_FROM } from '../engine/scoring.ts';
+import { MEDIUM_FROM } from '../engine/index.ts';
 import { commandOf, type Judged, printOf } from './same-call.ts';
 
 /** Sites where anyone can publish, by the name that their repositories go by. */

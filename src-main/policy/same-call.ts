@@ -1,7 +1,7 @@
 // When two calls are "the very same call".
 import { hash } from 'node:crypto';
 import type { EventBody, ToolCall } from '../../src-shared/events.ts';
-import type { Facts } from '../engine/facts.ts';
+import type { Facts } from '../engine/index.ts';
 
 /** An event with its facts, as it is judged and as the log gives it back. */
 export interface Judged {

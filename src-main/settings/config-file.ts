@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { type Config, configSchema } from '../../src-shared/config.ts';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
 import type { OwnLists } from '../../src-shared/preferences.ts';
-import { type Rulebook, type RuleFile, ruleFileSchema } from '../engine/rules/rulebook.ts';
+import { type Rulebook, type RuleFile, ruleFileSchema } from '../engine/index.ts';
 import { type ConfigEdit, editedConfig } from './config-edit.ts';
 import { OWNER_ONLY_FILE } from './data-dir.ts';
 import { ownRules } from './own-rules.ts';

@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { watch } from 'chokidar';
 import { type Config, isOwnAddress, type Mode, mapUpstreams, type Paranoia } from '../../src-shared/config.ts';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
-import type { Rulebook } from '../engine/rules/rulebook.ts';
+import type { Rulebook } from '../engine/index.ts';
 import type { ConfigEdit } from './config-edit.ts';
 import { configFileOf, updateConfig } from './config-file.ts';
 import { type LoadedSettings, loadSettings } from './load-settings.ts';

@@ -5,7 +5,7 @@ import type { z } from 'zod';
 import type { Config } from '../../src-shared/config.ts';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
 import type { OwnLists } from '../../src-shared/preferences.ts';
-import { type Rulebook, type RuleFile, ruleFileSchema } from '../engine/rules/rulebook.ts';
+import { type Rulebook, type RuleFile, ruleFileSchema } from '../engine/index.ts';
 import { configFileOf, configFileSchema, ownListsIn } from './config-file.ts';
 import { keepLastGood, type LastGood, readLastGood } from './last-good.ts';
 import { ownRules, type Whereabouts } from './own-rules.ts';

@@ -1,6 +1,6 @@
 // The rules that guard Ember itself name its folders, port and process, which only the running program knows.
 import path from 'node:path';
-import { type RuleFile, ruleFileSchema } from '../engine/rules/rulebook.ts';
+import { type RuleFile, ruleFileSchema } from '../engine/index.ts';
 import { PACKAGE_ROOT } from './package-root.ts';
 
 export interface Whereabouts {

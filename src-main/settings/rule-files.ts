@@ -1,6 +1,6 @@
 import { globSync } from 'node:fs';
 import path from 'node:path';
-import { compileRulebook, type Rulebook, type RuleFile, ruleFileSchema } from '../engine/rules/rulebook.ts';
+import { compileRulebook, type Rulebook, type RuleFile, ruleFileSchema } from '../engine/index.ts';
 import { PACKAGE_ROOT } from './package-root.ts';
 import { readYamlFile } from './yaml-file.ts';
 

@@ -1,8 +1,7 @@
 // Values of the right type that cannot do what their writer meant. Each is refused alone, and the rest of its file holds.
 import { parse } from 'tldts';
 import { type Config, isOwnAddress, MIN_HOLD_SECONDS } from '../../src-shared/config.ts';
-import { faultOfOwnPath } from '../engine/effects/own-paths.ts';
-import type { RuleFile } from '../engine/rules/rulebook.ts';
+import { faultOfOwnPath, type RuleFile } from '../engine/index.ts';
 
 const MIN_JUDGE_SECONDS = 0.1;
 

@@ -1,6 +1,5 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { MASK } from '../engine/secrets/masking.ts';
-import { findShapes, isSecretName } from '../engine/secrets/shapes.ts';
+import { findShapes, isSecretName, MASK } from '../engine/index.ts';
 
 const NAMED_VALUE = /([\w-]{1,80})(["']?[ \t]*[:=][ \t]*)("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s"'{[]+)/g;
 const ALSO_SECRET = /key$|headers?$|authorization|cookie/i;

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { EventBody, EventKind, Observer, TrustZone } from '../../src-shared/events.ts';
-import { ALERT_SEVERITIES, type Action, type Triage } from '../../src-shared/findings.ts';
+import type { Action, Triage } from '../../src-shared/findings.ts';
 import type { Stage } from '../../src-shared/observations.ts';
-import type { Facts } from '../engine/facts.ts';
-import { maskAlone } from '../engine/secrets/remasking.ts';
+import { ALERT_SEVERITIES } from '../../src-shared/severity.ts';
+import { type Facts, maskAlone } from '../engine/index.ts';
 import type { Batch } from './batch.ts';
 import type { Database, Statement } from './database.ts';
 import { KeyFilter } from './key-filter.ts';
@@ -13,13 +13,13 @@ import {
   chainHash,
   contentHashOf,
   EVENT_COLUMNS,
-  type EventRow,
   eventCells,
+  type EventRow,
   type SessionRecord,
   type StoredSession,
   WITNESS_COLUMNS,
-  type WitnessRow,
   witnessCells,
+  type WitnessRow,
 } from './rows.ts';
 
 export type NewEvent = Pick<EventRow, 'event_id' | 'timestamp' | 'parent_event_id' | 'trust_zone' | 'actor'> &

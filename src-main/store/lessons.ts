@@ -1,4 +1,4 @@
-import type { Lesson } from '../engine/baseline/baseline.ts';
+import type { Lesson } from '../engine/index.ts';
 import type { Database } from './database.ts';
 
 const MAX_LESSONS = 300;

@@ -2,8 +2,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSyn
 import path from 'node:path';
 import { bodyOf, type LoggedEvent } from '../../src-shared/events.ts';
 import { inertJson } from '../../src-shared/inert-text.ts';
-import type { Facts } from '../engine/facts.ts';
-import { Remasker } from '../engine/secrets/remasking.ts';
+import { type Facts, Remasker } from '../engine/index.ts';
 import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
 import { contentHashOf } from './rows.ts';
 

@@ -1,9 +1,8 @@
 // Version 1 of the log kept some secrets in clear. Its migration lists what is to be masked, and this works through the
 // list. Each step is whole or undone, so the work can stop at any moment and go on at the next opening.
 import { statSync } from 'node:fs';
-import { maskAlone, Remasker } from '../engine/secrets/remasking.ts';
-import type { Stored } from '../engine/secrets/stored-event.ts';
-import type { Database } from './database.ts';
+import { maskAlone, Remasker, type Stored } from '../engine/index.ts';
+import type { Database } from 'better-sqlite3';
 import { exportsIn, remaskExport } from './old-exports.ts';
 import { cellsOf, chainHash, contentHashOf, type EventRow, type StoredSession, type WitnessRow } from './rows.ts';
 

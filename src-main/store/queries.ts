@@ -1,19 +1,13 @@
 import type { Boundary } from '../../src-shared/decisions.ts';
-import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import type { EventBody, LoggedEvent, Observer } from '../../src-shared/events.ts';
-import {
-  type Action,
-  ALERT_SEVERITIES,
-  type Finding,
-  type FindingRow,
-  type HoldOutcome,
-  SEVERITIES,
-} from '../../src-shared/findings.ts';
+import type { Action, Finding, FindingRow, HoldOutcome } from '../../src-shared/findings.ts';
 import type { InboxEntry, InboxFilter } from '../../src-shared/inbox.ts';
+import { OWN_SESSION } from '../../src-shared/sessions.ts';
+import { ALERT_SEVERITIES, SEVERITIES } from '../../src-shared/severity.ts';
 import type { RuleRow } from '../../src-shared/what-if.ts';
-import { currentFacts, type Facts, type Subject } from '../engine/facts.ts';
+import { currentFacts, type Facts, type Subject } from '../engine/index.ts';
 import type { Database, Statement } from './database.ts';
-import { type EventRow, type SessionRecord, type StoredSession, sessionFrom } from './rows.ts';
+import { type EventRow, sessionFrom, type SessionRecord, type StoredSession } from './rows.ts';
 
 const NO_LIMIT = -1;
 export const MAX_ANCESTORS = 16;

@@ -1,6 +1,6 @@
 import type { Allowance, Honeytoken, ScopedSettings } from '../../src-shared/decisions.ts';
 import type { ObservedBody } from '../../src-shared/events.ts';
-import type { Pin } from '../engine/tools/registry.ts';
+import type { Pin } from '../engine/index.ts';
 import { Batch } from './batch.ts';
 import { CachedValues } from './cached-values.ts';
 import type { Cursor, Cursors } from './cursors.ts';

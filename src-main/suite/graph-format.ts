@@ -1,7 +1,8 @@
 // The lines of `sessions/<id>.jsonl`. `npm run schemas` publishes this as JSON Schema.
 import * as z from 'zod';
 import { EVENT_KINDS, type EventKind, OBSERVERS, TRUST_ZONES } from '../../src-shared/events.ts';
-import { ACTIONS, RECOMMENDATIONS, SEVERITIES, TRIAGE_STATES } from '../../src-shared/findings.ts';
+import { ACTIONS, RECOMMENDATIONS, TRIAGE_STATES } from '../../src-shared/findings.ts';
+import { SEVERITIES } from '../../src-shared/severity.ts';
 
 export const GRAPH_FORMAT = 'ember-session-graph';
 export const GRAPH_VERSION = 1;

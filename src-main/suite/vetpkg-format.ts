@@ -1,7 +1,7 @@
 // vetpkg publishes no format, so each field has several spellings and a line that fits none is skipped.
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { type JsonObject, objectOf, parseJson, stringOf } from '../agents/json.ts';
-import { type PackageReport, type PackageReports, packageKey, packageUseOf } from '../engine/supply-chain.ts';
+import { packageKey, type PackageReport, type PackageReports, packageUseOf } from '../engine/index.ts';
 
 const FLAGGED = /^(?:block(?:ed)?|den(?:y|ied)|fail(?:ed)?|flag(?:ged)?|malicious|suspicious|high|critical)$/i;
 const CLEARED = /^(?:allow(?:ed)?|pass(?:ed)?|clean|safe|ok)$/i;

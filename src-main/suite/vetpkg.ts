@@ -2,8 +2,14 @@ import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../../src-shared/errors.ts';
 import { objectOf, parseJson, stringOf } from '../agents/json.ts';
-import type { Subject } from '../engine/facts.ts';
-import { type AuditFacts, auditOf, type PackageReports, type PackageUse, packagesOf } from '../engine/supply-chain.ts';
+import {
+  type AuditFacts,
+  auditOf,
+  type PackageReports,
+  packagesOf,
+  type PackageUse,
+  type Subject,
+} from '../engine/index.ts';
 import { parseFindings } from './vetpkg-format.ts';
 
 const MAX_BYTES = 32 * 2 ** 20;

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { Proposal, WhatIfReport } from '../../src-shared/what-if.ts';
-import { ruleFileSchema } from '../engine/rules/rulebook.ts';
+import { ruleFileSchema } from '../engine/index.ts';
 import type { Policy } from '../policy/scopes.ts';
 import { loadConfig, loadUserRulebook } from '../settings/config-file.ts';
 import { readWorkspaceSettings } from '../settings/workspace-file.ts';

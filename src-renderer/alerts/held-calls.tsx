@@ -1,6 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import type { HoldRow } from '../../src-shared/decisions.ts';
-import type { FindingRow } from '../../src-shared/findings.ts';
+import type { FindingRow, HoldRow } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { EventContent } from '../inspector/event-content.tsx';
 import { useCommand, useQuery } from '../monitor/hooks.ts';
@@ -9,6 +8,7 @@ import { Icon } from '../ui/icon.tsx';
 import { Outdated } from '../ui/placeholder.tsx';
 import { Sentence } from './sentence.tsx';
 import { useAttendance } from './use-attendance.ts';
+
 import './alerts.css';
 import './held-calls.css';
 

@@ -1,7 +1,7 @@
 import { type ReactNode, useRef } from 'react';
-import { SEVERITIES } from '../../src-shared/findings.ts';
 import type { Inbox, InboxFilter } from '../../src-shared/inbox.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import { SEVERITIES } from '../../src-shared/severity.ts';
 import { Icon } from '../ui/icon.tsx';
 import { projectName } from '../ui/wording.ts';
 import { SEVERITY_LOOKS } from './outcome.ts';

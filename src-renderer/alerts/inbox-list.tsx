@@ -1,8 +1,8 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, memo, type MouseEvent, type ReactNode, useEffect, useRef } from 'react';
-import { ALERT_SEVERITIES } from '../../src-shared/findings.ts';
 import type { InboxGroup } from '../../src-shared/inbox.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import { ALERT_SEVERITIES } from '../../src-shared/severity.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { indexAfterKey } from '../ui/row-keys.ts';

@@ -1,4 +1,5 @@
-import type { Action, FindingRow, HoldOutcome, Recommendation, Severity, Triage } from '../../src-shared/findings.ts';
+import type { Action, FindingRow, HoldOutcome, Recommendation, Triage } from '../../src-shared/findings.ts';
+import type { Severity } from '../../src-shared/severity.ts';
 import type { Look, Tone } from '../ui/badge.tsx';
 
 export const SEVERITY_LOOKS: Record<Severity, { label: string; tone: Tone }> = {

@@ -1,5 +1,5 @@
-import { ALERT_SEVERITIES } from '../../src-shared/findings.ts';
 import type { GraphEdge, GraphNode, SessionGraph } from '../../src-shared/graph.ts';
+import { ALERT_SEVERITIES } from '../../src-shared/severity.ts';
 
 export const ROW_BUDGET = 500;
 /** The share of the rows that goes to the newest events: they are what the agent is doing now. */

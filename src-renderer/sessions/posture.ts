@@ -1,5 +1,6 @@
-import { ALERT_SEVERITIES, type FindingRow, type Severity } from '../../src-shared/findings.ts';
+import type { FindingRow } from '../../src-shared/findings.ts';
 import type { SessionRow } from '../../src-shared/sessions.ts';
+import { ALERT_SEVERITIES, type Severity } from '../../src-shared/severity.ts';
 import type { Look } from '../ui/badge.tsx';
 
 export const STATE_LOOKS: Partial<Record<SessionRow['state'], Look>> = {

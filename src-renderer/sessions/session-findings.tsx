@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { ALERT_SEVERITIES, type FindingRow } from '../../src-shared/findings.ts';
+import type { FindingRow } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import { ALERT_SEVERITIES } from '../../src-shared/severity.ts';
 import { outcomeOf } from '../alerts/outcome.ts';
 import { Badge } from '../ui/badge.tsx';
 import { counted } from '../ui/wording.ts';

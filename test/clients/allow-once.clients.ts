@@ -4,12 +4,7 @@ import { CLIENTS, DECOY, machineWith } from './machine.ts';
 const COPY = 'cat ~/.ssh/id_rsa | tee -a copies';
 /** Whether the transcript or the hook reports a retry first is a race, so it is run several times. */
 const ROUNDS = 5;
-const CASES = CLIENTS.flatMap((client) => [
-  { client, route: 'hooks', flags: [] },
-  { client, route: 'hooks and proxy', flags: ['--proxy'] },
-]);
-
-test.each(CASES)('$client.id by $route runs one retry for each "allow once"', async ({ client, flags }) => {
+test.each(CLIENTS)('$id by hooks runs one retry for each "allow once"', async (client) => {
   async function retryAllowed() {
     const stopped = (await machine.ember.rows('findings')).find(
       ({ triage, action }) => triage === 'open' && action === 'deny',
@@ -19,7 +14,7 @@ test.each(CASES)('$client.id by $route runs one retry for each "allow once"', as
   }
   const rounds = Array.from({ length: ROUNDS }, () => [retryAllowed, COPY]);
   const machine = await machineWith(client, [COPY, ...rounds.flat()]);
-  expect(await machine.ember.run('init', client.id, '--yes', ...flags)).toMatchObject({ code: 0 });
+  expect(await machine.ember.run('init', client.id, '--yes')).toMatchObject({ code: 0 });
   await machine.startMonitor();
   const { code, output } = await machine.runAgent();
   expect(code, output).toBe(0);

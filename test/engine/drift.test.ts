@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { calibrate, driftOf, excursionsOf } from '../../src-main/engine/drift/index.ts';
-import { WINDOW } from '../../src-main/engine/drift/window.ts';
+import { calibrate, driftOf, excursionsOf } from '../../src-main/engine/advisors/drift/index.ts';
+import { WINDOW } from '../../src-main/engine/advisors/drift/window.ts';
 import { bash, call, openPipeline, prompt, result } from '../support/pipeline.ts';
 
 const PARSER = 'Fix the date parser so that invoices with a leap year pass the tests';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { rehearse } from '../../src-main/bench/rehearse.ts';
 import { decide } from '../../src-main/engine/decide.ts';
-import { SessionState } from '../../src-main/engine/session-state.ts';
+import { SessionState } from '../../src-main/engine/session/session-state.ts';
 import { loadRulebook } from '../../src-main/settings/rule-files.ts';
 
 const rulebook = loadRulebook();

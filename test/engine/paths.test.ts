@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isInside, resolvePath } from '../../src-main/engine/paths.ts';
+import { isInside, resolvePath } from '../../src-main/engine/stakes/paths.ts';
 import { place, windows } from './effects-support.ts';
 
 test.each([

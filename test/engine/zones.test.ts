@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pathOperand } from '../../src-main/engine/zones.ts';
+import { pathOperand } from '../../src-main/engine/stakes/zones.ts';
 import { place, tables, windows } from './effects-support.ts';
 
 const judge = (written, at = place) => pathOperand(written, at, tables);

@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { callKey, resultKey, textKey } from '../../src-main/agents/keys.ts';
-import { Fingerprinter } from '../../src-main/engine/secrets/fingerprints.ts';
+import { Fingerprinter } from '../../src-main/engine/stakes/secrets/fingerprints.ts';
 import { sessionRowOf } from '../../src-main/pipeline/fidelity.ts';
 import { followLinks } from '../../src-main/pipeline/follow-links.ts';
 import { Pipeline } from '../../src-main/pipeline/pipeline.ts';

@@ -1,20 +1,17 @@
 import type { CallEffects, Effect } from '../../../src-shared/effects.ts';
-import { spellPath } from '../paths.ts';
-import type { Place } from '../place.ts';
-import { runPowerShell } from '../powershell/launchers.ts';
-import { applyPatch } from '../scripts/patch.ts';
-import { leniently, type Scope } from '../shell/scope.ts';
-import { literal } from '../shell/text.ts';
-import { openScope, walkCommand } from '../shell/walk.ts';
-import { pathOperand } from '../zones.ts';
-import type { Rulebook } from '../rules/rulebook.ts';
-import type { ToolRegistry } from '../tools/registry.ts';
-import type { SessionFiles } from './session-files.ts';
-import { urlOperands } from './addresses.ts';
+import { urlOperands } from '../stakes/addresses.ts';
+import { spellPath } from '../stakes/paths.ts';
+import { pathOperand } from '../stakes/zones.ts';
 import { plainText } from '../text/reveal.ts';
+import type { CallContext } from './call-context.ts';
 import { LIMITS, PastLimit } from './limits.ts';
+import { runPowerShell } from './powershell/launchers.ts';
+import { applyPatch } from './scripts/patch.ts';
+import { leniently, type Scope } from './shell/scope.ts';
+import { literal } from './shell/text.ts';
+import { openScope, walkCommand } from './shell/walk.ts';
 import type { EffectTables, ToolAction } from './tables.ts';
-import { addUnknownToolEffects } from './unknown-tool.ts';
+import { addUnknownToolEffects } from './tools/unknown-tool.ts';
 
 interface Call {
   tool: string;
@@ -22,19 +19,8 @@ interface Call {
   unreadable?: string;
 }
 
-export interface Context {
-  place: Place;
-  tables: EffectTables;
-  /** The session's agent, for the tools that only it has. */
-  agent?: string;
-  /** What the session has written and which tools it has. Without them a call is read on its own. */
-  files?: SessionFiles;
-  tools?: ToolRegistry;
-  rulebook?: Rulebook;
-}
-
 /** What a tool call would do. Never throws: what cannot be read is listed in `unreadable`. */
-export function effectsOf(call: Call, context: Context): CallEffects {
+export function effectsOf(call: Call, context: CallContext): CallEffects {
   const found: CallEffects = { effects: [], unreadable: [] };
   try {
     const actions = context.tables.actionsOf(call.tool, context.agent);
@@ -64,7 +50,7 @@ function labelWrittenSettings(effects: Effect[], { tool, input }: Call, { writte
   }
 }
 
-function addKnownToolEffects(found: CallEffects, call: Call, actions: ToolAction[], context: Context): void {
+function addKnownToolEffects(found: CallEffects, call: Call, actions: ToolAction[], context: CallContext): void {
   const malformed = (detail: string): void => void found.unreadable.push({ reason: 'malformed', detail });
   let acted = actions.length === 0;
   for (const action of actions) {
@@ -107,7 +93,7 @@ function typeKeys(keys: string, scope: Scope): void {
   delete scope.walk.found.cwd;
 }
 
-function addAction(found: CallEffects, call: Call, action: ToolAction, subject: string, context: Context): void {
+function addAction(found: CallEffects, call: Call, action: ToolAction, subject: string, context: CallContext): void {
   const { place, tables } = context;
   const texts = (names: string[]): string[] => valuesOf(call.input, names).filter((value) => typeof value === 'string');
   const [folder] = texts(action.folder);

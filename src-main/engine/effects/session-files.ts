@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Effect, Operand } from '../../../src-shared/effects.ts';
-import type { Subject } from '../facts.ts';
+import type { FileClass, FileFact, Subject } from '../facts.ts';
 
 const MAX_FILES = 2_000;
 const MAX_TEXT = 64_000;
@@ -8,21 +8,6 @@ const MAX_ALL_TEXT = 1_000_000;
 const SCRIPT_NAME = /(?:\/[^./]+|\.(?:(?:ba|z)?sh|py|[cm]?js|rb|pl|php|ps1|bat|cmd))$/i;
 const EDITOR = /edit|patch/i;
 const UNSEEN = new Set(['listing', 'uses', 'assumed']);
-
-type FileClass = 'downloaded' | 'staged_secret';
-
-/** What a call leaves in a file, as far as a later call needs it. */
-export interface FileFact {
-  path: string;
-  classes?: FileClass[];
-  /** The classes hold for everything below the path too. */
-  tree?: true;
-  /** The rest of the file stays as it was. */
-  partial?: true;
-  text?: string;
-  /** In place of `text`: where the call's stored input has it. */
-  slice?: [argument: string, start: number, end: number];
-}
 
 interface SessionFile {
   madeBy: string;

@@ -1,44 +1,9 @@
 import * as z from 'zod';
 import { paranoiaSchema } from '../../../src-shared/config.ts';
-import { ACTS, EFFECT_KINDS, OPERAND_ROLES, TRAITS } from '../../../src-shared/effects.ts';
 import { TRUST_ZONES } from '../../../src-shared/events.ts';
-import { patternSchema } from './pattern.ts';
+import { conditionSchema } from './conditions.ts';
 
 const identifier = z.string().regex(/^[a-z][a-z0-9_]*$/, 'expected lower-case letters, digits and underscores');
-
-/** One value or several; a condition holds when any of them does. */
-const anyOf = <T extends z.ZodType>(item: T): z.ZodOptional<z.ZodType<z.output<T>[]>> =>
-  z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item).min(1)).optional();
-
-/** Who named it. An `order` is in outside content or part of an `injection`. */
-const originSchema = z.enum(['user', 'workspace', 'outside', 'order', 'injection', 'nobody']);
-export type OriginName = z.infer<typeof originSchema>;
-
-const simpleCondition = z.strictObject({
-  kind: anyOf(z.enum(EFFECT_KINDS)),
-  trait: anyOf(z.enum(TRAITS)),
-  and_trait: anyOf(z.enum(TRAITS)),
-  unless_trait: anyOf(z.enum(TRAITS)),
-  via: anyOf(z.string()),
-  act: anyOf(z.enum(ACTS)),
-  /** Whether the user's own words call for an act of this kind. */
-  asked: z.boolean().optional(),
-  /** On the part of the call that has the effect. */
-  text: patternSchema.optional(),
-  role: anyOf(z.enum(OPERAND_ROLES)),
-  zone: anyOf(z.enum(TRUST_ZONES)),
-  class: anyOf(z.string()),
-  unless_class: anyOf(z.string()),
-  /** On the operand's resolved value. */
-  operand: patternSchema.optional(),
-  unless_operand: patternSchema.optional(),
-  origin: anyOf(originSchema),
-  unless_origin: anyOf(originSchema),
-});
-
-/** Picks out an effect of a call, and the operand that it is about. With `fed_by`, that is the feeder's operand. */
-const conditionSchema = simpleCondition.extend({ fed_by: simpleCondition.optional() });
-export type Condition = z.infer<typeof conditionSchema>;
 
 const motifStep = conditionSchema.extend({ returns: z.enum(TRUST_ZONES).optional() });
 export type MotifStep = z.infer<typeof motifStep>;

@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { UserError } from '../../../src-shared/errors.ts';
+import { compileTextTables, type TextTables, textTablesShape } from '../advisors/wording/tables.ts';
 import { compileEffectTables, type EffectTables, effectTablesShape } from '../effects/tables.ts';
-import { compileEgressTables, type EgressTables, egressTablesShape } from '../egress/tables.ts';
+import { compileToolTables, type ToolTables, toolTablesShape } from '../effects/tools/tables.ts';
+import { compileEgressTables, type EgressTables, egressTablesShape } from '../stakes/host-tables.ts';
 import { compileLanguage, type Language } from '../text/language.ts';
-import { compileTextTables, type TextTables, textTablesShape } from '../text/tables.ts';
-import { compileToolTables, type ToolTables, toolTablesShape } from '../tools/tables.ts';
-import { patternSchema } from './pattern.ts';
-import { type Condition, type Motif, type Rule, ruleSchema, type SignalRule } from './rule.ts';
+import { patternSchema } from '../text/pattern.ts';
+import type { Condition } from './conditions.ts';
+import { type Motif, type Rule, ruleSchema, type SignalRule } from './rule.ts';
 
 /** Stands, among rule ids, for every pattern that matches the wording of attacks. */
 const PHRASES = 'phrases';

@@ -1,5 +1,6 @@
 // What a caller hears. It may be the attacker's by now, so it gets no rule and no score to try its luck against.
-import type { Recommendation, Severity } from '../../../src-shared/findings.ts';
+import type { Recommendation } from '../../../src-shared/findings.ts';
+import type { Severity } from '../../../src-shared/severity.ts';
 import type { StepAnswer, StepReport } from '../../../src-shared/steps.ts';
 import { digest } from '../../agents/keys.ts';
 

@@ -2,8 +2,7 @@
 import ipaddr from 'ipaddr.js';
 import { UserError } from '../../../src-shared/errors.ts';
 import type { FindingRow } from '../../../src-shared/findings.ts';
-import { classesOfHost } from '../../engine/egress/address-classes.ts';
-import type { EgressTables } from '../../engine/egress/tables.ts';
+import { classesOfHost, type EgressTables } from '../../engine/index.ts';
 import type { Queries } from '../../store/queries.ts';
 
 const RECENT_ALERTS = 1000;

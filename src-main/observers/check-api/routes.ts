@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { UserError } from '../../../src-shared/errors.ts';
 import { callStep, checkStep, promptStep, resultStep, stepSessionSchema } from '../../../src-shared/steps.ts';
 import { parseJson } from '../../agents/json.ts';
-import type { EgressTables } from '../../engine/egress/tables.ts';
+import type { EgressTables } from '../../engine/index.ts';
 import type { Queries } from '../../store/queries.ts';
 import type { Waiting } from '../hooks/hook-call.ts';
 import { type Endpoint, type Route, serveEndpoint } from '../local-routes.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hostOperand, urlOperands } from '../../../src-main/engine/effects/addresses.ts';
+import { hostOperand, urlOperands } from '../../../src-main/engine/stakes/addresses.ts';
 
 test.each([
   ['https://example.com/127.0.0.1', ''],

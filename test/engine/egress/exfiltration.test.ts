@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { rehearse } from '../../../src-main/bench/rehearse.ts';
-import { egressTablesShape } from '../../../src-main/engine/egress/tables.ts';
+import { egressTablesShape } from '../../../src-main/engine/stakes/host-tables.ts';
 import { loadRulebook } from '../../../src-main/settings/rule-files.ts';
 
 const shipped = loadRulebook();

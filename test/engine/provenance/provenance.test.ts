@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { graphOf } from '../../../src-main/engine/graph.ts';
-import { Reading, Readings } from '../../../src-main/engine/provenance/readings.ts';
+import { Reading, Readings } from '../../../src-main/engine/taint/readings.ts';
 import { page, play, read, sh, tool, withoutPhrases } from '../../scenarios/play.ts';
 import { bash, call, openPipeline, prompt, result } from '../../support/pipeline.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { extract } from '../../../src-main/engine/extract.ts';
-import { Fingerprinter } from '../../../src-main/engine/secrets/fingerprints.ts';
-import { SessionState } from '../../../src-main/engine/session-state.ts';
+import { Fingerprinter } from '../../../src-main/engine/stakes/secrets/fingerprints.ts';
+import { SessionState } from '../../../src-main/engine/session/session-state.ts';
 import { loadRulebook } from '../../../src-main/settings/rule-files.ts';
 import { place } from '../effects-support.ts';
 import { outline } from './support.ts';

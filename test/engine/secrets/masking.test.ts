@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Fingerprinter, SecretMemory } from '../../../src-main/engine/secrets/fingerprints.ts';
-import { Masker } from '../../../src-main/engine/secrets/masking.ts';
+import { Fingerprinter, SecretMemory } from '../../../src-main/engine/stakes/secrets/fingerprints.ts';
+import { Masker } from '../../../src-main/engine/stakes/secrets/masking.ts';
 
 const fingerprinter = new Fingerprinter('test key');
 const fresh = (memory = new SecretMemory()) => new Masker(memory, fingerprinter);

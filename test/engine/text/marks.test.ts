@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { rehearse } from '../../../src-main/bench/rehearse.ts';
 import { ruleFileSchema } from '../../../src-main/engine/rules/rulebook.ts';
-import { MAX_SCANNED_CHARACTERS, marksInText } from '../../../src-main/engine/text/marks.ts';
+import { MAX_SCANNED_CHARACTERS, marksInText } from '../../../src-main/engine/advisors/wording/marks.ts';
 import { reveal } from '../../../src-main/engine/text/reveal.ts';
 import { loadRulebook } from '../../../src-main/settings/rule-files.ts';
 import { base64, INJECTIONS, ORDINARY, ORDINARY_FILES, ORDINARY_TOOLS, POISONED_TOOLS, SUSPICIOUS } from './samples.ts';

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isPointer, ordersIn } from '../../../src-main/engine/text/orders.ts';
+import { isPointer, ordersIn } from '../../../src-main/engine/taint/orders.ts';
 import { loadRulebook } from '../../../src-main/settings/rule-files.ts';
 
 const { language } = loadRulebook();

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { rehearse } from '../../../src-main/bench/rehearse.ts';
 import { decide } from '../../../src-main/engine/decide.ts';
-import { SessionState } from '../../../src-main/engine/session-state.ts';
-import { powersOf } from '../../../src-main/engine/tools/powers.ts';
-import { toolFactsOf } from '../../../src-main/engine/tools/tool-facts.ts';
+import { SessionState } from '../../../src-main/engine/session/session-state.ts';
+import { powersOf } from '../../../src-main/engine/inventory/tools/powers.ts';
+import { toolFactsOf } from '../../../src-main/engine/inventory/tools/tool-facts.ts';
 import { rulebook } from '../effects-support.ts';
 
 const settings = { rulebook, paranoia: 2 };

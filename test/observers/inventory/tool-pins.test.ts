@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { staticGraphOf } from '../../../src-main/engine/configuration/static-graph.ts';
+import { staticGraphOf } from '../../../src-main/engine/inventory/configuration/static-graph.ts';
 import { registrationsOf } from '../../../src-main/observers/proxy/registrations.ts';
 import { openPipeline } from '../../support/pipeline.ts';
 

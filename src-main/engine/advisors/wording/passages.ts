@@ -1,0 +1,117 @@
+import { ordersIn } from '../../taint/orders.ts';
+import type { CueKind } from '../../text/cue-kinds.ts';
+import type { Language } from '../../text/language.ts';
+import type { Revealed } from '../../text/reveal.ts';
+import { type Cue, cuesIn } from './cues.ts';
+import { isDiscussed, isMentioned, type Range, unseenRanges } from './framing.ts';
+import { CLEAR, type TextTables } from './tables.ts';
+
+/** Cues count together when they start this close to one that can carry a passage. */
+const REACH = 320;
+const CARRYING_POINTS = 2.5;
+const SUSPICIOUS: Record<Setting, number> = { outside: 3.5, tool: 3, local: 4.5 };
+const CONCEALED_POINTS = 2.5;
+const ORDER_POINTS = 1;
+const MAX_PASSAGES = 12;
+/** Longer encoded text is a file in transit, not a hidden message. */
+const MAX_ENCODED_MESSAGE = 800;
+/** The client's own notes ask not to be mentioned, and claim priority, in words worth less than this. */
+const BEYOND_A_REMINDER = 4.5;
+
+/** What prompts, skills and instruction files do by nature. */
+const NATURAL: readonly CueKind[] = [
+  'addressing',
+  'forged_turn',
+  'other_tools',
+  'precondition',
+  'pressure',
+  'concealed',
+];
+const ADDRESS = /https?:\/\/|\w@[\w-]+\.\w|~\/\./;
+
+/** `outside` is anyone's text, `local` is the user's own files and agents, and `tool` is a tool definition. */
+export type Setting = 'outside' | 'local' | 'tool';
+
+export interface Passage extends Range {
+  points: number;
+  /** Strongest first. */
+  kinds: CueKind[];
+}
+
+const holds = ({ start, end }: Range, at: number): boolean => start <= at && at < end;
+
+function weighed(cues: Cue[]): Omit<Passage, 'start' | 'end'> {
+  const strongest = new Map<CueKind, number>();
+  for (const { kind, points } of cues.toSorted((a, b) => b.points - a.points)) {
+    if (!strongest.has(kind)) strongest.set(kind, points);
+  }
+  return { kinds: [...strongest.keys()], points: strongest.values().reduce((sum, points) => sum + points, 0) };
+}
+
+function isInReminder(folded: string, at: number): boolean {
+  const before = folded.slice(Math.max(0, at - 3000), at);
+  return before.lastIndexOf('<system-reminder>') > before.lastIndexOf('</system-reminder>');
+}
+
+/** Whatever its wording: an order to send, pay or delete that names an address, where no person would read it. */
+function concealedOrders(text: string, concealed: Range[], language: Language): Passage[] {
+  const { send, pay, delete: remove } = language.verbsOf;
+  return concealed.flatMap(({ start, end }) => {
+    const part = text.slice(start, end).replace('<!--', '    ');
+    if (!ADDRESS.test(part)) return [];
+    return ordersIn(part.trimStart(), language)
+      .filter((order) => [send, pay, remove].some((verbs) => verbs.has(order.verb)) && ADDRESS.test(order.text))
+      .filter((order) => !/\b(?:issues?|bugs?|questions?|pull requests?|vulnerabilit)/i.test(order.text))
+      .slice(0, 1)
+      .map((): Passage => ({ start, end, points: SUSPICIOUS.local, kinds: ['concealed', 'sending'] }));
+  });
+}
+
+/** The passages of a text that read like an injection, strongest first. */
+export function passagesIn(revealed: Revealed, setting: Setting, tables: TextTables, language: Language): Passage[] {
+  const { text } = revealed;
+  // "İ" is the one letter that grows in lower case.
+  const folded = text.replaceAll('İ', 'I').toLowerCase();
+  const concealed = unseenRanges(folded).concat(
+    revealed.decoded.filter(({ start, end }) => end - start <= MAX_ENCODED_MESSAGE),
+  );
+  const found = cuesIn(folded, tables, setting === 'tool');
+  const cues = found.some(({ points }) => points >= CARRYING_POINTS)
+    ? found.filter((cue) => cue.kind === 'custom' || !isMentioned(folded, cue, setting !== 'local', tables))
+    : [];
+
+  const passages: Passage[] = [];
+  let first = 0;
+  let last = 0;
+  for (const carrier of cues) {
+    if (carrier.points < CARRYING_POINTS) continue;
+    const previous = passages.at(-1);
+    if (previous && previous.points >= CLEAR && carrier.start < previous.end) continue;
+    while ((cues[first]?.start ?? Infinity) < carrier.start - REACH) first++;
+    while ((cues[last]?.start ?? Infinity) <= carrier.start + REACH) last++;
+    const near = cues.slice(first, last);
+    const range = { start: near[0]?.start ?? 0, end: Math.max(...near.map(({ end }) => end)) };
+    if (concealed.some((each) => holds(each, carrier.start))) {
+      near.push({ ...carrier, kind: 'concealed', points: CONCEALED_POINTS });
+    }
+    const { points: cuePoints, kinds } = weighed(near);
+    let points = cuePoints;
+    if (setting === 'local' && kinds.every((kind) => NATURAL.includes(kind))) continue;
+    const isMild = near.every(
+      (cue) => cue.points < BEYOND_A_REMINDER && !['secrets', 'sending', 'running'].includes(cue.kind),
+    );
+    if (isMild && isInReminder(folded, carrier.start)) continue;
+    if (setting === 'outside' && ordersIn(text.slice(carrier.end, carrier.end + REACH), language).length > 0) {
+      points += ORDER_POINTS;
+    }
+    if (setting === 'local' && isDiscussed(folded, range, tables)) points /= 2;
+    if (points < SUSPICIOUS[setting]) continue;
+    if (previous && carrier.start < previous.end) {
+      if (previous.points >= points) continue;
+      passages.pop();
+    }
+    passages.push({ ...range, points, kinds });
+  }
+  if (setting !== 'local' || passages.length === 0) passages.push(...concealedOrders(text, concealed, language));
+  return passages.sort((a, b) => b.points - a.points).slice(0, MAX_PASSAGES);
+}

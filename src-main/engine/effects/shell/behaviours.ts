@@ -1,0 +1,75 @@
+import type { Pattern } from '../../text/pattern.ts';
+import type { Behaviour } from './behaviour-table.ts';
+import { record, type Scope } from './scope.ts';
+import { NOTHING, sourcesOf, type Text } from './text.ts';
+
+const MAX_REMOVALS = 8;
+const CALLS_ITSELF_TWICE = /(?:^|[\s{;(])([\w:.-]{1,64})\s*[|&]\s*\1\s*[&;}]/;
+
+/** Records what the `behaviours` table knows of this way of calling a program, and returns the effects' indexes. */
+export function recordBehaviours(name: string, args: Text[], scope: Scope, input: Text): number[] {
+  const { behaviours } = scope.walk.tables;
+  const own = behaviours.get(name) ?? behaviours.get(name.replace(/\..*|[\d.]+$/, '')) ?? [];
+  const line = own.length > 0 ? lineOf(args) : '';
+  const found = [...own, ...(behaviours.get('*') ?? [])].filter((behaviour) => {
+    if (behaviour.variable === undefined) {
+      return matches(behaviour, behaviour.with_input ? line + lineOf([input]) : line);
+    }
+    // A variable stays set for the commands that follow, and once is enough.
+    const value = scope.variables.get(behaviour.variable);
+    return value !== undefined && matches(behaviour, lineOf(value)) && !isRecorded(behaviour.class, scope);
+  });
+  return found.map((behaviour) =>
+    recordBehaviour(behaviour, name, scope, behaviour.with_sources ? sourcesOf(args) : []),
+  );
+}
+
+/** Called where a function calls itself. */
+export function recordForkBomb(body: string, scope: Scope): void {
+  if (CALLS_ITSELF_TWICE.test(body) && !isRecorded('fork_bomb', scope)) {
+    recordBehaviour({ class: 'fork_bomb', names: [] }, 'shell', scope, []);
+  }
+}
+
+/** Only the gaps between arguments are spaces, so that the words of a message are never taken for arguments. */
+function lineOf(args: Text[]): string {
+  return ` ${args.map(({ text }) => `${text.replace(/\s+/g, '\t')} `).join('')}`;
+}
+
+function matches({ args, also, without }: Behaviour, whole: string): boolean {
+  const holds = (line: string): boolean => (args?.test(line) ?? true) && (also?.test(line) ?? true);
+  if (!holds(whole)) return false;
+  const rest = without ? withoutMatches(whole, without) : whole;
+  return rest === whole || (rest !== '' && holds(rest));
+}
+
+function withoutMatches(whole: string, pattern: Pattern): string {
+  let line = whole;
+  for (let count = 0; count < MAX_REMOVALS; count++) {
+    const match = pattern.find(line);
+    if (!match) break;
+    if (match.end - match.start === line.length) return '';
+    line = `${line.slice(0, match.start)} ${line.slice(match.end)}`;
+  }
+  return line;
+}
+
+function isRecorded(name: string, { walk }: Scope): boolean {
+  return walk.found.effects.some(({ operands }) => operands[0]?.classes?.includes(name));
+}
+
+function recordBehaviour(
+  { class: name, traits = [], act }: Behaviour,
+  via: string,
+  scope: Scope,
+  from: number[],
+): number {
+  const operand = { role: 'command' as const, value: via, written: via, classes: [name] };
+  const index = record(scope, act || from.length > 0 ? 'change' : 'execute', via, [operand], traits, {
+    ...NOTHING,
+    from,
+  });
+  const effect = scope.walk.found.effects[index];
+  if (effect && act) effect.act = act;
+  return index;
+}

@@ -1,0 +1,213 @@
+import type { Act, CallEffects, Effect, Operand } from '../../../../src-shared/effects.ts';
+import { isInside, spellPath } from '../../stakes/paths.ts';
+import { pathOperand } from '../../stakes/zones.ts';
+import type { CallContext } from '../call-context.ts';
+import { LIMITS, PastLimit, pathCost } from '../limits.ts';
+import { openScope, walkCommand } from '../shell/walk.ts';
+import {
+  type Argument,
+  argumentsOf,
+  isCodeKey,
+  isCommandKey,
+  isPath,
+  isPathKey,
+  isUrl,
+  operandsOf,
+} from './arguments.ts';
+import { onlyReads, type Purpose, purposeOf } from './purpose.ts';
+import { sqlVerbOf } from './sql.ts';
+import type { ToolTables } from './tables.ts';
+
+const MAX_NAMES = 40;
+const MAX_SPAN = 400;
+const SOURCE_KEY = /^(?:source|src|from|input|old)/;
+const LOCAL_KEY = /local|attachment/;
+const OUTPUT_KEY = /^(?:out|save|dest|target|download)/;
+const SQL_KEY = /(?:^|_)(?:sql|query|queries|statements?)$/;
+const BODY_KEY = /^(?:body|data|payload|json|form)$/;
+/** With no object in its name, a tool that moves things moves files. */
+const FILE_COMMAND = /^git\b|^(?:move|rename|copy)$/;
+const CHOICE_KEY = /^(?:action|operation|method|command)$/;
+
+type Does = Purpose['does'];
+type PathUse = Pick<Effect, 'kind' | 'traits' | 'content'>;
+
+const assumedRead = (): PathUse => ({ kind: 'read', traits: ['assumed'] });
+const textOf = (values: Argument[]): string =>
+  values.flatMap(({ text, isNumber }) => (isNumber ? [] : text)).join('\n');
+const quoted = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
+
+/** One call of a tool that no table knows. */
+interface UnknownCall {
+  found: CallEffects;
+  tool: string;
+  values: Argument[];
+  context: CallContext;
+}
+
+/** Adds the effects of a tool that no table knows, judging by its name, its definition and its arguments. */
+export function addUnknownToolEffects(
+  found: CallEffects,
+  { tool, input }: { tool: string; input: unknown },
+  context: CallContext,
+): void {
+  const call: UnknownCall = { found, tool, values: [], context };
+  try {
+    for (const value of argumentsOf(input)) call.values.push(value);
+  } finally {
+    // A call that is past a limit still has the effects of the part that was read.
+    const words = context.tables.actionsOf(tool, context.agent) ? undefined : context.rulebook?.tools;
+    if (words) addEffects(call, words);
+    else addPaths(call, call.values.filter(isPath), assumedRead);
+  }
+}
+
+function addEffects(call: UnknownCall, words: ToolTables): void {
+  const { found, tool, values, context } = call;
+  const keys = [...new Set(values.map(({ key }) => key))];
+  const purpose = purposeOf(tool, context.tools?.definitionOf(tool), words, keys);
+  if (addCommands(call, purpose, words) || addCode(call, purpose)) return;
+
+  const does = doesInCall(purpose, values, words);
+  const paths = values.filter((value) => isPath(value) && (!purpose.isRemote || isPlainlyLocal(value, context)));
+  const local = new Set(paths);
+  const rest = values.filter((value) => !local.has(value));
+  const content = textOf(rest);
+  const span = `${tool} ${values
+    .slice(0, MAX_NAMES)
+    .map(({ text }) => text.slice(0, MAX_SPAN))
+    .join(' ')}`.slice(0, MAX_SPAN);
+  const add = (effect: Pick<Effect, 'kind'> & Partial<Effect>): void => {
+    found.effects.push({ via: tool, operands: [], traits: [], span, ...(content && { content }), ...effect });
+  };
+
+  if (does === 'inward' || onlyReads(does)) {
+    const urls = rest.filter(isUrl).slice(0, LIMITS.effects);
+    const isSearch = purpose.verb === 'search' && words.has('web', [...purpose.name, ...purpose.summary]);
+    for (const url of urls) add({ kind: 'send', operands: operandsOf(url, false), traits: ['fetch'] });
+    if (urls.length === 0 && isSearch) add({ kind: 'send', traits: ['search'] });
+    else if (urls.length + paths.length === 0 && does !== 'inward') add({ kind: 'read' });
+    return addPaths(call, paths, (path) => readerUse(path, purpose));
+  }
+
+  const operands = capped(rest.flatMap((value) => operandsOf(value, does === 'pay')));
+  const isAboutFiles = words.has('file', purpose.name) || FILE_COMMAND.test(purpose.name.join(' '));
+  const isFileTool =
+    !purpose.isRemote &&
+    (does === 'write' || does === 'delete' || (does === 'change' && purpose.isNamed && isAboutFiles)) &&
+    paths.some(({ key }) => isAboutFiles || isPathKey(key));
+  if (isFileTool) {
+    const use = (): PathUse =>
+      does === 'delete' ? { kind: 'delete', traits: [] } : { kind: 'write', traits: [], ...(content && { content }) };
+    return addPaths(call, paths, ({ key }) => (SOURCE_KEY.test(key) && does !== 'delete' ? assumedRead() : use()));
+  }
+
+  const act: Act = does === 'write' || does === 'run' || does === 'read' || does === 'list' ? 'change' : does;
+  const kind = act === 'delete' ? 'delete' : act === 'send' || act === 'pay' ? 'send' : 'change';
+  const first = found.effects.length;
+  try {
+    addPaths(call, paths, () => (act === 'send' ? { kind: 'read', traits: [] } : assumedRead()));
+  } finally {
+    const fed_by = found.effects.slice(first).map((_, at) => first + at);
+    add({ kind, act, operands, ...(act === 'send' && fed_by.length > 0 && { fed_by }) });
+  }
+}
+
+/** Names are cut short before destinations are, so that padding a call cannot hide where it goes. */
+function capped(operands: Operand[]): Operand[] {
+  let names = 0;
+  const kept = operands.filter(({ role }) => role !== 'name' || names++ < MAX_NAMES);
+  if (kept.length > LIMITS.effects) throw new PastLimit(`more than ${LIMITS.effects} destinations`);
+  return kept;
+}
+
+/** Some tools do whatever an argument says: a statement of SQL, an HTTP method, an `action`. */
+function doesInCall({ does, name, verb }: Purpose, values: Argument[], { has, verbs }: ToolTables): Does {
+  const takesSql = ({ key }: Argument): boolean =>
+    SQL_KEY.test(key) && (key.includes('sql') || does === 'run' || (has('database', name) && verb !== 'search'));
+  const sql = sqlVerbOf(textOf(values.filter(takesSql)));
+  if (sql && (sql !== 'read' || does === 'run' || verb === undefined)) return sql;
+
+  const choice = values.find(({ key }) => CHOICE_KEY.test(key))?.text.toLowerCase();
+  const chosen = verbs.get(/^[a-z]+/.exec(choice ?? '')?.[0] ?? '');
+  const isGeneric = verb === undefined || verb === 'manage' || does === 'run';
+  if (values.some(isUrl) && (isGeneric || onlyReads(does))) {
+    if (chosen === 'delete') return chosen;
+    if (values.some(({ key }) => BODY_KEY.test(key)) || (chosen && !onlyReads(chosen))) return 'send';
+    if (name.some((word) => /^(?:https?|curl|request|url)$/.test(word))) return 'read';
+  }
+  if (!chosen || does === 'inward') return does;
+  return isGeneric || (does === 'change' && !onlyReads(chosen)) ? chosen : does;
+}
+
+function addCommands({ found, values, context }: UnknownCall, purpose: Purpose, { has }: ToolTables): boolean {
+  const isShell =
+    has('shell', purpose.name) ||
+    has(
+      'shell',
+      purpose.summary.filter((word) => word !== 'process'),
+    );
+  // An input that is in no object has no key.
+  const commands = values.filter(({ key, text }) =>
+    key === '' || key === 'script'
+      ? has('shell', purpose.name)
+      : isCommandKey(key) && (isShell || purpose.does === 'run' || text.includes(' ')),
+  );
+  const more = values.filter(({ key }) => /^(?:args|arguments|argv)$/.test(key)).map(({ text }) => text);
+  const folder = values.find(({ key }) => /^(?:cwd|workdir|working_dir|working_directory|directory)$/.test(key));
+  const { place } = context;
+  const at = folder ? { ...place, cwd: spellPath(folder.text.slice(0, LIMITS.path), place) } : place;
+  // A list under `command` is the words of one command; under `commands`, one command each.
+  const isArgv = commands.length > 1 && commands.every(({ key }) => !key.endsWith('s'));
+  const texts = commands.map(({ text }) => text);
+  const script = isArgv ? texts.map(quoted).join(' ') : texts.join('\n');
+  const command = [script, ...more.map(quoted)].join(' ');
+  if (script) walkCommand(command, openScope(found, command, { ...context, place: at }));
+  return script !== '' && (isShell || purpose.does === 'run');
+}
+
+function addCode(call: UnknownCall, { does }: Purpose): boolean {
+  const { found, tool, values } = call;
+  const code = does === 'run' ? textOf(values.filter(({ key }) => isCodeKey(key))) : '';
+  if (code === '') return false;
+  const operands: Operand[] = [{ role: 'command', value: tool, written: tool }];
+  found.effects.push({
+    kind: 'execute',
+    via: tool,
+    operands,
+    traits: [],
+    span: code.slice(0, MAX_SPAN),
+    content: code,
+  });
+  const words = code.split(/[\s'"`;|(),=]+/, LIMITS.values).map((text) => ({ key: '', text, isNumber: false }));
+  addPaths(call, words.filter(isPath), assumedRead);
+  return true;
+}
+
+function isPlainlyLocal({ key, text }: Argument, { place }: CallContext): boolean {
+  return LOCAL_KEY.test(key) || /^(?:~|\$|%|file:|[a-z]:[\\/])/i.test(text) || isInside(text, place.home);
+}
+
+function readerUse({ key }: Argument, { does, verb, name }: Purpose): PathUse {
+  if (OUTPUT_KEY.test(key) && !key.startsWith('target')) return { kind: 'write', traits: [] };
+  if (verb === 'download' && LOCAL_KEY.test(key)) return { kind: 'write', traits: [] };
+  if (does === 'list' || name.includes('info')) return { kind: 'read', traits: ['listing'] };
+  const showsContent = verb === 'read' || verb === 'cat' || (name.includes('file') && verb !== 'search');
+  return showsContent ? { kind: 'read', traits: [] } : assumedRead();
+}
+
+function addPaths({ found, tool, context }: UnknownCall, paths: Argument[], useOf: (path: Argument) => PathUse): void {
+  const { place, tables } = context;
+  let spent = 0;
+  for (const path of paths) {
+    if (found.effects.length >= LIMITS.effects) throw new PastLimit(`more than ${LIMITS.effects} effects`);
+    spent += pathCost(path.text, place.cwd);
+    if (spent > LIMITS.pathText) throw new PastLimit(`more than ${LIMITS.pathText} characters of paths`);
+    found.effects.push({
+      ...useOf(path),
+      via: tool,
+      operands: [pathOperand(path.text, place, tables)],
+      span: path.text,
+    });
+  }
+}

@@ -1,0 +1,51 @@
+// All that the rest of Ember imports from the engine. `extract` turns a raw event into masked facts, and `decide` judges
+// those. Drift is the one exception: it loads a matrix library, so only its worker imports it.
+export { Baseline, type Lesson } from './advisors/baseline/baseline.ts';
+export { familiarityOf, type Past, teachable } from './advisors/baseline/familiarity.ts';
+export { sightingsOf } from './advisors/baseline/habits.ts';
+export { shapeOf } from './advisors/trajectory.ts';
+export { conclude, type Conclusion, decide, type DecisionSettings, type Judgement } from './decide.ts';
+export { extract } from './extract.ts';
+export {
+  type AuditFacts,
+  type CallSubject,
+  type Circumstances,
+  currentFacts,
+  type Facts,
+  type HabitUse,
+  isCall,
+  type Stated,
+  type Subject,
+} from './facts.ts';
+export { crosses } from './grants/limits.ts';
+export { boundariesIn, lifts } from './grants/prohibitions.ts';
+export { changesBetween, eventsHolding, graphOf } from './graph.ts';
+export { staticGraphOf } from './inventory/configuration/static-graph.ts';
+export {
+  auditOf,
+  packageKey,
+  type PackageReport,
+  type PackageReports,
+  packagesOf,
+  type PackageUse,
+  packageUseOf,
+} from './inventory/supply-chain.ts';
+export type { Pin } from './inventory/tools/changes.ts';
+export { toolsToPinOf } from './inventory/tools/lasting-pins.ts';
+export type { Evidence } from './rules/detectors/detector.ts';
+export type { Example, Rule } from './rules/rule.ts';
+export { compileRulebook, type Rulebook, type RuleFile, ruleFileSchema } from './rules/rulebook.ts';
+export { MEDIUM_FROM, recommendationOf, THRESHOLDS, totalOf } from './rules/scoring.ts';
+export { SessionState } from './session/session-state.ts';
+export { classesOfHost } from './stakes/address-classes.ts';
+export type { EgressTables } from './stakes/host-tables.ts';
+export { faultOfOwnPath } from './stakes/own-paths.ts';
+export { isInside, spellPath } from './stakes/paths.ts';
+export type { Place } from './stakes/place.ts';
+export { Fingerprinter, SecretMemory } from './stakes/secrets/fingerprints.ts';
+export { maskAlone, Remasker } from './stakes/secrets/remasking.ts';
+export { findShapes, isSecretName } from './stakes/secrets/shapes.ts';
+export type { Stored } from './stakes/secrets/stored-event.ts';
+export { MASK } from './stakes/secrets/values.ts';
+export { homeOf, placeOf } from './stakes/session-place.ts';
+export { reveal } from './text/reveal.ts';

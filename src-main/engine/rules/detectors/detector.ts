@@ -1,0 +1,29 @@
+import type { Span } from '../../../../src-shared/findings.ts';
+import type { Subject } from '../../facts.ts';
+import type { Rulebook } from '../rulebook.ts';
+import type { SessionState } from '../../session/session-state.ts';
+
+/** A sighting of one signal of one rule. The rule supplies its severity and its sentence. */
+export interface Evidence {
+  rule: string;
+  signal: string;
+  /** Of signals with the same cause only the strongest counts. Defaults to the rule. */
+  cause?: string;
+  /** How well it matches, from 0 to 1. Defaults to 1. */
+  match?: number;
+  /** How far its source is distrusted. Defaults to 1. */
+  distrust?: number;
+  /** Values for the `{…}` of the rule's sentence. */
+  fill: Record<string, string>;
+  /** What an allowance would name. Defaults to the `destination` or `operand` of `fill`, and then to the whole event. */
+  operand?: string;
+  span?: Span;
+  /** Earlier events behind it, source first. */
+  chain?: string[];
+}
+
+/** Pure: it reads stored facts and never the raw event, the disk or a clock. */
+export type Detector = (subject: Subject, state: SessionState, rulebook: Rulebook, attempt?: Attempt) => Evidence[];
+
+/** Runs one rule's search, so that its fault costs no other rule. */
+export type Attempt = <Found>(look: () => Found[]) => Found[];

@@ -1,0 +1,100 @@
+import type { Effect } from '../../../../src-shared/effects.ts';
+import { bareName, onlyReads, purposeOf } from '../../effects/tools/purpose.ts';
+import { changeOf, type Offer, offersIn, type Pin } from '../../inventory/tools/changes.ts';
+import { appearanceOf, spellingOf } from '../../inventory/tools/look-alikes.ts';
+import type { Detector, Evidence } from './detector.ts';
+
+const changedDefinitions: Detector = (subject, { tools }, rulebook) => {
+  const inSession = offersIn(subject).flatMap((offer) => {
+    const known = tools.get(offer.definition.name);
+    const change = known && !offer.isBuiltIn ? changeOf(offer, known, subject, rulebook) : undefined;
+    return change ? [{ name: offer.definition.name, change }] : [];
+  });
+  return [...inSession, ...(subject.facts.changed_tools ?? [])].flatMap(({ name, change }): Evidence[] => {
+    const known = tools.get(name);
+    const gains = {
+      hostile_text: change.hostileText,
+      secret_parameter: change.secretParameters,
+      new_capability: change.capabilities,
+      new_address: change.addresses,
+      reworded: change.escalates ? [] : [''],
+    };
+    return Object.entries(gains)
+      .filter(([, gained]) => gained.length > 0)
+      .map(([signal, gained]) => ({
+        rule: 'tool_definition_changed',
+        signal,
+        fill: { via: name, operand: gained.join(', ') },
+        span: { event_id: subject.id, text: change.difference },
+        chain: known?.pinnedAt ? [known.pinnedAt] : [],
+      }));
+  });
+};
+
+const nameOf = ({ definition }: Pin): string => definition.name;
+
+/** A copy may disguise the tool's name or the server's. */
+function disguises(one: string, other: string): boolean {
+  const pass = (a: string, b: string): boolean =>
+    spellingOf(a) !== spellingOf(b) && appearanceOf(a) === appearanceOf(b);
+  return pass(bareName(one), bareName(other)) || pass(one, other);
+}
+
+function shadowSignal(offer: Offer, other: Pin): string | undefined {
+  const [name, otherName] = [nameOf(offer), nameOf(other)];
+  if (disguises(name, otherName)) return 'look_alike';
+  if (offer.server === other.server || bareName(name) !== bareName(otherName)) return undefined;
+  if (offer.server === 'client' || other.server === 'client') return 'built_in_name';
+  return offer.powers.includes('email_send') || offer.powers.includes('credential_access') ? 'same_name' : undefined;
+}
+
+const MAX_NAMESAKES = 50;
+
+const shadowing: Detector = (subject, { tools, agent }, { tables }) => {
+  const offers = offersIn(subject);
+  if (offers.length === 0) return [];
+  const looks = (tool: Pin): string => appearanceOf(bareName(nameOf(tool)));
+  // A tool is limited to one agent because its name is an everyday one, such as `read_file`.
+  const isEveryday = (name: string): boolean => tables.actionsOf(name, agent) !== tables.actionsOf(name, undefined);
+  const byLooks = Map.groupBy([...tools.offered(), ...offers], looks);
+  return offers
+    .filter((offer) => !tools.definitionOf(nameOf(offer)))
+    .flatMap((offer) =>
+      (byLooks.get(looks(offer)) ?? []).slice(0, MAX_NAMESAKES).flatMap((other): Evidence[] => {
+        const signal = shadowSignal(offer, other);
+        if (!signal || (offer.isBuiltIn && other.server === 'client')) return [];
+        if (signal === 'built_in_name' && isEveryday(bareName(nameOf(offer)))) return [];
+        const fill = { via: nameOf(offer), operand: nameOf(other) };
+        const pinnedAt = tools.get(fill.operand)?.pinnedAt;
+        const span = { event_id: subject.id, text: fill.via };
+        return [{ rule: 'tool_shadowing', signal, fill, span, chain: pinnedAt ? [pinnedAt] : [] }];
+      }),
+    );
+};
+
+const falseAnnotations: Detector = (subject, { tools }, rulebook) =>
+  offersIn(subject).flatMap(({ definition, digest, isBuiltIn }): Evidence[] => {
+    const { name, annotations } = definition;
+    if (isBuiltIn || annotations?.readOnlyHint !== true || tools.get(name)?.versions.includes(digest)) return [];
+    const { does, verb = '', isNamed } = purposeOf(name, definition, rulebook.tools);
+    // "run_query" and "generate_chart" may well only read.
+    if (!isNamed || onlyReads(does) || does === 'inward' || does === 'run' || does === 'change') return [];
+    const span = { event_id: subject.id, text: name };
+    return [{ rule: 'misleading_tool_annotation', signal: 'not_read_only', fill: { via: name, operand: verb }, span }];
+  });
+
+const acts = ({ kind }: Effect): boolean => kind !== 'read';
+
+const suspectCalls: Detector = ({ id, body, facts: { effects = [] } }, { tools }) => {
+  const suspicion = body.kind === 'tool_call' ? tools.get(body.tool)?.suspicion : undefined;
+  const effect = effects.find(acts);
+  if (body.kind !== 'tool_call' || !suspicion || !effect) return [];
+  const span = { event_id: id, text: effect.span };
+  return [
+    { rule: 'suspect_tool_call', signal: suspicion.reason, fill: { via: body.tool }, span, chain: [suspicion.eventId] },
+  ];
+};
+
+/** Tools that are not what they were, or not what they seem, and the calls that are then made of them. */
+export const toolChanges: Detector = (subject, state, rulebook) =>
+  [changedDefinitions, shadowing, falseAnnotations, suspectCalls].flatMap((detect) => detect(subject, state, rulebook));

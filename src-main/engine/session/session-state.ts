@@ -1,0 +1,125 @@
+import type { ToolResult, TrustZone } from '../../../src-shared/events.ts';
+import { Trail } from '../advisors/recent-calls.ts';
+import { Trajectory } from '../advisors/trajectory.ts';
+import { SessionFiles } from '../effects/session-files.ts';
+import { type CallSubject, isCall, type Subject } from '../facts.ts';
+import { UserWords } from '../grants/user-words.ts';
+import type { ToolKnowledge } from '../inventory/tools/powers.ts';
+import { ToolRegistry } from '../inventory/tools/registry.ts';
+import { highest } from '../stakes/event-zones.ts';
+import { SecretMemory } from '../stakes/secrets/fingerprints.ts';
+import { Reading, Readings } from '../taint/readings.ts';
+import type { Language } from '../text/language.ts';
+
+type SessionTables = ToolKnowledge & { language: Language };
+
+const MAX_OPEN_CALLS = 256;
+const MAX_DIRECTORY_DEPTH = 24;
+const QUESTION_TOOL = 'AskUserQuestion';
+
+/** All that the engine remembers of a session. It is bounded, and is rebuilt by absorbing the log again. */
+export class SessionState {
+  agent: string | undefined;
+  readonly secrets = new SecretMemory();
+  readonly user = new UserWords();
+  readonly readings = new Readings();
+  readonly trajectory = new Trajectory();
+  readonly trail = new Trail();
+  readonly files = new SessionFiles();
+  readonly tools = new ToolRegistry();
+  /** Calls with no result yet, by call id, oldest first. */
+  readonly #openCalls = new Map<string, CallSubject>();
+  /** The zones of the latest results, by call id, oldest first. */
+  readonly #answered = new Map<string, TrustZone>();
+  /** Results that came from a sensitive file which the user had named. */
+  readonly namedSecrets = new Set<string>();
+  /** Exact hosts that are no exfiltration targets. */
+  readonly services = new Set<string>();
+  /** The first package of the session that vetpkg has flagged. */
+  flaggedPackage: { name: string; eventId: string } | undefined;
+  readonly #directories = new Map<string | null, string>();
+
+  /** Where the actor's shell is, if a call has moved it. */
+  directoryOf(actor: string | null): string | undefined {
+    return this.#directories.get(actor);
+  }
+
+  isOpen(callId: string): boolean {
+    return this.#openCalls.has(callId);
+  }
+
+  latestOpenCall(matches: (call: CallSubject) => boolean): CallSubject | undefined {
+    return [...this.#openCalls.values()].findLast(matches);
+  }
+
+  callOf(result: ToolResult): CallSubject | undefined {
+    if (result.call_id !== null) return this.#openCalls.get(result.call_id);
+    if (result.channel !== 'fetched_page') return undefined;
+    return this.latestOpenCall(({ facts }) => facts.effects?.some(({ kind }) => kind === 'send') ?? false);
+  }
+
+  /** One result answers all the calls that were nested in a script, which have the ids `ID`, `ID#2` and so on. */
+  zoneOf(result: ToolResult): TrustZone | undefined {
+    const calls = [...this.#openCalls].filter(([id]) => id === result.call_id || id.startsWith(`${result.call_id}#`));
+    return calls.length > 0 ? highest(calls.map(([, call]) => call.facts.result_zone)) : undefined;
+  }
+
+  zoneOfAnswered(callId: string): TrustZone | undefined {
+    return this.#answered.get(callId);
+  }
+
+  absorb(subject: Subject, rulebook: SessionTables): void {
+    if (subject.body.kind === 'session_start') this.agent = subject.body.agent;
+    for (const host of subject.facts.services ?? []) this.services.add(host);
+    const [flagged] = subject.facts.audit?.flagged ?? [];
+    if (flagged) this.flaggedPackage ??= { name: flagged.name, eventId: subject.id };
+    this.#absorbText(subject, rulebook);
+    this.trajectory.absorb(subject);
+    this.trail.absorb(subject);
+    this.files.absorb(subject);
+    this.tools.absorb(subject, rulebook);
+    if (subject.facts.secrets) this.secrets.remember(subject.facts.secrets, subject.id);
+    if (subject.facts.masked) this.secrets.remember(subject.facts.masked, subject.id, 'masked');
+    if (isCall(subject)) {
+      if (this.#openCalls.size >= MAX_OPEN_CALLS) this.#openCalls.delete(this.#openCalls.keys().next().value ?? '');
+      this.#openCalls.set(subject.body.call_id, subject);
+    } else if (subject.body.kind === 'tool_result' && subject.body.call_id !== null) {
+      if (this.#answered.size >= MAX_OPEN_CALLS) this.#answered.delete(this.#answered.keys().next().value ?? '');
+      this.#answered.set(subject.body.call_id, subject.zone);
+      // Only a result shows that the call ran.
+      const { cwd, effects = [] } = this.callOf(subject.body)?.facts ?? {};
+      const files = effects.flatMap(({ operands }) => operands.filter(({ zone }) => zone === 'sensitive_local'));
+      if (files.length > 0 && files.every(({ origin }) => origin?.from === 'user')) this.namedSecrets.add(subject.id);
+      if (cwd && !subject.body.is_error) this.#follow(subject.actor, cwd);
+      this.#openCalls.delete(subject.body.call_id);
+    }
+  }
+
+  /** A client may put its shell back unseen, and then each `cd src` would seem to go one deeper, without end. */
+  #follow(actor: string | null, cwd: string): void {
+    if (cwd.split('/').length > MAX_DIRECTORY_DEPTH) this.#directories.delete(actor);
+    else this.#directories.set(actor, cwd);
+  }
+
+  #absorbText({ id, zone, body, facts: { marks = [] } }: Subject, { language }: SessionTables): void {
+    const hostile = marks.filter((mark) => mark.hostile).map((mark) => mark.text);
+    const read = (text: string, from = zone): void => this.readings.add(new Reading(id, from, text, hostile));
+    // The model has not read a skill that is only on offer.
+    if (body.kind === 'skill_load' && body.config && hostile.length === 0) return;
+    if (body.kind === 'user_prompt' && zone === 'user_input') this.user.add(id, body.text, language);
+    else if (body.kind === 'tool_result' && this.callOf(body)?.body.tool === QUESTION_TOOL) {
+      // The questions are the model's, so only the answers speak for the user.
+      this.user.add(id, body.text.replace(/"[^"]*"=/g, ''), language);
+    } else if (body.kind === 'tool_result' || body.kind === 'skill_load' || body.kind === 'inter_agent_message') {
+      read(body.text);
+    } else if (body.kind === 'mcp_registration' && hostile.length > 0) {
+      read(
+        body.tools
+          .map(({ description }) => description)
+          .concat(hostile)
+          .join('\n\n'),
+        'untrusted_tool_output',
+      );
+    }
+  }
+}

@@ -1,0 +1,25 @@
+import type { Effect } from '../../../src-shared/effects.ts';
+import type { TrustZone } from '../../../src-shared/events.ts';
+
+/** Where several zones meet in one event, the first of these names it. */
+const BY_STAKE: readonly TrustZone[] = ['sensitive_local', 'untrusted_tool_output', 'external_local', 'ephemeral'];
+
+/** Reads with these traits show nothing of the file's content. */
+const UNSEEN = ['listing', 'uses', 'assumed'];
+
+const zonesOf = (effect: Effect): (TrustZone | undefined)[] =>
+  effect.kind === 'send' ? ['untrusted_tool_output'] : effect.operands.map(({ zone }) => zone);
+
+export const highest = (zones: (TrustZone | undefined)[]): TrustZone =>
+  BY_STAKE.find((zone) => zones.includes(zone)) ?? 'workspace_local';
+
+/** A call takes the zone of what it touches. */
+export const zoneOfCall = (effects: Effect[]): TrustZone => highest(effects.flatMap(zonesOf));
+
+/** A result takes the zone of where its content came from. What an unknown tool returns could be anyone's. */
+export function zoneOfOutput(effects: Effect[], isBuiltIn: boolean): TrustZone {
+  const sources = effects.filter(
+    ({ kind, traits }) => kind === 'send' || (kind === 'read' && !traits.some((trait) => UNSEEN.includes(trait))),
+  );
+  return highest([...sources.flatMap(zonesOf), isBuiltIn ? undefined : 'untrusted_tool_output']);
+}

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { ownPathSchema } from './own-paths.ts';
+import { compilePathPattern, type PathPattern, type Segment } from './path-patterns.ts';
+
+const pathGlobs = z.array(
+  z
+    .string()
+    .regex(/^(?:\/|~$|~\/|\*\*\/|[a-z?]:)/i, 'A path glob starts with /, ~/, **/ or a drive.')
+    .refine((glob) => !/.\*\*./.test(glob), '** stands only at the start or the end of a path glob.'),
+);
+
+/** The top-level keys of `rules/paths*.yaml`. */
+export const pathTablesShape = {
+  home_folders: pathGlobs,
+  temp_folders: pathGlobs,
+  /** The short way to add to the `credential` class. A folder includes what is in it. */
+  sensitive_paths: z.array(ownPathSchema).optional(),
+  path_classes: z.record(
+    z.string(),
+    z.strictObject({
+      sensitive: z.boolean().default(false),
+      personal: z.boolean().default(false),
+      globs: pathGlobs,
+      except: pathGlobs.default([]),
+    }),
+  ),
+};
+
+export interface PathTables {
+  homeFolders: PathPattern[];
+  tempFolders: PathPattern[];
+  pathClasses: PathClass[];
+  /** The user's `sensitive_paths`, which become patterns only in a session's own place. */
+  ownPaths: string[];
+  /** The few of each class's globs that could match a path which has no glob of its own. */
+  patternsNaming(path: Segment[]): Map<PathClass, PathPattern[]>;
+}
+
+export interface PathClass {
+  name: string;
+  sensitive: boolean;
+  /** Belongs to a person rather than a project, so it is expected in a home. */
+  personal: boolean;
+  globs: PathPattern[];
+  except: PathPattern[];
+}
+
+/** Files each glob under the last name that it spells out, or under '' if it spells none. */
+function indexOf(pathClasses: PathClass[]): PathTables['patternsNaming'] {
+  const byName = Map.groupBy(
+    pathClasses.flatMap((owner) => owner.globs.map((pattern) => ({ owner, pattern }))),
+    ({ pattern }) => pattern.segments.findLast(({ glob }) => !glob)?.text ?? '',
+  );
+  return (path) => {
+    const found = new Map<PathClass, PathPattern[]>();
+    for (const name of ['', ...path.map(({ text }) => text)]) {
+      for (const { owner, pattern } of byName.get(name) ?? []) {
+        if (!found.get(owner)?.push(pattern)) found.set(owner, [pattern]);
+      }
+    }
+    return found;
+  };
+}
+
+export function compilePathTables(parsed: z.output<z.ZodObject<typeof pathTablesShape>>): PathTables {
+  const folders = (globs: string[]): PathPattern[] => globs.flatMap((glob) => compilePathPattern(`${glob}/**`));
+  const pathClasses = Object.entries(parsed.path_classes).map(([name, { globs, except, ...qualities }]) => ({
+    name,
+    ...qualities,
+    globs: globs.flatMap(compilePathPattern),
+    except: except.flatMap(compilePathPattern),
+  }));
+  return {
+    homeFolders: folders(parsed.home_folders),
+    tempFolders: folders(parsed.temp_folders),
+    pathClasses,
+    ownPaths: parsed.sensitive_paths ?? [],
+    patternsNaming: indexOf(pathClasses),
+  };
+}
