@@ -2,8 +2,14 @@ import type { HabitKind } from '../../src-shared/baseline.ts';
 import type { Boundary } from '../../src-shared/decisions.ts';
 import type { Effect, Unknown } from '../../src-shared/effects.ts';
 import type { ObservedBody, ServerLaunch, ToolCall, TrustZone } from '../../src-shared/events.ts';
-import type { Recommendation } from '../../src-shared/findings.ts';
+import type { Recommendation, Signal } from '../../src-shared/findings.ts';
 import type { CueKind } from './text/cue-kinds.ts';
+
+/** A call that Ember held or would have held, with the signals that it asked about. */
+export interface Question {
+  event_id: string;
+  signals: Pick<Signal, 'rule_id' | 'signal_id' | 'operand'>[];
+}
 
 /** What the pipeline knows of an event and the event does not say. */
 export interface Circumstances {
@@ -12,6 +18,10 @@ export interface Circumstances {
   /** The boundaries that a call goes against. */
   crossed?: Stated[];
   denied_in_a_row?: number;
+  /** For a result: the person approved its call. */
+  approved?: Question;
+  /** For a prompt: the latest call since the previous prompt that was stopped because nobody answered its question. */
+  unanswered?: Question;
   /** Hosts that the agent is meant to talk to, from now on. */
   services?: string[];
   /** What vetpkg has said of the event's packages. */

@@ -14,6 +14,7 @@ export {
   type Facts,
   type HabitUse,
   isCall,
+  type Question,
   type Stated,
   type Subject,
 } from './facts.ts';
