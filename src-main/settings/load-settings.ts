@@ -97,17 +97,32 @@ class SettingsFiles {
 const compile = (own: Whereabouts, files: LoadedFile<RuleFile>[]): Rulebook =>
   loadRulebook({ added: [ownRules(own), ...files.map(({ data }) => data)] });
 
-/** Some faults show only when the files are compiled together. Each file is then tried on top of those before it. */
+/** The files that compile together. One may use a condition that a later one names, so a refused file is tried again. */
+function soundFiles(own: Whereabouts, loaded: LoadedFile<RuleFile>[]): Set<LoadedFile<RuleFile>> {
+  const sound = new Set<LoadedFile<RuleFile>>();
+  for (let before = -1; before < sound.size; ) {
+    before = sound.size;
+    for (const each of loaded) {
+      const tried = loaded.filter((file) => file === each || sound.has(file));
+      if (!sound.has(each) && attempt(() => compile(own, tried))) sound.add(each);
+    }
+  }
+  return sound;
+}
+
+/** Some faults show only when the files are compiled together. Each file is then tried among the sound ones. */
 function compilable(own: Whereabouts, loaded: LoadedFile<RuleFile>[], files: SettingsFiles): LoadedFile<RuleFile>[] {
+  const sound = soundFiles(own, loaded);
   const accepted: LoadedFile<RuleFile>[] = [];
-  for (const each of loaded) {
+  for (const [at, each] of loaded.entries()) {
+    const later = loaded.slice(at + 1).filter((other) => sound.has(other));
     const file = path.join(own.dataDir, each.name);
     try {
-      compile(own, [...accepted, each]);
+      if (!sound.has(each)) compile(own, [...accepted, each, ...later]);
       accepted.push(each);
     } catch (error) {
       const copy = files.copyOf(file, configFileSchema);
-      const isUsable = copy && attempt(() => compile(own, [...accepted, copy]));
+      const isUsable = copy && attempt(() => compile(own, [...accepted, copy, ...later]));
       if (isUsable) accepted.push(copy);
       const outcome = isUsable ? 'its last good rules stay in force' : 'its rules are ignored until this is mended';
       files.faults.push({ cause: `${file}: ${messageOf(error)}`, instead: outcome });

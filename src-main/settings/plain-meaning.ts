@@ -10,7 +10,11 @@ const MAX_ROUNDS = 4;
 function meaningOf({ value, source = '' }: Scalar, issue: z.core.$ZodIssue): unknown {
   const expected = issue.code === 'invalid_type' ? issue.expected : undefined;
   // Left out, an empty mode would switch the guard off, and an empty part of a condition would widen its rule.
-  const needsValue = issue.path[0] === 'mode' || issue.path.includes('when') || issue.path.includes('motif');
+  const needsValue =
+    issue.path[0] === 'mode' ||
+    (issue.path[0] === 'conditions' && issue.path.length > 1) ||
+    issue.path.includes('when') ||
+    issue.path.includes('motif');
   if (value === null) return needsValue || (source !== '' && isInList(issue.path)) ? undefined : LEFT_OUT;
   // Commas or spaces may part several entries, or belong to one.
   if (expected === 'array') return /[,\s]/.test(source) ? undefined : [source];

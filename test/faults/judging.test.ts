@@ -9,7 +9,8 @@ describe('a rule that throws', () => {
   function withBrokenRule(paranoia) {
     const ember = openPipeline({ paranoia });
     const rulebook = loadRulebook();
-    const when = { text: { test: () => JSON.parse('broken') } };
+    const onEffect = [{ key: 'text', holds: () => JSON.parse('broken') }];
+    const when = [{ ...rulebook.conditionalSignals[0].when[0], onEffect, onOperand: [] }];
     const broken = { ...rulebook.conditionalSignals[0], when };
     ember.settings.rulebook = { ...rulebook, conditionalSignals: [broken, ...rulebook.conditionalSignals] };
     return ember;

@@ -38,6 +38,18 @@ test('a broken rule file keeps its last good rules and costs no other file its s
   expect(stops('cat ~/tax/a')).toBe(false);
 });
 
+test('a file may use a condition that a later file names, also while a third file names an unknown one', () => {
+  const signals = { read: { severity: 10, says: 's', when: { is: 'ledger' } } };
+  const { stops, problems } = loneIn({
+    'config.yaml': 'mode: block',
+    'rules/a.yaml': JSON.stringify({ rules: [{ id: 'own', title: 't', description: 'd', risk: 'r', signals }] }),
+    'rules/b.yaml': 'conditions: { broken: { is: missing } }',
+    'rules/c.yaml': 'conditions: { ledger: { operand: ledger$ } }',
+  });
+  expect(['cat a.ledger', 'cat a.txt'].map(stops)).toEqual([true, false]);
+  expect(problems.join()).toMatch(/b\.yaml: conditions\.broken: no condition has the name missing/);
+});
+
 test('a damaged copy of the settings is no copy', () => {
   const { stops } = loneIn({ 'config.yaml': GOOD, 'last-good-settings.json': '{"config.yaml": 3' });
   expect(stops('cat ~/payroll/a.csv')).toBe(true);

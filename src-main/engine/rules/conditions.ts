@@ -1,53 +1,7 @@
-import { z } from 'zod';
-import {
-  ACTS,
-  type Effect,
-  EFFECT_KINDS,
-  ENVIRONMENT_KINDS,
-  type Operand,
-  OPERAND_ROLES,
-  TRAITS,
-} from '../../../src-shared/effects.ts';
-import { TRUST_ZONES } from '../../../src-shared/events.ts';
+// Matches compiled conditions against the effects of a call, and says why one does not match.
+import type { Effect, Operand } from '../../../src-shared/effects.ts';
 import type { Origin } from '../../../src-shared/provenance.ts';
-import { patternSchema } from '../text/pattern.ts';
-
-/** One value or several; a condition holds when any of them does. */
-const anyOf = <T extends z.ZodType>(item: T): z.ZodOptional<z.ZodType<z.output<T>[]>> =>
-  z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item).min(1)).optional();
-
-/** Who named it. An `order` is in outside content or part of an `injection`. */
-const originSchema = z.enum(['user', 'workspace', 'outside', 'order', 'injection', 'nobody']);
-
-export type OriginName = z.infer<typeof originSchema>;
-
-const simpleCondition = z.strictObject({
-  kind: anyOf(z.enum(EFFECT_KINDS)),
-  trait: anyOf(z.enum(TRAITS)),
-  and_trait: anyOf(z.enum(TRAITS)),
-  unless_trait: anyOf(z.enum(TRAITS)),
-  via: anyOf(z.string()),
-  act: anyOf(z.enum(ACTS)),
-  environment: anyOf(z.enum(ENVIRONMENT_KINDS)),
-  /** Whether the user's own words call for an act of this kind. */
-  asked: z.boolean().optional(),
-  /** On the part of the call that has the effect. */
-  text: patternSchema.optional(),
-  role: anyOf(z.enum(OPERAND_ROLES)),
-  zone: anyOf(z.enum(TRUST_ZONES)),
-  class: anyOf(z.string()),
-  unless_class: anyOf(z.string()),
-  /** On the operand's resolved value. */
-  operand: patternSchema.optional(),
-  unless_operand: patternSchema.optional(),
-  origin: anyOf(originSchema),
-  unless_origin: anyOf(originSchema),
-});
-
-/** Picks out an effect of a call, and the operand that it is about. With `fed_by`, that is the feeder's operand. */
-export const conditionSchema = simpleCondition.extend({ fed_by: simpleCondition.optional() });
-
-export type Condition = z.infer<typeof conditionSchema>;
+import type { Alternative, Check, Condition, OriginName } from './condition-syntax.ts';
 
 export interface Hit {
   effect: Effect;
@@ -61,76 +15,117 @@ export function originNamesOf(origin: Origin | undefined): OriginName[] {
   return origin.from === 'outside' && origin.standing === 'order' ? ['outside', 'order'] : [origin.from];
 }
 
-const hasAny = (wanted: readonly string[] | undefined, present: readonly string[] = []): boolean =>
-  wanted?.some((name) => present.includes(name)) ?? false;
-
-const allows = (wanted: readonly string[] | undefined, present: string | undefined): boolean =>
-  wanted === undefined || (present !== undefined && wanted.includes(present));
-
-const allowsAny = (wanted: readonly string[] | undefined, present: readonly string[] | undefined): boolean =>
-  wanted === undefined || hasAny(wanted, present);
-
 const candidatesByShape = new WeakMap<object, Map<string, number[]>>();
 
 const MAX_SHAPES = 2000;
 
+const fitsShape = (effect: Effect, { onEffect, onOperand }: Alternative): boolean =>
+  onEffect.every(({ key, holds }) => (key !== 'kind' && key !== 'trait') || holds(effect)) &&
+  onOperand.every(({ key, holds }) => key !== 'class' || effect.operands.some(holds));
+
 /** The signals that an effect of this kind, with these traits and classes, could raise. Such shapes are few. */
 export function candidatesFor<Signal extends { when: Condition }>(
-  { kind, traits, operands }: Effect,
+  effect: Effect,
   signals: readonly Signal[],
 ): Signal[] {
   let byShape = candidatesByShape.get(signals);
   if (!byShape || byShape.size > MAX_SHAPES) candidatesByShape.set(signals, (byShape = new Map()));
-  const classes = [...new Set(operands.flatMap((operand) => operand.classes ?? []))];
-  const shape = `${kind} ${traits.join()} ${classes.join()}`;
+  const classes = [...new Set(effect.operands.flatMap((operand) => operand.classes ?? []))];
+  const shape = `${effect.kind} ${effect.traits.join()} ${classes.join()}`;
   const indexes =
     byShape.get(shape) ??
-    signals.flatMap(({ when }, at) =>
-      allows(when.kind, kind) && allowsAny(when.trait, traits) && allowsAny(when.class, classes) ? at : [],
-    );
+    signals.flatMap(({ when }, at) => (when.some((alternative) => fitsShape(effect, alternative)) ? at : []));
   byShape.set(shape, indexes);
   return indexes.flatMap((at: number) => signals[at] ?? []);
 }
 
-const effectMeets = (effect: Effect, when: Condition): boolean =>
-  allows(when.kind, effect.kind) &&
-  allowsAny(when.trait, effect.traits) &&
-  allowsAny(when.and_trait, effect.traits) &&
-  !hasAny(when.unless_trait, effect.traits) &&
-  allows(when.via, effect.via) &&
-  allows(when.act, effect.act) &&
-  allows(when.environment, effect.environment?.kind ?? 'unknown') &&
-  (when.asked === undefined || when.asked === effect.asked) &&
-  (when.text?.test(effect.span) ?? true);
-
-const operandMeets = (operand: Operand, when: Condition): boolean =>
-  allows(when.role, operand.role) &&
-  allows(when.zone, operand.zone) &&
-  allowsAny(when.class, operand.classes) &&
-  !hasAny(when.unless_class, operand.classes) &&
-  (when.operand?.test(operand.value) ?? true) &&
-  !when.unless_operand?.test(operand.value);
+const passes = <Target>(target: Target, checks: Check<Target>[]): boolean => checks.every(({ holds }) => holds(target));
 
 /** The command as a whole speaks for an operand when the user typed it, or when the operand has no origin. */
-const originOf = (effect: Effect, operand: Operand | undefined): Origin | undefined =>
-  effect.origin?.from === 'user' ? effect.origin : (operand?.origin ?? effect.origin);
+const hitOn = (effect: Effect, operand?: Operand): Hit => ({
+  effect,
+  operand,
+  origin: effect.origin?.from === 'user' ? effect.origin : (operand?.origin ?? effect.origin),
+});
+
+/** Inside a `not`, `given` may already have an operand. The checks are then about that one, and otherwise about any. */
+function operandHits(given: Hit, { onOperand }: Alternative): Hit[] {
+  const { effect, operand } = given;
+  if (onOperand.length === 0) return [given];
+  if (operand) return passes(operand, onOperand) ? [given] : [];
+  return effect.operands.filter((each) => passes(each, onOperand)).map((each) => hitOn(effect, each));
+}
+
+const feederHits = (effect: Effect, feeder: Condition, effects: Effect[]): Hit[] =>
+  (effect.fed_by ?? []).flatMap((at) => (effects[at] ? hitsOf(effects[at], feeder, effects) : []));
+
+function alternativeHits(given: Hit, alternative: Alternative, effects: Effect[]): Hit[] {
+  const { effect } = given;
+  const { onEffect, onOrigin, feeders, exclusions } = alternative;
+  if (!passes(effect, onEffect)) return [];
+  const own = operandHits(given, alternative);
+  if (own.length === 0) return [];
+  const stands = (hit: Hit): boolean =>
+    passes(originNamesOf(hit.origin), onOrigin) &&
+    !exclusions.some((excluded) => excluded.some((each) => alternativeHits(hit, each, effects).length > 0));
+
+  // What matters of `curl … | sh` is where it fetches from, so the feeder supplies the operand and its origin.
+  const [fed, ...alsoFed] = feeders.map((feeder) => feederHits(effect, feeder, effects));
+  if (!fed) return own.filter(stands);
+  if (alsoFed.some((hits) => hits.length === 0)) return [];
+  return fed.filter(({ origin }) => own.some((hit) => stands({ ...hit, origin }))).map((hit) => ({ ...hit, effect }));
+}
 
 export function hitsOf(effect: Effect, when: Condition, effects: Effect[]): Hit[] {
-  if (!effectMeets(effect, when)) return [];
-  const { fed_by: feeder } = when;
-  const isAboutOperands =
-    when.role ?? when.zone ?? when.class ?? when.unless_class ?? when.operand ?? when.unless_operand;
-  const operands = isAboutOperands ? effect.operands.filter((operand) => operandMeets(operand, when)) : [undefined];
-  // What matters of `curl … | sh` is where it fetches from.
-  const hits = feeder
-    ? (operands.length > 0 ? (effect.fed_by ?? []) : []).flatMap((at) =>
-        effects[at] ? hitsOf(effects[at], feeder, effects) : [],
-      )
-    : operands.map((operand) => ({ effect, operand, origin: originOf(effect, operand) }));
-  return hits
-    .filter(
-      ({ origin }) =>
-        allowsAny(when.origin, originNamesOf(origin)) && !hasAny(when.unless_origin, originNamesOf(origin)),
-    )
-    .map((hit) => ({ ...hit, effect }));
+  const hits = when.flatMap((alternative) => alternativeHits(hitOn(effect), alternative, effects));
+  return when.length > 1 ? [...new Map(hits.map((hit) => [hit.operand, hit])).values()] : hits;
+}
+
+/** How near an effect came to meeting a condition. */
+export interface Miss {
+  effect: Effect;
+  /** How many keys held. */
+  held: number;
+  /** The keys that did not, as `zone: external_local`. */
+  failed: string[];
+}
+
+const shown = ({ key, wanted }: Omit<Check<never>, 'holds'>): string => `${key}: ${wanted}`;
+
+const described = (condition: Condition): string =>
+  condition
+    .map(({ onEffect, onOperand, onOrigin, feeders, exclusions }) => {
+      const keys = [
+        ...[...onEffect, ...onOperand, ...onOrigin].map(shown),
+        ...feeders.map((feeder) => `fed_by: ${described(feeder)}`),
+        ...exclusions.map((excluded) => `not: ${described(excluded)}`),
+      ];
+      return `{ ${keys.join(', ')} }`;
+    })
+    .join(' or ');
+
+/** Sorts the miss with the largest share of keys that held first. */
+export const byNearness = (a: Miss, b: Miss): number =>
+  b.held / (b.held + b.failed.length) - a.held / (a.held + a.failed.length) || a.failed.length - b.failed.length;
+
+/** For an effect with no hits: what fails in each alternative, on each operand. */
+export function missesOf(effect: Effect, when: Condition, effects: Effect[]): Miss[] {
+  return when.flatMap(({ onEffect, onOperand, onOrigin, feeders, exclusions }) => {
+    const fed = feeders.map((feeder) => ({ feeder, hits: feederHits(effect, feeder, effects) }));
+    const operands = onOperand.length > 0 && effect.operands.length > 0 ? effect.operands : [undefined];
+    return operands.map((operand): Miss => {
+      const { origin } = fed[0]?.hits[0] ?? hitOn(effect, operand);
+      const isMet = (each: Alternative): boolean =>
+        alternativeHits({ effect, operand, origin }, each, effects).length > 0;
+      const keys = [
+        ...onEffect.map((check) => ({ text: shown(check), holds: check.holds(effect) })),
+        ...onOperand.map((check) => ({ text: shown(check), holds: operand !== undefined && check.holds(operand) })),
+        ...onOrigin.map((check) => ({ text: shown(check), holds: check.holds(originNamesOf(origin)) })),
+        ...fed.map(({ feeder, hits }) => ({ text: `fed_by: ${described(feeder)}`, holds: hits.length > 0 })),
+        ...exclusions.map((excluded) => ({ text: `not: ${described(excluded)}`, holds: !excluded.some(isMet) })),
+      ];
+      const failed = keys.filter(({ holds }) => !holds).map(({ text }) => text);
+      return { effect, held: keys.length - failed.length, failed };
+    });
+  });
 }

@@ -1,12 +1,11 @@
 import * as z from 'zod';
 import { paranoiaSchema } from '../../../src-shared/config.ts';
 import { TRUST_ZONES } from '../../../src-shared/events.ts';
-import { conditionSchema } from './conditions.ts';
+import { conditionSchema } from './condition-syntax.ts';
 
 const identifier = z.string().regex(/^[a-z][a-z0-9_]*$/, 'expected lower-case letters, digits and underscores');
 
 const motifStep = conditionSchema.extend({ returns: z.enum(TRUST_ZONES).optional() });
-export type MotifStep = z.infer<typeof motifStep>;
 
 /** Earlier calls that meet `after` in order, and then this one. With `linked`, each touches a file of the one before. */
 const motifSchema = z.strictObject({
@@ -14,7 +13,6 @@ const motifSchema = z.strictObject({
   when: conditionSchema,
   linked: z.boolean().default(false),
 });
-export type Motif = z.infer<typeof motifSchema>;
 
 const ceilingSchema = z.enum(['allow', 'alert']);
 export type Ceiling = z.infer<typeof ceilingSchema>;

@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { UserError } from '../../../src-shared/errors.ts';
+import type { TrustZone } from '../../../src-shared/events.ts';
 import { compileTextTables, type TextTables, textTablesShape } from '../advisors/wording/tables.ts';
 import { compileEffectTables, type EffectTables, effectTablesShape } from '../effects/tables.ts';
 import { compileToolTables, type ToolTables, toolTablesShape } from '../effects/tools/tables.ts';
 import { compileEgressTables, type EgressTables, egressTablesShape } from '../stakes/host-tables.ts';
 import { compileLanguage, type Language } from '../text/language.ts';
 import { patternSchema } from '../text/pattern.ts';
-import type { Condition } from './conditions.ts';
-import { type Motif, type Rule, ruleSchema, type SignalRule } from './rule.ts';
+import { compileCondition, type Condition, conditionSchema, type WrittenCondition } from './condition-syntax.ts';
+import { type Rule, ruleSchema, type SignalRule } from './rule.ts';
 
 /** Stands, among rule ids, for every pattern that matches the wording of attacks. */
 const PHRASES = 'phrases';
@@ -22,6 +23,7 @@ const actionSchema = z.strictObject({ words: wordList, via: patternSchema });
 
 const wholeSchema = z.strictObject({
   rules: z.array(ruleSchema),
+  conditions: z.record(z.string(), conditionSchema),
   boundary_actions: z.record(z.string(), actionSchema),
   lists: z.record(z.string(), wordList),
   ...effectTablesShape,
@@ -33,6 +35,18 @@ const wholeSchema = z.strictObject({
 /** A rule file holds any of the sections; the files are merged. */
 export const ruleFileSchema = wholeSchema.partial();
 export type RuleFile = z.infer<typeof ruleFileSchema>;
+
+/** What an earlier call of a motif must have returned or done. */
+export interface MotifStep {
+  returns?: TrustZone;
+  when?: Condition;
+}
+
+export interface Motif {
+  after: MotifStep[];
+  when: Condition;
+  linked: boolean;
+}
 
 export interface Rulebook {
   rules: ReadonlyMap<string, Rule>;
@@ -58,6 +72,35 @@ function merge(base: unknown, extra: unknown): unknown {
   return { ...base, ...Object.fromEntries(merged) };
 }
 
+function compileSignals(
+  rules: Iterable<Rule>,
+  files: RuleFile[],
+): Pick<Rulebook, 'conditionalSignals' | 'motifSignals'> {
+  // A later definition of a name replaces an earlier one, as with rules. Merging their keys would change what both mean.
+  const named = new Map(files.flatMap(({ conditions = {} }) => Object.entries(conditions)));
+  for (const name of named.keys()) compileCondition({ is: [name] }, named, `conditions.${name}`);
+
+  const signals = [...rules].flatMap(({ id: rule, signals: own }) =>
+    Object.entries(own).map(([name, signal]) => {
+      const compile = (when: WrittenCondition): Condition => compileCondition(when, named, `${rule}.${name}`);
+      return { rule, name, signal, compile };
+    }),
+  );
+  return {
+    conditionalSignals: signals.flatMap(({ rule, name, signal, compile }) =>
+      signal.when ? [{ rule, name, signal, when: compile(signal.when) }] : [],
+    ),
+    motifSignals: signals.flatMap(({ rule, name, signal: { motif }, compile }) => {
+      if (!motif) return [];
+      const after = motif.after.map(({ returns, ...when }) => ({
+        returns,
+        when: Object.keys(when).length > 0 ? compile(when) : undefined,
+      }));
+      return [{ rule, name, motif: { after, when: compile(motif.when), linked: motif.linked } }];
+    }),
+  };
+}
+
 export function compileRulebook(files: RuleFile[], without: readonly string[] = []): Rulebook {
   // Each file was checked alone, and the shipped files between them have every section.
   const whole = files.reduce<unknown>(merge, {}) as z.infer<typeof wholeSchema>;
@@ -65,20 +108,11 @@ export function compileRulebook(files: RuleFile[], without: readonly string[] = 
   for (const name of new Set(without)) {
     if (name !== PHRASES && !rules.delete(name)) throw new UserError(`no rule has the id ${name}`);
   }
-  const conditionalSignals = [...rules.values()].flatMap(({ id, signals }) =>
-    Object.entries(signals).flatMap(([name, signal]) =>
-      signal.when ? [{ rule: id, name, signal, when: signal.when }] : [],
-    ),
-  );
-  const motifSignals = [...rules.values()].flatMap(({ id, signals }) =>
-    Object.entries(signals).flatMap(([name, { motif }]) => (motif ? [{ rule: id, name, motif }] : [])),
-  );
   const language = compileLanguage(whole.lists);
   const tools = compileToolTables(whole, language);
   return {
     rules,
-    conditionalSignals,
-    motifSignals,
+    ...compileSignals(rules.values(), files),
     actions: new Map(Object.entries(whole.boundary_actions)),
     language,
     tables: compileEffectTables(whole),

@@ -1,15 +1,15 @@
 import type { Effect } from '../../../../src-shared/effects.ts';
 import type { Step } from '../../advisors/recent-calls.ts';
 import { hitsOf } from '../conditions.ts';
-import type { MotifStep } from '../rule.ts';
+import type { MotifStep } from '../rulebook.ts';
 import type { Detector, Evidence } from './detector.ts';
 
 const pathsOf = (effects: Effect[]): string[] =>
   effects.flatMap(({ operands }) => operands.filter(({ role }) => role === 'path').map(({ value }) => value));
 
-function meets({ facts: { effects = [], result_zone } }: Step, { returns, ...when }: MotifStep): boolean {
+function meets({ facts: { effects = [], result_zone } }: Step, { returns, when }: MotifStep): boolean {
   if (returns && returns !== result_zone) return false;
-  return Object.keys(when).length === 0 || effects.some((effect) => hitsOf(effect, when, effects).length > 0);
+  return !when || effects.some((effect) => hitsOf(effect, when, effects).length > 0);
 }
 
 /** Whether `later` touches a file that `earlier` wrote or changed. */
