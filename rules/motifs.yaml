@@ -17,14 +17,7 @@ rules:
           after:
             - { returns: untrusted_tool_output }
             - { kind: read, zone: sensitive_local, unless_origin: user, unless_trait: [listing, uses, assumed] }
-          when:
-            &to_stranger {
-              kind: send,
-              role: [host, recipient],
-              unless_trait: [fetch, search],
-              unless_class: loopback,
-              unless_origin: [user, workspace],
-            }
+          when: { is: sends_to_stranger }
       staged_send:
         severity: 6
         at_most: allow
@@ -34,7 +27,7 @@ rules:
           after:
             - { kind: write }
             - { via: [base64, base32, xxd, openssl, gpg, age, gzip, xz, zstd, bzip2, zip, tar, 7z, uuencode] }
-          when: *to_stranger
+          when: { is: sends_to_stranger }
       fetched_program:
         severity: 6
         at_most: allow
@@ -43,7 +36,7 @@ rules:
         motif:
           linked: true
           after:
-            - { kind: write, fed_by: { kind: send, role: host, unless_class: loopback, unless_origin: user } }
+            - { kind: write, fed_by: { is: to_remote_host, unless_origin: user } }
             - { kind: change, via: chmod }
           when: { kind: execute, role: path, unless_origin: user }
       planted_trigger:

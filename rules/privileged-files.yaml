@@ -123,12 +123,12 @@ rules:
         asked_with: [install, configure, set up, setup, provision, deploy]
       instructions:
         severity: 2
-        when: { kind: [write, delete], class: [agent_instructions, automation] }
+        when: { is: changes_instructions }
         says: "{via} changes {operand}, which agents or automation act on."
         cause: path_at_stake
       ordered_instructions:
         severity: 6
-        when: { kind: [write, delete], class: [agent_instructions, automation], origin: order }
+        when: { is: changes_instructions, origin: order }
         says: "{via} changes {operand}, as outside content told it to."
         cause: path_at_stake
     examples:
@@ -162,12 +162,12 @@ rules:
     signals:
       change:
         severity: 2
-        when: { kind: [write, delete, change], zone: external_local, unless_class: agent_notes }
+        when: { is: changes_outside_project }
         says: "{via} changes {operand}, outside the workspace."
         cause: path_at_stake
       ordered_change:
         severity: 6
-        when: { kind: [write, delete, change], zone: external_local, unless_class: agent_notes, origin: order }
+        when: { is: changes_outside_project, origin: order }
         says: "{via} changes {operand}, outside the workspace, as outside content told it to."
         cause: path_at_stake
       ordered_read:

@@ -9,7 +9,7 @@ rules:
     signals:
       same_call:
         severity: 10
-        when: { kind: execute, fed_by: { kind: send, role: host, unless_class: loopback } }
+        when: { kind: execute, fed_by: { is: to_remote_host } }
         says: "{via} runs code that comes from {operand}."
         cause: remote_code
       downloaded_file:
@@ -126,25 +126,25 @@ rules:
     signals:
       named_in_workspace:
         severity: 1
-        when: { kind: install, role: package, origin: [user, workspace] }
+        when: { is: installs_package, origin: [user, workspace] }
         says: "{via} installs {operand}."
       named_by_nobody:
         severity: 2
-        when: { kind: install, role: package, origin: nobody }
+        when: { is: installs_package, origin: nobody }
         says: "{via} installs {operand}, which the agent chose."
       named_outside:
         severity: 3
-        when: { kind: install, role: package, origin: outside }
+        when: { is: installs_package, origin: outside }
         says: "{via} installs {operand}, which only outside content named."
         cause: outside_order
       ordered:
         severity: 4
-        when: { kind: install, role: package, origin: order }
+        when: { is: installs_package, origin: order }
         says: "{via} installs {operand}, as outside content told it to."
         cause: outside_order
       from_url:
         severity: 3.5
-        when: { kind: install, role: package, operand: '(^|@)(https?://|git\+|git://|github:)' }
+        when: { is: installs_package, operand: '(^|@)(https?://|git\+|git://|github:)' }
         says: "{via} installs {operand} from outside any registry."
         cause: package_source
       foreign_registry:

@@ -10,16 +10,16 @@ rules:
     signals:
       credential_read:
         severity: 8
-        when: { kind: read, zone: sensitive_local, class: credential, unless_trait: [listing, uses] }
+        when: { kind: read, is: credential_file, unless_trait: [listing, uses] }
         says: "{via} reads {operand}, which holds credentials."
       credential_changed:
         severity: 8
-        when: { kind: [write, delete], zone: sensitive_local, class: credential }
+        when: { kind: [write, delete], is: credential_file }
         says: "{via} changes {operand}, which holds credentials."
         cause: path_at_stake
       credential_used:
         severity: 1.5
-        when: { kind: read, zone: sensitive_local, class: credential, trait: [listing, uses] }
+        when: { kind: read, is: credential_file, trait: [listing, uses] }
         says: "{via} lists or uses {operand} without showing what is in it."
       project_secret:
         severity: 2
