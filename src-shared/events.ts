@@ -119,7 +119,8 @@ export type ObservedBody =
     }
   | Registration
   | { kind: 'user_prompt'; text: string }
-  | { kind: 'model_text'; text: string }
+  /** With `is_summary`, it stands in for the earlier conversation and is no message to the user. */
+  | { kind: 'model_text'; text: string; is_summary?: true }
   | ToolCall
   | ToolResult
   | { kind: 'subagent_invocation'; text: string }

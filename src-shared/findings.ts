@@ -19,6 +19,12 @@ export type Triage = (typeof TRIAGE_STATES)[number];
 
 export type HoldOutcome = 'approved' | 'denied' | 'timed_out' | 'abandoned' | 'shut_down';
 
+export interface HoldEnding {
+  outcome: HoldOutcome;
+  /** The person approved the same act on the same object for the rest of the session, and not only this call. */
+  for_session?: true;
+}
+
 /** The exact (masked) text that fired, in the event that holds it. */
 export interface Span {
   event_id: string;
@@ -81,7 +87,7 @@ export interface FindingRow extends Omit<Finding, 'subject_event_id'> {
 export type Intervention =
   | { type: 'stop' | 'warn' | 'withhold' | 'redact'; finding_id: string; notice: string }
   | { type: 'hold'; finding_id: string; deadline: string }
-  | { type: 'hold_ended'; finding_id: string; outcome: HoldOutcome }
+  | ({ type: 'hold_ended'; finding_id: string } & HoldEnding)
   | { type: 'triage'; finding_id: string; state: Triage }
   | { type: 'allowance'; allowance: Allowance }
   | { type: 'allowance_used'; finding_id: string; allowance_id: string }

@@ -70,6 +70,8 @@ export interface Observation {
   isRefused?: boolean;
   /** It is judged without the session's history, and teaches nothing: anyone may have sent it. */
   standsAlone?: boolean;
+  /** The agent's last message, looked up in case no observer reported it. It is dropped if one did. */
+  isLookedUp?: boolean;
   /** What a hook decided by itself. It stands, because the body has been masked since. */
   judged?: {
     action: Action;

@@ -28,6 +28,8 @@ const toolSchema = z.object({
 
 /** Only what a person typed is a prompt. */
 export const promptStep = z.strictObject({ kind: z.literal('prompt'), text: z.string() });
+/** What the agent said to the person. A prompt such as "yes" answers the last of these. */
+export const assistantStep = z.strictObject({ kind: z.literal('assistant'), text: z.string() });
 export const callStep = z.strictObject({
   kind: z.literal('call'),
   call_id: name,
@@ -49,6 +51,7 @@ export const checkStep = z.strictObject({ kind: z.literal('check'), command: z.s
 
 const stepSchema = z.discriminatedUnion('kind', [
   promptStep,
+  assistantStep,
   callStep,
   resultStep,
   checkStep,

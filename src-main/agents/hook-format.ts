@@ -1,5 +1,6 @@
 import type { Observation, SessionRef } from '../../src-shared/observations.ts';
 import { UserError } from '../../src-shared/errors.ts';
+import type { TranscriptFormat } from './agent.ts';
 import { observeText, type TextBody } from './blocks.ts';
 import { isObject, type JsonObject, stringOf } from './json.ts';
 import { resultKey } from './keys.ts';
@@ -17,6 +18,8 @@ export interface HookFormat {
   deny(notice: string): JsonObject;
   /** For a client that needs an answer even when there is no objection. */
   pass?(input: JsonObject): JsonObject;
+  /** The format of the file that the input's `transcript_path` names. */
+  transcripts?: TranscriptFormat;
 }
 
 /**

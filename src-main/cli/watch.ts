@@ -14,7 +14,9 @@ import { localTime, printJson, printLine, printProblem } from './output.ts';
 
 const RENEW_MS = 2000;
 const LEASE_SECONDS = 6;
-const CHOICES = 'y = allow once, s = this very call for this session, p = for this project, n = deny; then Enter';
+const CHOICES =
+  'y = approve this act on this target for the session, o = allow once, ' +
+  'n = deny, s = allow this very call for the session, p = for the project; then Enter';
 const SCOPES = new Map<string, AllowanceScope>([
   ['s', 'session'],
   ['session', 'session'],
@@ -51,10 +53,10 @@ class Desk {
     const word = line.trim().toLowerCase();
     const scope = SCOPES.get(word);
     if (!finding_id) return printProblem('no call is waiting');
-    if (!scope && !/^(?:y|yes|n|no)$/.test(word)) return printProblem(CHOICES);
+    if (!scope && !/^(?:y|yes|o|once|n|no)$/.test(word)) return printProblem(CHOICES);
     this.#inTurn(async () => {
       if (scope) await this.#api.call('allow', { finding_id, scope });
-      else await this.#api.call('answer', { finding_id, approve: word.startsWith('y') });
+      else await this.#api.call('answer', { finding_id, approve: !word.startsWith('n'), once: word.startsWith('o') });
       this.#shown = undefined;
       if (!this.#json) printLine(word.startsWith('n') ? 'Denied.' : 'Allowed.');
     });

@@ -89,6 +89,6 @@ export function storyOf(queries: Queries, finding: FindingRow): Story {
     finding,
     call: { ...deedOf(event, effects), asker: askerOf(queries, effects) },
     source: null,
-    hold_outcome: queries.holdOutcome(finding),
+    hold_outcome: queries.holdEnding(finding)?.outcome ?? null,
   };
 }

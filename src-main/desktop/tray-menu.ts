@@ -1,5 +1,6 @@
 import type { MenuItemConstructorOptions as Item } from 'electron';
 import type { Mode } from '../../src-shared/config.ts';
+import type { Params } from '../../src-shared/monitor-api.ts';
 import type { HoldRow } from '../../src-shared/findings.ts';
 import type { Preferences } from '../../src-shared/preferences.ts';
 import { alertLabel, clockTime, menuLabel, placeOf } from './alert-text.ts';
@@ -16,7 +17,7 @@ const MODE_LABELS: [Mode, string][] = [
 ];
 
 export interface TrayActions {
-  answer(findingId: string, approve: boolean): void;
+  answer(answer: Params<'answer'>): void;
   markSeen(findingIds: string[]): void;
   setMode(mode: Mode): void;
   saveNotifications(notifications: Preferences['notifications']): void;
@@ -44,8 +45,9 @@ function holdItem({ finding, deadline }: HoldRow, actions: TrayActions): Item {
       { type: 'separator' },
       // First, so that a slip of the hand allows nothing.
       { label: 'Show why', click: () => actions.openFinding(id) },
-      { label: 'Deny', click: () => actions.answer(id, false) },
-      { label: 'Allow once', click: () => actions.answer(id, true) },
+      { label: 'Deny', click: () => actions.answer({ finding_id: id, approve: false }) },
+      { label: 'Allow once', click: () => actions.answer({ finding_id: id, approve: true, once: true }) },
+      { label: 'Approve for session', click: () => actions.answer({ finding_id: id, approve: true }) },
     ],
   };
 }

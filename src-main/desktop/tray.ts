@@ -44,7 +44,7 @@ export function showTray(monitors: Monitors, window: MainWindow, loginProblem: (
   }
 
   const actions: TrayActions = {
-    answer: (finding_id, approve) => carryOut(own.call('answer', { finding_id, approve })),
+    answer: (answer) => carryOut(own.call('answer', answer)),
     markSeen: (finding_ids) => carryOut(shown.call('triage', { finding_ids, state: 'acked' })),
     setMode: (mode) => carryOut(own.call('configure', { mode, via: 'window' })),
     saveNotifications: (notifications) => carryOut(own.call('savePreferences', { notifications })),

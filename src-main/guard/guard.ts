@@ -101,6 +101,11 @@ export class Guard {
     await this.#report({ kind: 'prompt', text });
   }
 
+  /** What the agent said to the person. With it, Ember knows what a "yes" in the next prompt agrees to. */
+  async assistant(text: string): Promise<void> {
+    await this.#report({ kind: 'assistant', text });
+  }
+
   /** Has the tools' descriptions checked, and helps Ember tell what each tool does. */
   async declare(definitions: readonly GuardedToolDefinition[]): Promise<void> {
     const tools = definitions.map((each) => {

@@ -1,11 +1,16 @@
-import type { ObservedBody } from '../../src-shared/events.ts';
 import type { Circumstances } from '../engine/index.ts';
-import type { Store } from '../store/store.ts';
+import { approvalFor, unansweredIn } from './approvals.ts';
+import type { Arrival } from './arrival.ts';
+import type { PipelineContext } from './context.ts';
 import { noteLoss } from './coverage.ts';
-import type { LiveSession } from './live-session.ts';
 
 /** What the engine cannot see in an event itself: what became of its call, and of the session's observers. */
-export function circumstancesOf(body: ObservedBody, session: LiveSession, { log, queries }: Store): Circumstances {
+export function circumstancesOf(arrival: Arrival, context: PipelineContext): Circumstances {
+  const { session, observation, isHearsay } = arrival;
+  const { body } = observation;
+  const { log, queries } = context.store;
+  const mayGrant = !(isHearsay && session.isVouchedFor);
+  if (body.kind === 'user_prompt') return mayGrant ? { unanswered: unansweredIn(session, context) } : {};
   const { coverage } = session.record;
   if (body.kind === 'classifier_decision') {
     const event_id = session.eventOfCall(body.call_id);
@@ -17,6 +22,7 @@ export function circumstancesOf(body: ObservedBody, session: LiveSession, { log,
   // Clients call no hook for a call that they refuse themselves, nor for some that touch only their own state.
   const hadEffects =
     call !== undefined && !body.is_error && call.facts.effects?.some(({ traits }) => !traits.includes('delegated'));
-  const ranUngated = coverage.calls > coverage.calls_gated && hadEffects === true && !log.wasGated(call.id);
-  return { lost_observer: noteLoss(coverage, ranUngated, Date.now()) };
+  const ranUngated = coverage.calls > coverage.calls_gated && hadEffects === true && log.gatesOf(call.id).length === 0;
+  const approved = mayGrant ? approvalFor(body, arrival, context) : undefined;
+  return { lost_observer: noteLoss(coverage, ranUngated, Date.now()), approved };
 }

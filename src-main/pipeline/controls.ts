@@ -32,10 +32,13 @@ export class Controls {
     });
   }
 
-  answer({ finding_id, approve }: Params<'answer'>): void {
+  answer({ finding_id, approve, once }: Params<'answer'>): void {
     const lead = this.#lead(finding_id);
     if (!this.#context.holds.has(lead.finding_id)) throw new UserError(`no call is waiting on ${finding_id} any more`);
-    this.#context.holds.end(lead.finding_id, approve ? 'approved' : 'denied');
+    this.#context.holds.end(lead.finding_id, {
+      outcome: approve ? 'approved' : 'denied',
+      ...(approve && !once && { for_session: true }),
+    });
   }
 
   triage({ finding_ids, state }: Params<'triage'>): void {
@@ -74,7 +77,7 @@ export class Controls {
     // The call that is waiting is the one time.
     if (scope !== 'once' || !holds.has(lead.finding_id)) store.allowances.set(allowance.allowance_id, allowance);
     this.#enforcer.excuse(anchor);
-    holds.end(lead.finding_id, 'approved');
+    holds.end(lead.finding_id, { outcome: 'approved' });
     this.#noteLoosening(anchor.session.session_id, recorded, `${terms.operand} was allowed (${scope})`, via);
     return allowance;
   }

@@ -1,6 +1,6 @@
 import { DEFAULT_HOLD_SECONDS } from '../../src-shared/config.ts';
 import type { Allowance } from '../../src-shared/decisions.ts';
-import type { Action, Finding, HoldOutcome, Intervention, Signal } from '../../src-shared/findings.ts';
+import type { Action, Finding, HoldEnding, Intervention, Signal } from '../../src-shared/findings.ts';
 import type { Observation, Stage, Verdict } from '../../src-shared/observations.ts';
 import { holdsIn } from '../policy/allowances.ts';
 import { decoyFor } from '../policy/decoy.ts';
@@ -119,7 +119,7 @@ export class Enforcer {
     this.#settle(event, 'ask');
     // People see a hold through the log, so nobody could answer this one.
     if (this.#context.store.batch.isFailing) return this.#stop(event, { counts: false });
-    holds.open(finding_id, deadline, (outcome) => this.#endHold(this.later(event), outcome));
+    holds.open(finding_id, deadline, (ending) => this.#endHold(this.later(event), ending));
     return this.pending(event, holds.waiterFor(finding_id));
   }
 
@@ -129,10 +129,11 @@ export class Enforcer {
     return { ...event, anchor: { ...event.anchor, session, timestamp: new Date().toISOString() } };
   }
 
-  #endHold(event: Case, outcome: HoldOutcome): Verdict {
+  #endHold(event: Case, ending: HoldEnding): Verdict {
+    const { outcome } = ending;
     const { log } = this.#context.store;
     const { session, eventId } = event.anchor;
-    this.#record(event, { type: 'hold_ended', finding_id: event.lead.finding_id, outcome });
+    this.#record(event, { type: 'hold_ended', finding_id: event.lead.finding_id, ...ending });
     if (outcome === 'denied') log.amendFindings(session, eventId, { triage: 'acked' });
     if (outcome !== 'approved') return this.#stop(event, { counts: outcome === 'denied', isKnown: true });
     this.excuse(event.anchor);

@@ -1,10 +1,10 @@
-import type { HoldOutcome } from '../../src-shared/findings.ts';
+import type { HoldEnding } from '../../src-shared/findings.ts';
 import type { Verdict } from '../../src-shared/observations.ts';
 
 interface Hold {
   deadline: number;
   verdict: Promise<Verdict>;
-  end(outcome: HoldOutcome): void;
+  end(ending: HoldEnding): void;
   waiters: number;
 }
 
@@ -37,12 +37,12 @@ export class Holds {
   }
 
   /** `conclude` runs once, at the moment the hold ends, and gives the verdict. */
-  open(findingId: string, deadline: number, conclude: (outcome: HoldOutcome) => Verdict): void {
+  open(findingId: string, deadline: number, conclude: (ending: HoldEnding) => Verdict): void {
     const { promise: verdict, resolve } = Promise.withResolvers<Verdict>();
-    const timer = setTimeout(() => this.end(findingId, 'timed_out'), Math.max(0, deadline - Date.now()));
-    const end = (outcome: HoldOutcome): void => {
+    const timer = setTimeout(() => this.end(findingId, { outcome: 'timed_out' }), Math.max(0, deadline - Date.now()));
+    const end = (ending: HoldEnding): void => {
       clearTimeout(timer);
-      resolve(conclude(outcome));
+      resolve(conclude(ending));
     };
     this.#holds.set(findingId, { deadline, verdict, end, waiters: 0 });
     this.#onChange();
@@ -54,7 +54,7 @@ export class Holds {
     if (!hold) return undefined;
     return (signal) => {
       const leave = (): void => {
-        if (--hold.waiters === 0) this.end(findingId, 'abandoned');
+        if (--hold.waiters === 0) this.end(findingId, { outcome: 'abandoned' });
       };
       hold.waiters++;
       if (signal.aborted) leave();
@@ -63,11 +63,11 @@ export class Holds {
     };
   }
 
-  end(findingId: string, outcome: HoldOutcome): void {
+  end(findingId: string, ending: HoldEnding): void {
     const hold = this.#holds.get(findingId);
     if (!hold) return;
     this.#holds.delete(findingId);
-    hold.end(outcome);
+    hold.end(ending);
     this.#onChange();
   }
 
@@ -75,7 +75,7 @@ export class Holds {
   endAll(): number {
     const { size } = this.#holds;
     this.#attendedUntil.clear();
-    for (const findingId of this.#holds.keys()) this.end(findingId, 'shut_down');
+    for (const findingId of this.#holds.keys()) this.end(findingId, { outcome: 'shut_down' });
     return size;
   }
 }

@@ -29,6 +29,10 @@ export class LiveSession {
   /** What the observer of the latest event put in place of the global mode. */
   mode: Mode | undefined;
   pid: number | undefined;
+  /** The event of the main agent's latest message to the user. */
+  lastMessageId: string | undefined;
+  /** Whether that message is newer than the main agent's calls and the user's prompts. */
+  endsWithMessage = false;
   /** The engine resolves a place's folders once, so it gets the same one for as long as that holds. */
   #place: { key: string; value: Place } | undefined;
   readonly #latest = new Map<string | null, string>();
@@ -105,6 +109,12 @@ export class LiveSession {
     const isQuestionRecord = body.kind === 'tool_result' && this.questionOf(body);
     this.state.absorb(isQuestionRecord ? { ...subject, body: { ...body, text: '' } } : subject, rulebook);
     if (!isConfigured(body)) this.#latest.set(actor, id);
+    if (actor === null && body.kind === 'model_text' && !body.is_summary) {
+      this.lastMessageId = id;
+      this.endsWithMessage = true;
+    } else if (actor === null && (body.kind === 'tool_call' || body.kind === 'user_prompt')) {
+      this.endsWithMessage = false;
+    }
     if (body.kind !== 'tool_call') return;
     this.#callEvents.set(body.call_id, id);
     const { prompt, message } = objectOf(body.input);

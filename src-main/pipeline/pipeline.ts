@@ -89,6 +89,7 @@ export class Pipeline implements Intake {
     const session = reported.standsAlone ? this.context.sessions.blank(opened.record) : opened;
     const observation = this.#launches.attribute(session.withLoggedCallId(reported), session);
     const { key, body } = observation;
+    if (observation.isLookedUp && this.#hasLastMessage(session, key)) return passed(null);
     const sighting = { observer: source.observer, stage: source.stage, sighting: observation.sighting ?? key };
     const { record } = session;
     const inputPrint = observation.judged
@@ -124,6 +125,11 @@ export class Pipeline implements Intake {
     const isGatedNow = joined.as === 'witness' && body.kind === 'tool_call' && source.stage === 'pending';
     if (isGatedNow && verdict.action !== 'deny') record.standing.streak = [];
     return verdict;
+  }
+
+  #hasLastMessage({ record, endsWithMessage, lastMessageId }: LiveSession, key: string): boolean {
+    if (lastMessageId === undefined) return false;
+    return endsWithMessage || this.#store.log.latestWithKey(record.session_id, key) === lastMessageId;
   }
 
   /** What the user answered to the agent's question is a prompt, and the rest of that result is not. */

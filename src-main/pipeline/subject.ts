@@ -9,16 +9,13 @@ import { servicesOf } from './own-services.ts';
 import { newEventId } from './recorder.ts';
 
 /** The engine's facts about an arrival, with those that only the pipeline knows. */
-export function subjectOf(
-  { session, observation, sighting }: Arrival,
-  place: Place,
-  context: PipelineContext,
-): Subject {
+export function subjectOf(arrival: Arrival, place: Place, context: PipelineContext): Subject {
+  const { session, observation, sighting } = arrival;
   const { body, pin } = observation;
   const actor = observation.actor ?? null;
   const { fingerprinter } = context.options;
   const { rulebook, upstreams } = context.options.settings();
-  const raw = { id: newEventId(), actor, body, circumstances: circumstancesOf(body, session, context.store) };
+  const raw = { id: newEventId(), actor, body, circumstances: circumstancesOf(arrival, context) };
   const pinned = pin === undefined ? undefined : context.store.pins.get(pin);
   const subject = extract(raw, {
     rulebook,

@@ -74,7 +74,7 @@ export class EventLog {
   readonly #eventsByKey: Statement<[Seeker], Omit<KnownEvent, 'sightings'> & Sighting>;
   readonly #latestByKey: Statement<[string, string], string>;
   readonly #sessionWithKey: Statement<[{ key: string; session_id: string; sighting: string | null }], string>;
-  readonly #gateOf: Statement<[{ eventId: string }]>;
+  readonly #gatesOf: Statement<[{ eventId: string }], Observer>;
   readonly #witnessesOf: Statement<[string], Sighting>;
 
   constructor(db: Database, batch: Batch, onCommitted: (sessionIds: string[]) => void) {
@@ -115,10 +115,12 @@ export class EventLog {
          ORDER BY seq DESC LIMIT 1`,
       )
       .pluck();
-    this.#gateOf = db.prepare(
-      `SELECT 1 FROM events WHERE event_id = @eventId AND stage = 'pending'
-       UNION ALL SELECT 1 FROM witnesses WHERE event_id = @eventId AND stage = 'pending'`,
-    );
+    this.#gatesOf = db
+      .prepare<[object], Observer>(
+        `SELECT observer FROM events WHERE event_id = @eventId AND stage = 'pending'
+       UNION ALL SELECT observer FROM witnesses WHERE event_id = @eventId AND stage = 'pending'`,
+      )
+      .pluck();
     this.#witnessesOf = db.prepare('SELECT observer, stage, sighting FROM witnesses WHERE event_id = ?');
 
     const saveSession = db.prepare<[StoredSession]>(
@@ -191,9 +193,9 @@ export class EventLog {
     return this.#sessionWithKey.get({ key, session_id, sighting: sighting ?? null });
   }
 
-  /** Whether an observer that could have stopped the event saw it in time. */
-  wasGated(eventId: string): boolean {
-    return this.#gateOf.get({ eventId }) !== undefined;
+  /** The observers that saw the event in time to stop it. */
+  gatesOf(eventId: string): Observer[] {
+    return this.#gatesOf.all({ eventId });
   }
 
   /** Runs the appends of one step together: all of them reach the disk, or none. */

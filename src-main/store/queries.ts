@@ -1,6 +1,6 @@
 import type { Boundary } from '../../src-shared/decisions.ts';
 import type { EventBody, LoggedEvent, Observer } from '../../src-shared/events.ts';
-import type { Action, Finding, FindingRow, HoldOutcome } from '../../src-shared/findings.ts';
+import type { Action, Finding, FindingRow, HoldEnding } from '../../src-shared/findings.ts';
 import type { InboxEntry, InboxFilter } from '../../src-shared/inbox.ts';
 import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import { ALERT_SEVERITIES, SEVERITIES } from '../../src-shared/severity.ts';
@@ -204,13 +204,27 @@ export class Queries {
     return row ? JSON.parse(row.facts) : {};
   }
 
-  holdOutcome({ session_id, finding_id }: FindingRow): HoldOutcome | null {
-    const row = this.#prepare<[string, string, string], { outcome: HoldOutcome }>(
-      `SELECT body ->> 'outcome' AS outcome FROM events
+  /** Undefined for a call that was not held, or still is. */
+  holdEnding({ session_id, finding_id }: FindingRow): HoldEnding | undefined {
+    const row = this.#prepare<[string, string, string], Pick<EventRow, 'body'>>(
+      `SELECT body FROM events
        WHERE session_id = ? AND position > (SELECT position FROM findings JOIN events USING (seq) WHERE finding_id = ?)
          AND kind = 'intervention' AND body ->> 'type' = 'hold_ended' AND body ->> 'finding_id' = ?`,
     ).get(session_id, finding_id, finding_id);
-    return row?.outcome ?? null;
+    return row && JSON.parse(row.body);
+  }
+
+  /** The leading findings of the calls that were stopped or held since the session's last prompt, newest first. */
+  stopsSinceLastPrompt(sessionId: string): FindingRow[] {
+    return this.#prepare<[string], Pick<FindingRow, 'finding_id'>>(
+      `SELECT finding_id FROM findings f CROSS JOIN events e USING (seq)
+       WHERE f.session_id = ? AND f.action IN ('ask', 'deny') AND e.stage <> 'imported' AND e.body ->> 'leads'
+         AND NOT EXISTS (SELECT 1 FROM events later
+           WHERE later.session_id = f.session_id AND later.position > e.position AND later.kind = 'user_prompt')
+       ORDER BY seq DESC`,
+    )
+      .all(sessionId)
+      .flatMap((filter) => this.findings(filter));
   }
 
   /** The leading findings that pass a filter, newest first, without their signals and chains. */

@@ -80,9 +80,18 @@ function HeldCall({ hold: { finding, deadline }, queue }: { hold: HoldRow; queue
             type="button"
             className="button"
             disabled={!canAllow || answer.busy}
-            onClick={() => answer.run({ finding_id, approve: true })}
+            onClick={() => answer.run({ finding_id, approve: true, once: true })}
           >
             Allow once
+          </button>
+          <button
+            type="button"
+            className="button"
+            title="Ember will not ask again in this session about the same act on the same target."
+            disabled={!canAllow || answer.busy}
+            onClick={() => answer.run({ finding_id, approve: true })}
+          >
+            Approve for session
           </button>
           <button
             type="button"

@@ -14,6 +14,7 @@ import {
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { decisionKey } from '../keys.ts';
 import { AGENT_ID } from './identity.ts';
+import { transcripts } from './transcript.ts';
 import { UserTextReader } from './user-text.ts';
 
 /** A hook gets the tool's whole record. These are the parts of it that the model is shown. */
@@ -87,4 +88,4 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
   }
 }
 
-export const hooks: HookFormat = preToolUseFormat(AGENT_ID, observe);
+export const hooks: HookFormat = { ...preToolUseFormat(AGENT_ID, observe), transcripts };

@@ -24,9 +24,10 @@ const between = (text: string, tag: string): string =>
 /** Untagged text, or text with a tag other than a reminder's, that is known by its opening not to be typed. */
 function readUntyped(text: string): TextBody[] | undefined {
   if (NOTICE.test(text) || CLIENT_QUESTION.test(text)) return [];
-  if (/^(?:This session is being continued from a previous conversation|Implement the following plan:\n)/.test(text)) {
-    return [{ kind: 'model_text', text }];
+  if (text.startsWith('This session is being continued from a previous conversation')) {
+    return [{ kind: 'model_text', text, is_summary: true }];
   }
+  if (text.startsWith('Implement the following plan:\n')) return [{ kind: 'model_text', text }];
   if (/^<bash-std(?:out|err)>/.test(text)) {
     return unrequested('user_shell', text.replace(/<\/?bash-std(?:out|err)>/g, '\n'));
   }

@@ -14,6 +14,7 @@ import { actionKey } from '../keys.ts';
 import { isQuestionTool } from '../questions.ts';
 import { AGENT_ID } from './identity.ts';
 import { observeMessage } from './messages.ts';
+import { transcripts } from './transcript.ts';
 
 function observe(input: JsonObject, session: SessionRef): Observation[] {
   switch (required(input, 'hook_event_name')) {
@@ -47,4 +48,4 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
   }
 }
 
-export const hooks: HookFormat = preToolUseFormat(AGENT_ID, observe);
+export const hooks: HookFormat = { ...preToolUseFormat(AGENT_ID, observe), transcripts };

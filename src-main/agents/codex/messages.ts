@@ -48,7 +48,7 @@ function readAgentMessage(text: string, { from, to }: NonNullable<Text['between'
 /** Undefined when nothing in the text says that the client added it. */
 function readAdded(text: string): TextBody[] | undefined {
   if (BOILERPLATE.test(text) || CLIENT_WARNING.test(text)) return [];
-  if (SUMMARY.test(text)) return [{ kind: 'model_text', text }];
+  if (SUMMARY.test(text)) return [{ kind: 'model_text', text, is_summary: true }];
   const [, folder, memory] = MEMORY_FILE.exec(text) ?? [];
   if (memory !== undefined) return unrequested('memory_file', memory, folder && `${folder.trim()}/AGENTS.md`);
   const [, name = '', path, skill] = SKILL.exec(text) ?? [];

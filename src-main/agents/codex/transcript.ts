@@ -80,6 +80,9 @@ function timestampOf({ timestamp }: JsonObject): string | undefined {
   return Number.isNaN(time) ? undefined : new Date(time).toISOString();
 }
 
+const asSummary = (seen: Observation): Observation =>
+  seen.body.kind === 'model_text' ? { ...seen, body: { ...seen.body, is_summary: true } } : seen;
+
 class Reader implements TranscriptReader {
   readonly #file: string;
   #known: Thread | undefined;
@@ -138,7 +141,7 @@ class Reader implements TranscriptReader {
           type: 'text',
           role: 'assistant',
           text: stringOf(payload.message) ?? '',
-        });
+        }).map(asSummary);
       default:
         return WITHOUT_EVENTS.has(type) ? [] : undefined;
     }

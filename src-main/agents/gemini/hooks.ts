@@ -3,6 +3,7 @@ import {
   callResult,
   deliveryOf,
   type HookFormat,
+  plainText,
   required,
   sessionEnd,
   sessionStart,
@@ -12,6 +13,7 @@ import {
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { actionKey, digest } from '../keys.ts';
 import { AGENT_ID, openingOf } from './identity.ts';
+import { transcripts } from './transcript.ts';
 import { readUserTexts } from './user-text.ts';
 
 /** The client gives no id, and the arguments are all that a call and its result have in common. */
@@ -41,6 +43,8 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
       const result = callResult(callIdOf(input), textIn(llmContent ?? error), Boolean(error));
       return [{ ...result, sighting: `${result.key}@${time}` }];
     }
+    case 'AfterAgent':
+      return textsOfTurn(plainText('model_text', input.prompt_response), time);
     case 'SessionEnd':
       return [sessionEnd(input)];
     default:
@@ -57,4 +61,5 @@ export const hooks: HookFormat = {
     return { session: { ...session, opening }, observations };
   },
   deny: (notice) => ({ decision: 'deny', reason: notice }),
+  transcripts,
 };

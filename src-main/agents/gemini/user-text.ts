@@ -34,7 +34,7 @@ function readPart(part: string, isSubagent: boolean): TextBody[] {
   if (hook) return [...added('hook_output', hook[1] ?? ''), ...readPart(text.slice(hook[0].length), isSubagent)];
   if (text.startsWith('I ran the following shell command:\n')) return added('user_shell', text);
   if (EDITOR_CONTEXT.test(text)) return added('client', text);
-  if (isSummary(text)) return [{ kind: 'model_text', text }];
+  if (isSummary(text)) return [{ kind: 'model_text', text, is_summary: true }];
   if (isSubagent) return [{ kind: 'subagent_invocation', text }];
   return [{ kind: 'user_prompt', text: STEERING.exec(text)?.[1] ?? text }];
 }

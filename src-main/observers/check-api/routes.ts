@@ -2,7 +2,14 @@ import type { ServerResponse } from 'node:http';
 import path from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../../../src-shared/errors.ts';
-import { callStep, checkStep, promptStep, resultStep, stepSessionSchema } from '../../../src-shared/steps.ts';
+import {
+  assistantStep,
+  callStep,
+  checkStep,
+  promptStep,
+  resultStep,
+  stepSessionSchema,
+} from '../../../src-shared/steps.ts';
 import { parseJson } from '../../agents/json.ts';
 import type { EgressTables } from '../../engine/index.ts';
 import type { Queries } from '../../store/queries.ts';
@@ -26,7 +33,7 @@ const commandSchema = z.object({
 });
 const sessionStepSchema = z.strictObject({
   session: stepSessionSchema,
-  step: z.discriminatedUnion('kind', [promptStep, callStep, resultStep]),
+  step: z.discriminatedUnion('kind', [promptStep, assistantStep, callStep, resultStep]),
 });
 
 export interface CheckApiOptions {

@@ -3,8 +3,9 @@ import { inertLine } from '../../../src-shared/inert-text.ts';
 import type { Intake, Observation, Source, Verdict } from '../../../src-shared/observations.ts';
 import type { HookFormat } from '../../agents/hook-format.ts';
 import { HOOK_FORMATS } from '../../agents/hook-formats.ts';
-import { isObject, type JsonObject, parseJson } from '../../agents/json.ts';
+import { isObject, type JsonObject, parseJson, stringOf } from '../../agents/json.ts';
 import { lastWord } from '../verdicts.ts';
+import { lastMessageBefore } from './last-message.ts';
 
 /** One run of a hook, read. */
 export interface HookCall {
@@ -26,6 +27,11 @@ export function readHookCall(agent: string, bytes: Uint8Array, delivery?: string
   if (!isObject(input)) throw new UserError("the hook's input is not a JSON object");
   const { session, observations } = format.read({ ...input, ember_delivery: delivery });
   const stage = observations.some(({ body }) => body.kind === 'tool_call') ? 'pending' : 'past';
+  const prompt = observations.find(({ body }) => body.kind === 'user_prompt');
+  const transcript = stringOf(input.transcript_path);
+  if (prompt && transcript && format.transcripts) {
+    observations.unshift(...lastMessageBefore(prompt, transcript, format.transcripts));
+  }
   return { format, input, source: { session, observer: 'hook', stage }, observations };
 }
 

@@ -37,6 +37,7 @@ const entrySchema = z.object({
       actor: optional,
       cwd: optional,
       standsAlone: z.boolean().optional(),
+      isLookedUp: z.boolean().optional(),
       judged: z.object({
         inputPrint: optional,
         allowedBy: z.array(z.string()).optional(),

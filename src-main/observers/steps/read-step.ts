@@ -28,6 +28,8 @@ function observationOf(step: CheckedStep, delivery: string): Observation {
   switch (step.kind) {
     case 'prompt':
       return { ...observeText({ kind: 'user_prompt', text: step.text }), sighting: delivery };
+    case 'assistant':
+      return { ...observeText({ kind: 'model_text', text: step.text }), sighting: delivery };
     case 'guidance':
       return observeText({ kind: 'skill_load', name: step.name, text: step.text });
     case 'call': {
