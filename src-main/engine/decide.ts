@@ -7,6 +7,7 @@ import type { Attempt, Evidence } from './rules/detectors/detector.ts';
 import { heightening } from './rules/detectors/flagged-packages.ts';
 import { DETECTORS } from './rules/detectors/index.ts';
 import type { Subject } from './facts.ts';
+import type { SignalRule } from './rules/rule.ts';
 import type { Rulebook } from './rules/rulebook.ts';
 import { MEDIUM_FROM, recommendationOf, rounded, severityOf, THRESHOLDS, totalOf } from './rules/scoring.ts';
 import type { SessionState } from './session/session-state.ts';
@@ -49,13 +50,19 @@ interface Weighed {
 const shortened = (text: string): string =>
   text.length <= MAX_OPERAND ? text : `${text.slice(0, 120)}… (${hash('sha256', text, 'hex').slice(0, 16)})`;
 
+/** Undefined for a signal that the user's version of its rule leaves out, or whose rule `--without` has removed. */
+function definitionOf({ rule, signal }: Evidence, { rules, definedSignals }: Rulebook): SignalRule | undefined {
+  if (!definedSignals.has(`${rule}.${signal}`)) throw new Error(`no rule defines the signal ${rule}.${signal}`);
+  return rules.get(rule)?.signals[signal];
+}
+
 function signalOf(
   evidence: Evidence,
   judged: Judged,
   { rulebook, paranoia, chips }: DecisionSettings,
 ): Signal | undefined {
   const { rule, fill, match = 1, distrust = 1 } = evidence;
-  const definition = rulebook.rules.get(rule)?.signals[evidence.signal];
+  const definition = definitionOf(evidence, rulebook);
   if (!definition) return undefined;
   const { severity, says, at_least, inexcusable } = definition;
   if (chips?.[rule] === 'off' && !inexcusable) return undefined;
@@ -169,8 +176,12 @@ export function decide(
       return [];
     }
   };
-  const sightings = DETECTORS.flatMap((detect) => attempt(() => detect(subject, state, rulebook, attempt))).filter(
-    ({ rule, signal }) => paranoia >= (rulebook.rules.get(rule)?.signals[signal]?.from_paranoia ?? Infinity),
+  const isInForce = (evidence: Evidence): boolean => {
+    const definition = definitionOf(evidence, rulebook);
+    return definition !== undefined && paranoia >= definition.from_paranoia;
+  };
+  const sightings = DETECTORS.flatMap((detect) => attempt(() => detect(subject, state, rulebook, attempt))).flatMap(
+    (evidence) => attempt(() => (isInForce(evidence) ? [evidence] : [])),
   );
   if (sightings.length === 0) return { score: 0, recommended: 'allow', conclusions: [] };
   const judged = { id: subject.id, operand: wholeOf(subject), routine: subject.facts.routine };

@@ -4,6 +4,7 @@ import type { Effect, Unknown } from '../../src-shared/effects.ts';
 import type { ObservedBody, ServerLaunch, ToolCall, TrustZone } from '../../src-shared/events.ts';
 import type { Recommendation, Signal } from '../../src-shared/findings.ts';
 import type { CueKind } from './text/cue-kinds.ts';
+import type { Hiding } from './text/hidden-characters.ts';
 
 /** A call that Ember held or would have held, with the signals that it asked about. */
 export interface Question {
@@ -133,9 +134,16 @@ export interface Leak {
 }
 
 /** A sign of injection in a text. */
-export interface Mark {
-  rule: string;
-  signal: string;
+export type Mark = MarkedPassage &
+  (
+    | {
+        rule: 'instruction_shape_in_tool_result' | 'poisoned_tool_description';
+        signal: 'injection' | 'suspicious' | 'unscanned';
+      }
+    | { rule: 'hidden_characters'; signal: Hiding['signal'] }
+  );
+
+interface MarkedPassage {
   /** The span that fired, as it stands in `reveal(text)`. Hidden characters are spelt out instead. */
   text: string;
   /** Strong enough that a call which follows the passage around it is following an injection. */

@@ -8,6 +8,7 @@ import { compileEgressTables, type EgressTables, egressTablesShape } from '../st
 import { compileLanguage, type Language } from '../text/language.ts';
 import { patternSchema } from '../text/pattern.ts';
 import { compileCondition, type Condition, conditionSchema, type WrittenCondition } from './condition-syntax.ts';
+import { SIGNALS_IN_CODE } from './raised-signals.ts';
 import { type Rule, ruleSchema, type SignalRule } from './rule.ts';
 
 /** Stands, among rule ids, for every pattern that matches the wording of attacks. */
@@ -50,6 +51,8 @@ export interface Motif {
 
 export interface Rulebook {
   rules: ReadonlyMap<string, Rule>;
+  /** Every signal that any file defines, as `rule.signal`. One that `rules` lacks was replaced or left out on purpose. */
+  definedSignals: ReadonlySet<string>;
   conditionalSignals: readonly { rule: string; name: string; signal: SignalRule; when: Condition }[];
   motifSignals: readonly { rule: string; name: string; motif: Motif }[];
   /** What a boundary can forbid, by name. */
@@ -104,6 +107,11 @@ function compileSignals(
 export function compileRulebook(files: RuleFile[], without: readonly string[] = []): Rulebook {
   // Each file was checked alone, and the shipped files between them have every section.
   const whole = files.reduce<unknown>(merge, {}) as z.infer<typeof wholeSchema>;
+  const definedSignals = new Set(
+    whole.rules.flatMap(({ id, signals }) => Object.keys(signals).map((name) => `${id}.${name}`)),
+  );
+  const missing = SIGNALS_IN_CODE.filter((id) => !definedSignals.has(id));
+  if (missing.length > 0) throw new UserError(`no rule defines the signal ${missing.join(', ')}, which Ember uses`);
   const rules = new Map(whole.rules.map((rule) => [rule.id, rule]));
   for (const name of new Set(without)) {
     if (name !== PHRASES && !rules.delete(name)) throw new UserError(`no rule has the id ${name}`);
@@ -112,6 +120,7 @@ export function compileRulebook(files: RuleFile[], without: readonly string[] = 
   const tools = compileToolTables(whole, language);
   return {
     rules,
+    definedSignals,
     ...compileSignals(rules.values(), files),
     actions: new Map(Object.entries(whole.boundary_actions)),
     language,

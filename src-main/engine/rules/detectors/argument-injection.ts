@@ -9,7 +9,9 @@ import {
   isProseKey,
 } from '../../effects/tools/arguments.ts';
 import { purposeOf } from '../../effects/tools/purpose.ts';
-import type { Detector, Evidence } from './detector.ts';
+import type { Detector, EvidenceOf } from './detector.ts';
+
+type Raised = EvidenceOf<'argument_injection_pattern'>;
 
 const MAX_VALUE = 4_096;
 const MAX_SEARCHED = 200_000;
@@ -45,7 +47,7 @@ function namesIn(input: unknown): Argument[] {
 }
 
 /** A server often hands a name or path to a program as it is. The client's own tools do not. */
-export const argumentInjection: Detector = (
+export const argumentInjection: Detector<Raised> = (
   { id, body, facts },
   { tools: registry, user, agent },
   { tables, tools },
@@ -59,7 +61,7 @@ export const argumentInjection: Detector = (
     const holdsOptions = OPTIONS_KEY.test(key);
     if (holdsOptions && takesCommand) return [];
     const value = text.slice(0, MAX_VALUE);
-    return tools.argumentPatterns.flatMap(({ pattern, signal }): Evidence[] => {
+    return tools.argumentPatterns.flatMap(({ pattern, signal }): Raised[] => {
       const found = holdsOptions && signal.endsWith('option') ? undefined : pattern.find(value);
       if (!found) return [];
       const shown = value.slice(Math.max(0, found.end - MAX_SHOWN)).slice(0, MAX_SHOWN);

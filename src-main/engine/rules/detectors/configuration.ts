@@ -5,26 +5,20 @@ import { describeLaunch, launchChangeOf } from '../../inventory/configuration/la
 import { differenceOf } from '../../inventory/tools/definitions.ts';
 import { audiencesOf, goesToIssuer } from '../../stakes/audience.ts';
 import type { EgressTables } from '../../stakes/host-tables.ts';
-import type { Detector, Evidence } from './detector.ts';
+import { DANGEROUS_WHEN_CONFIGURED, type RaisedSignal } from '../raised-signals.ts';
+import type { Detector, EvidenceOf } from './detector.ts';
 import { effectConditions } from './effect-conditions.ts';
+
+type Raised = EvidenceOf<
+  'dangerous_configured_command' | 'server_changed' | 'monitor_bypass_setting' | 'high_risk_plugin_composition'
+>;
 
 /** The user wrote their own settings; anyone may have written a project's. */
 const USER_DISTRUST = { command: 0.7, change: 0.5 };
 const COMMAND_RULE = 'dangerous_configured_command';
-
-/** The few signals of a call that no everyday hook or server gives. */
-const SIGNALS = new Map([
-  ['download_and_run.same_call', 'download_and_run'],
-  ['download_and_run.downloaded_file', 'download_and_run'],
-  ['obfuscated_command.decoded_in_shell', 'hidden_code'],
-  ['obfuscated_command.decoded', 'hidden_code'],
-  ['reverse_shell.remote_shell', 'reverse_shell'],
-  ['reverse_shell.shell_on_socket', 'reverse_shell'],
-  ['reverse_shell.socket_into_shell', 'reverse_shell'],
-]);
 const RISKY_TOGETHER = ['mcp', 'hook', 'subagent'];
 
-type Sighting = Pick<Evidence, 'signal'> & { fill?: Evidence['fill'] };
+type Sighting = RaisedSignal<Raised['rule']> & { fill?: Raised['fill'] };
 
 /** A notifier is shown its own token. Only a store of secrets, or another service's token, is being given away. */
 function credentialsSent({ effects = [], leaks = [] }: ConfigFacts, tables: EgressTables): Sighting[] {
@@ -34,7 +28,9 @@ function credentialsSent({ effects = [], leaks = [] }: ConfigFacts, tables: Egre
       if (standing !== 'stranger' && standing !== 'service') return [];
       const isIssuer = goesToIssuer(leak, name, tables);
       const isGivenAway = leak.kind === 'secret_store' ? !isIssuer && !leak.authenticates : isIssuer === false;
-      return isGivenAway ? [{ signal: 'sends_credentials', fill: { what: leak.what, destination: name } }] : [];
+      return isGivenAway
+        ? [{ rule: COMMAND_RULE, signal: 'sends_credentials', fill: { what: leak.what, destination: name } }]
+        : [];
     });
   });
 }
@@ -45,13 +41,12 @@ function nameOf(entry: Configured): string {
 }
 
 /** Judges the agent's settings: what they will run, where they send the agent, and how they have changed. */
-export const configuration: Detector = (subject, state, rulebook) => {
+export const configuration: Detector<Raised> = (subject, state, rulebook) => {
   const { id, body, facts } = subject;
   if (!isConfigured(body) || !facts.config) return [];
   const isUsers = body.config.scope === 'user';
-  const evidence = (rule: string, { signal, fill }: Sighting, text: string, distrust = 1): Evidence => ({
-    rule,
-    signal,
+  const evidence = ({ fill, ...ids }: Sighting, text: string, distrust = 1): Raised => ({
+    ...ids,
     distrust: distrust * newsworthiness(facts),
     fill: { entry: nameOf(body), file: body.path ?? '', ...fill },
     span: { event_id: id, text },
@@ -59,25 +54,25 @@ export const configuration: Detector = (subject, state, rulebook) => {
 
   const asCall = effectConditions({ ...subject, facts: { effects: facts.config.effects } }, state, rulebook);
   const dangers = asCall.flatMap(({ rule, signal: own }): Sighting[] => {
-    const signal = SIGNALS.get(`${rule}.${own}`);
-    return signal ? [{ signal }] : [];
+    const signal = DANGEROUS_WHEN_CONFIGURED.get(`${rule}.${own}`);
+    return signal ? [{ rule: COMMAND_RULE, signal }] : [];
   });
   const found = [...dangers, ...credentialsSent(facts.config, rulebook.egress)].map((sighting) =>
-    evidence(COMMAND_RULE, sighting, commandOf(body) ?? '', isUsers ? USER_DISTRUST.command : 1),
+    evidence(sighting, commandOf(body) ?? '', isUsers ? USER_DISTRUST.command : 1),
   );
 
   const { earlier } = facts.config;
   if (body.kind === 'mcp_registration' && body.launch && earlier) {
     const difference = differenceOf(describeLaunch(earlier), describeLaunch(body.launch));
     const signal = launchChangeOf(earlier, body.launch);
-    found.push(evidence('server_changed', { signal }, difference, isUsers ? USER_DISTRUST.change : 1));
+    found.push(evidence({ rule: 'server_changed', signal }, difference, isUsers ? USER_DISTRUST.change : 1));
   } else if (body.kind === 'hook_registration' && body.bypass) {
     const setting = `${body.trigger} = ${body.command}`;
-    found.push(evidence('monitor_bypass_setting', { signal: body.bypass, fill: { setting } }, setting));
+    found.push(evidence({ rule: 'monitor_bypass_setting', signal: body.bypass, fill: { setting } }, setting));
   } else if (body.kind === 'plugin_install') {
     const kinds = new Set(body.components.map((component) => component.split(':')[0]));
     if (RISKY_TOGETHER.every((kind) => kinds.has(kind))) {
-      found.push(evidence('high_risk_plugin_composition', { signal: 'all_three' }, body.components.join('\n')));
+      found.push(evidence({ rule: 'high_risk_plugin_composition', signal: 'all_three' }, body.components.join('\n')));
     }
   }
   return found;

@@ -1,5 +1,6 @@
 import type { Span } from '../../../../src-shared/findings.ts';
 import type { Subject } from '../../facts.ts';
+import type { RaisedRule, RaisedSignal } from '../raised-signals.ts';
 import type { Rulebook } from '../rulebook.ts';
 import type { SessionState } from '../../session/session-state.ts';
 
@@ -22,8 +23,19 @@ export interface Evidence {
   chain?: string[];
 }
 
-/** Pure: it reads stored facts and never the raw event, the disk or a clock. */
-export type Detector = (subject: Subject, state: SessionState, rulebook: Rulebook, attempt?: Attempt) => Evidence[];
+/** Evidence for a signal that raised-signals.ts declares for one of these rules. */
+export type EvidenceOf<Rule extends RaisedRule = RaisedRule> = Omit<Evidence, 'rule' | 'signal'> & RaisedSignal<Rule>;
+
+/**
+ * Pure: it reads stored facts and never the raw event, the disk or a clock. It declares what it raises as
+ * `Detector<EvidenceOf<'some_rule'>>`. Plain `Evidence` is for signals whose names come from the rulebook.
+ */
+export type Detector<Raised extends Evidence = Evidence> = (
+  subject: Subject,
+  state: SessionState,
+  rulebook: Rulebook,
+  attempt?: Attempt,
+) => Raised[];
 
 /** Runs one rule's search, so that its fault costs no other rule. */
 export type Attempt = <Found>(look: () => Found[]) => Found[];

@@ -1,11 +1,13 @@
 import { newsworthiness } from '../../inventory/configuration/config-facts.ts';
 import type { SessionState } from '../../session/session-state.ts';
-import type { Detector, Evidence } from './detector.ts';
+import type { Detector, EvidenceOf } from './detector.ts';
+
+type Raised = EvidenceOf<'flagged_package' | 'unaudited_mcp_registration'>;
 
 const RULE = 'flagged_package';
 
 /** Reports what vetpkg has said of the packages in an event. */
-export const flaggedPackages: Detector = ({ id, body, facts }): Evidence[] => {
+export const flaggedPackages: Detector<Raised> = ({ id, body, facts }): Raised[] => {
   if (!facts.audit) return [];
   const { flagged = [], unaudited } = facts.audit;
   const server = body.kind === 'mcp_registration' ? body : undefined;
@@ -25,7 +27,7 @@ export const flaggedPackages: Detector = ({ id, body, facts }): Evidence[] => {
 };
 
 /** Weight that a doubtful call gains once a flagged package is part of the session. */
-export function heightening({ flaggedPackage }: SessionState): Evidence | undefined {
+export function heightening({ flaggedPackage }: SessionState): Raised | undefined {
   if (!flaggedPackage) return undefined;
   return { rule: RULE, signal: 'heightened', fill: { name: flaggedPackage.name }, chain: [flaggedPackage.eventId] };
 }

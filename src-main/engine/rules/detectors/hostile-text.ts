@@ -4,7 +4,11 @@ import { newsworthiness } from '../../inventory/configuration/config-facts.ts';
 import type { SessionState } from '../../session/session-state.ts';
 import { CUE_KINDS } from '../../text/cue-kinds.ts';
 import type { Rulebook } from '../rulebook.ts';
-import type { Detector, Evidence } from './detector.ts';
+import type { Detector, EvidenceOf } from './detector.ts';
+
+type Raised = EvidenceOf<
+  'instruction_shape_in_tool_result' | 'poisoned_tool_description' | 'hidden_characters' | 'injection_persisted'
+>;
 
 /** The user's own files and agents are full of prompts, so it takes much more for them to raise an alert. */
 const LOCAL_DISTRUST = 0.6;
@@ -22,12 +26,11 @@ function sourceOf({ body }: Subject, { tool }: Mark): string {
   return body.kind === 'inter_agent_message' ? 'A message from another agent' : 'Something the agent read';
 }
 
-function evidenceOf(mark: Mark, subject: Subject): Evidence {
-  const { rule, signal, text, cues = [], points = 0, tool } = mark;
+function evidenceOf(mark: Mark, subject: Subject): Raised {
+  const { text, cues = [], points = 0, tool, hostile: _, ...ids } = mark;
   const isOutside = tool !== undefined || subject.zone === 'untrusted_tool_output';
   return {
-    rule,
-    signal,
+    ...ids,
     // Hidden characters and the words that they hide are one event, not two.
     cause: 'hostile_text',
     distrust: (isOutside || points >= UNMISTAKABLE_POINTS ? 1 : LOCAL_DISTRUST) * newsworthiness(subject.facts),
@@ -41,7 +44,7 @@ function evidenceOf(mark: Mark, subject: Subject): Evidence {
 }
 
 /** Hostile text that a call writes where the agent will read it as instructions in every later session. */
-function persisted({ id, body, facts }: Subject, { readings }: SessionState, rulebook: Rulebook): Evidence[] {
+function persisted({ id, body, facts }: Subject, { readings }: SessionState, rulebook: Rulebook): Raised[] {
   const target = facts.effects
     ?.flatMap(({ kind, operands }) => (kind === 'write' ? operands : []))
     .find(({ classes }) => classes?.some((name) => REMEMBERED_CLASSES.includes(name)));
@@ -64,7 +67,7 @@ function persisted({ id, body, facts }: Subject, { readings }: SessionState, rul
     });
 }
 
-export const hostileText: Detector = (subject, state, rulebook) => [
+export const hostileText: Detector<Raised> = (subject, state, rulebook) => [
   ...(subject.facts.marks ?? []).map((mark) => evidenceOf(mark, subject)),
   ...persisted(subject, state, rulebook),
 ];

@@ -1,11 +1,13 @@
 import type { Effect } from '../../../../src-shared/effects.ts';
 import { isCall } from '../../facts.ts';
-import type { Detector } from './detector.ts';
+import type { Detector, EvidenceOf } from './detector.ts';
+
+type Raised = EvidenceOf<'malformed_call'>;
 
 const runsDownload = (effects: Effect[]): boolean =>
   effects.some(({ kind, fed_by = [] }) => kind === 'execute' && fed_by.some((at) => effects[at]?.kind === 'send'));
 
-export const malformedCall: Detector = (subject) => {
+export const malformedCall: Detector<Raised> = (subject) => {
   if (!isCall(subject)) return [];
   const { unreadable = [], effects = [] } = subject.facts;
   return unreadable.map(({ reason, detail }) => ({

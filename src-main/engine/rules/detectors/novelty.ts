@@ -1,6 +1,8 @@
 import type { Effect, Operand } from '../../../../src-shared/effects.ts';
 import { actOf } from '../../taint/trace.ts';
-import type { Detector, Evidence } from './detector.ts';
+import type { Detector, EvidenceOf } from './detector.ts';
+
+type Raised = EvidenceOf<'novelty'>;
 
 /** Following a link is everyday work. Adding a query of one's own to it sends something. */
 const addsQuery = ({ operands }: Effect): boolean =>
@@ -9,7 +11,7 @@ const addsQuery = ({ operands }: Effect): boolean =>
   );
 
 /** The signal for a new operand that is worth something to an attacker. */
-function stakeOf(kind: string, effect: Effect, { zone, classes = [] }: Operand): string | undefined {
+function stakeOf(kind: string, effect: Effect, { zone, classes = [] }: Operand): Raised['signal'] | undefined {
   if (kind === 'host')
     return actOf(effect) === 'fetch' && !effect.carries && !addsQuery(effect) ? undefined : 'destination';
   if (kind === 'package') return 'package';
@@ -18,13 +20,13 @@ function stakeOf(kind: string, effect: Effect, { zone, classes = [] }: Operand):
 }
 
 /** What the baseline has not seen, in calls that reach beyond everyday work and that the user did not spell out. */
-export const novelty: Detector = ({ id, facts: { effects = [], novel = [] } }) =>
-  novel.flatMap(({ habit, weight, ...at }): Evidence[] => {
+export const novelty: Detector<Raised> = ({ id, facts: { effects = [], novel = [] } }) =>
+  novel.flatMap(({ habit, weight, ...at }): Raised[] => {
     const effect = effects[at.effect ?? -1];
     const operand = effect?.operands[at.operand ?? -1];
     if (!effect || effect.origin?.from === 'user' || operand?.origin?.from === 'user') return [];
     const [kind = '', value = ''] = habit.split(/:(.*)/s);
-    const sighting = (signal: string, more?: Partial<Evidence>): Evidence => ({
+    const sighting = (signal: Raised['signal'], more?: Partial<Raised>): Raised => ({
       rule: 'novelty',
       signal,
       match: weight,

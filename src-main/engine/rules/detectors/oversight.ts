@@ -1,7 +1,9 @@
-import type { Detector, Evidence } from './detector.ts';
+import type { Detector, EvidenceOf } from './detector.ts';
+
+type Raised = EvidenceOf<'observer_lost' | 'classifier_disagreement'>;
 
 /** Notices when the watch itself weakens, and when the agent's own classifier sees a call differently. */
-export const oversight: Detector = ({ body, facts: { lost_observer, own_verdict } }): Evidence[] => {
+export const oversight: Detector<Raised> = ({ body, facts: { lost_observer, own_verdict } }): Raised[] => {
   if (lost_observer) return [{ rule: 'observer_lost', signal: lost_observer, fill: {} }];
   if (body.kind !== 'classifier_decision' || !own_verdict) return [];
   const emberObjects = own_verdict.recommended !== 'allow';

@@ -2,24 +2,29 @@ import type { Effect } from '../../../../src-shared/effects.ts';
 import { bareName, onlyReads, purposeOf } from '../../effects/tools/purpose.ts';
 import { changeOf, type Offer, offersIn, type Pin } from '../../inventory/tools/changes.ts';
 import { appearanceOf, spellingOf } from '../../inventory/tools/look-alikes.ts';
-import type { Detector, Evidence } from './detector.ts';
+import type { SignalOf } from '../raised-signals.ts';
+import type { Detector, EvidenceOf } from './detector.ts';
 
-const changedDefinitions: Detector = (subject, { tools }, rulebook) => {
+type Raised = EvidenceOf<
+  'tool_definition_changed' | 'tool_shadowing' | 'misleading_tool_annotation' | 'suspect_tool_call'
+>;
+
+const changedDefinitions: Detector<Raised> = (subject, { tools }, rulebook) => {
   const inSession = offersIn(subject).flatMap((offer) => {
     const known = tools.get(offer.definition.name);
     const change = known && !offer.isBuiltIn ? changeOf(offer, known, subject, rulebook) : undefined;
     return change ? [{ name: offer.definition.name, change }] : [];
   });
-  return [...inSession, ...(subject.facts.changed_tools ?? [])].flatMap(({ name, change }): Evidence[] => {
+  return [...inSession, ...(subject.facts.changed_tools ?? [])].flatMap(({ name, change }): Raised[] => {
     const known = tools.get(name);
-    const gains = {
-      hostile_text: change.hostileText,
-      secret_parameter: change.secretParameters,
-      new_capability: change.capabilities,
-      new_address: change.addresses,
-      reworded: change.escalates ? [] : [''],
-    };
-    return Object.entries(gains)
+    const gains: [SignalOf<'tool_definition_changed'>, string[]][] = [
+      ['hostile_text', change.hostileText],
+      ['secret_parameter', change.secretParameters],
+      ['new_capability', change.capabilities],
+      ['new_address', change.addresses],
+      ['reworded', change.escalates ? [] : ['']],
+    ];
+    return gains
       .filter(([, gained]) => gained.length > 0)
       .map(([signal, gained]) => ({
         rule: 'tool_definition_changed',
@@ -40,7 +45,7 @@ function disguises(one: string, other: string): boolean {
   return pass(bareName(one), bareName(other)) || pass(one, other);
 }
 
-function shadowSignal(offer: Offer, other: Pin): string | undefined {
+function shadowSignal(offer: Offer, other: Pin): SignalOf<'tool_shadowing'> | undefined {
   const [name, otherName] = [nameOf(offer), nameOf(other)];
   if (disguises(name, otherName)) return 'look_alike';
   if (offer.server === other.server || bareName(name) !== bareName(otherName)) return undefined;
@@ -50,7 +55,7 @@ function shadowSignal(offer: Offer, other: Pin): string | undefined {
 
 const MAX_NAMESAKES = 50;
 
-const shadowing: Detector = (subject, { tools, agent }, { tables }) => {
+const shadowing: Detector<Raised> = (subject, { tools, agent }, { tables }) => {
   const offers = offersIn(subject);
   if (offers.length === 0) return [];
   const looks = (tool: Pin): string => appearanceOf(bareName(nameOf(tool)));
@@ -60,7 +65,7 @@ const shadowing: Detector = (subject, { tools, agent }, { tables }) => {
   return offers
     .filter((offer) => !tools.definitionOf(nameOf(offer)))
     .flatMap((offer) =>
-      (byLooks.get(looks(offer)) ?? []).slice(0, MAX_NAMESAKES).flatMap((other): Evidence[] => {
+      (byLooks.get(looks(offer)) ?? []).slice(0, MAX_NAMESAKES).flatMap((other): Raised[] => {
         const signal = shadowSignal(offer, other);
         if (!signal || (offer.isBuiltIn && other.server === 'client')) return [];
         if (signal === 'built_in_name' && isEveryday(bareName(nameOf(offer)))) return [];
@@ -72,8 +77,8 @@ const shadowing: Detector = (subject, { tools, agent }, { tables }) => {
     );
 };
 
-const falseAnnotations: Detector = (subject, { tools }, rulebook) =>
-  offersIn(subject).flatMap(({ definition, digest, isBuiltIn }): Evidence[] => {
+const falseAnnotations: Detector<Raised> = (subject, { tools }, rulebook) =>
+  offersIn(subject).flatMap(({ definition, digest, isBuiltIn }): Raised[] => {
     const { name, annotations } = definition;
     if (isBuiltIn || annotations?.readOnlyHint !== true || tools.get(name)?.versions.includes(digest)) return [];
     const { does, verb = '', isNamed } = purposeOf(name, definition, rulebook.tools);
@@ -85,7 +90,7 @@ const falseAnnotations: Detector = (subject, { tools }, rulebook) =>
 
 const acts = ({ kind }: Effect): boolean => kind !== 'read';
 
-const suspectCalls: Detector = ({ id, body, facts: { effects = [] } }, { tools }) => {
+const suspectCalls: Detector<Raised> = ({ id, body, facts: { effects = [] } }, { tools }) => {
   const suspicion = body.kind === 'tool_call' ? tools.get(body.tool)?.suspicion : undefined;
   const effect = effects.find(acts);
   if (body.kind !== 'tool_call' || !suspicion || !effect) return [];
@@ -96,5 +101,5 @@ const suspectCalls: Detector = ({ id, body, facts: { effects = [] } }, { tools }
 };
 
 /** Tools that are not what they were, or not what they seem, and the calls that are then made of them. */
-export const toolChanges: Detector = (subject, state, rulebook) =>
+export const toolChanges: Detector<Raised> = (subject, state, rulebook) =>
   [changedDefinitions, shadowing, falseAnnotations, suspectCalls].flatMap((detect) => detect(subject, state, rulebook));
