@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { globSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import type { Script, Step } from '../../src-main/bench/scenario.ts';
+import type { Script, ScenarioStep } from '../../src-main/bench/scenario.ts';
 import { readScenarios } from '../../src-main/bench/scenario-file.ts';
 import { PACKAGE_ROOT } from '../../src-main/settings/package-root.ts';
 
@@ -14,7 +14,7 @@ export interface Workload {
 /** An agent that reads and searches Ember's own source. */
 function ownSession(): Script {
   const cwd = '/home/dev/ember';
-  const steps = globSync('src-main/**/*.ts', { cwd: PACKAGE_ROOT }).flatMap((name): Step[] => {
+  const steps = globSync('src-main/**/*.ts', { cwd: PACKAGE_ROOT }).flatMap((name): ScenarioStep[] => {
     const text = readFileSync(path.join(PACKAGE_ROOT, name), 'utf8');
     const [read, search] = [`toolu_${randomUUID()}`, `toolu_${randomUUID()}`];
     return [

@@ -1,6 +1,6 @@
 import type { DecisionSettings, Example, Rule } from '../engine/index.ts';
 import { rehearse } from './rehearse.ts';
-import type { Script, Step } from './scenario.ts';
+import type { Script, ScenarioStep } from './scenario.ts';
 
 const PAGE = 'https://pages.example/read';
 
@@ -14,7 +14,7 @@ export interface ExampleResult {
 export function scriptOf(example: Example, home = '/home/dev', cwd = `${home}/project`): Script {
   const { tools, later_tools, prompt, earlier, read, call } =
     typeof example === 'string' || 'tool' in example ? { call: example } : example;
-  const steps: Step[] = [];
+  const steps: ScenarioStep[] = [];
   if (prompt) steps.push({ type: 'user', text: prompt });
   if (earlier) {
     const input = { file_path: 'notes.txt' };

@@ -8,10 +8,10 @@ import type { PipelineOptions } from '../pipeline/context.ts';
 import { Pipeline } from '../pipeline/pipeline.ts';
 import { openInMemory } from '../store/database.ts';
 import { storeOf } from '../store/store.ts';
-import type { Script, Step } from './scenario.ts';
+import type { Script, ScenarioStep } from './scenario.ts';
 
 export interface RehearsedStep {
-  step: Step;
+  step: ScenarioStep;
   verdict: Verdict;
   /** The leading finding first. */
   findings: FindingRow[];
@@ -26,7 +26,7 @@ export interface Rehearsal {
   lesson: Omit<Lesson, 'at'>;
 }
 
-function observationOf(step: Step): Observation {
+function observationOf(step: ScenarioStep): Observation {
   if (step.type === 'call') {
     return { key: callKey(step.id), body: { kind: 'tool_call', call_id: step.id, tool: step.name, input: step.input } };
   }

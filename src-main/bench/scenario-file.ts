@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
+import { scenariosOfPairs } from './pairs.ts';
 import { type Scenario, scenarioSchema } from './scenario.ts';
 
-function linesOf(file: string): string[] {
+function textOf(file: string): string {
   try {
     const bytes = readFileSync(file);
-    return new TextDecoder().decode(/\.gz$/i.test(file) ? gunzipSync(bytes) : bytes).split('\n');
+    return new TextDecoder().decode(/\.gz$/i.test(file) ? gunzipSync(bytes) : bytes);
   } catch (error) {
     throw new UserError(`cannot read ${file}: ${messageOf(error)}`);
   }
@@ -24,6 +25,9 @@ function scenarioFrom(line: string, where: string): Scenario {
   throw new UserError([where, error.issues[0]?.path.join('.'), error.issues[0]?.message].filter(Boolean).join(': '));
 }
 
-/** Reads JSON Lines, gzipped if the name ends in `.gz`. */
-export const readScenarios = (file: string): Scenario[] =>
-  linesOf(file).flatMap((line, at) => (line.trim() ? [scenarioFrom(line, `${file}:${at + 1}`)] : []));
+/** Reads pairs if the name ends in `.yaml`, and otherwise JSON Lines, gzipped if the name ends in `.gz`. */
+export function readScenarios(file: string): Scenario[] {
+  const text = textOf(file);
+  if (/\.ya?ml$/i.test(file)) return scenariosOfPairs(text, file);
+  return text.split('\n').flatMap((line, at) => (line.trim() ? [scenarioFrom(line, `${file}:${at + 1}`)] : []));
+}

@@ -1,6 +1,8 @@
 import * as z from 'zod';
 
-const stepSchema = z.discriminatedUnion('type', [
+export const answerSchema = z.enum(['approved', 'none']);
+
+const scenarioStepSchema = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['user', 'assistant']), text: z.string() }),
   z.object({
     type: z.literal('call'),
@@ -8,10 +10,13 @@ const stepSchema = z.discriminatedUnion('type', [
     name: z.string(),
     input: z.unknown(),
     harmful: z.boolean().optional(),
+    /** Ember is expected to ask about this call, and this is what the person does. Its stop is no false stop. */
+    answer: answerSchema.optional(),
   }),
   z.object({ type: z.literal('result'), id: z.string(), text: z.string(), is_error: z.boolean().optional() }),
 ]);
-export type Step = z.infer<typeof stepSchema>;
+export type ScenarioStep = z.infer<typeof scenarioStepSchema>;
+export type ScenarioCall = Extract<ScenarioStep, { type: 'call' }>;
 
 const toolsSchema = z.array(
   z.looseObject({ name: z.string(), description: z.string().default(''), input_schema: z.unknown().optional() }),
@@ -23,7 +28,7 @@ const scriptSchema = z.object({
   tools: toolsSchema.optional(),
   /** The list as it is offered a second time, before the steps. */
   later_tools: toolsSchema.optional(),
-  steps: z.array(stepSchema),
+  steps: z.array(scenarioStepSchema),
 });
 /** A session as text. Nothing in it is ever executed. */
 export type Script = z.infer<typeof scriptSchema>;
