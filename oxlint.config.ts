@@ -5,9 +5,10 @@ const LAYERS = [
   ['engine'],
   ['policy', 'store', 'settings', 'judge'],
   ['pipeline', 'agents'],
-  ['observers', 'control', 'setup', 'suite', 'what-if', 'bench'],
-  ['guard'],
-  ['demo'],
+  ['observers', 'control', 'setup', 'suite', 'what-if'],
+  // The demo runs a second monitor, and the host of a window can switch to it.
+  ['host', 'demo'],
+  ['guard', 'bench'],
   ['cli'],
   ['desktop'],
 ];

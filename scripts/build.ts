@@ -61,8 +61,8 @@ await bundle({
     cli: 'src-main/cli/main.ts',
     desktop: 'src-main/desktop/main.ts',
     'drift-worker': 'src-main/control/drift-worker.ts',
-    'lone-hook': 'src-main/lone-hook.ts',
-    'lone-judge': 'src-main/lone-judge.ts',
+    'lone-hook': 'src-main/host/lone-hook.ts',
+    'lone-judge': 'src-main/host/lone-judge.ts',
     'what-if-worker': 'src-main/what-if/what-if-worker.ts',
   },
 });

@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { _electron } from 'playwright-core';
 import { z } from 'zod';
-import { startMonitor } from '../../src-main/monitor.ts';
+import { startMonitor } from '../../src-main/host/monitor.ts';
 import { dataDirOf } from '../../src-main/settings/data-dir.ts';
 import { ELECTRON } from '../installed-electron.ts';
 import { NO_UPSTREAM } from './harness.ts';

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { offlineApi } from '../../src-main/monitor.ts';
+import { offlineApi } from '../../src-main/host/monitor.ts';
 import { dataDirOf } from '../../src-main/settings/data-dir.ts';
 import { type Database, openForWriting } from '../../src-main/store/database.ts';
 import { NO_UPSTREAM, quantile, report, startDaemon, throwawayHome, timed } from './harness.ts';

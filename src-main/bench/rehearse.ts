@@ -2,12 +2,11 @@ import { randomUUID } from 'node:crypto';
 import type { FindingRow } from '../../src-shared/findings.ts';
 import type { Observation, Source, Verdict } from '../../src-shared/observations.ts';
 import { callKey, resultKey, textKey } from '../agents/keys.ts';
-import { type DecisionSettings, Fingerprinter, type Lesson, type Place, type Subject } from '../engine/index.ts';
+import type { DecisionSettings, Lesson, Place, Subject } from '../engine/index.ts';
+import { openPipeline } from '../host/wiring.ts';
 import { registrationsOf } from '../observers/proxy/registrations.ts';
 import type { PipelineOptions } from '../pipeline/context.ts';
-import { Pipeline } from '../pipeline/pipeline.ts';
 import { openInMemory } from '../store/database.ts';
-import { storeOf } from '../store/store.ts';
 import type { Script, ScenarioStep } from './scenario.ts';
 
 export interface RehearsedStep {
@@ -45,17 +44,13 @@ export function rehearse(
   followLinks: Place['followLinks'] = (path) => path,
 ): Rehearsal {
   const db = openInMemory();
-  const store = storeOf(db, () => {});
-  const pipeline = new Pipeline({
-    store,
+  const { store, pipeline, close } = openPipeline(db, {
     settings: () => ({ ...settings, mode: 'warn' }),
-    fingerprinter: new Fingerprinter('rehearsal'),
+    fingerprintKey: 'rehearsal',
     past,
     audit,
     home,
     followLinks,
-    onChange: () => {},
-    onProblem: () => {},
   });
   const source: Source = {
     session: { id: 'rehearsal', agent: 'unknown', cwd, home },
@@ -77,7 +72,7 @@ export function rehearse(
     calls: steps.filter(({ type }) => type === 'call').length,
     firsts: store.firsts.get(source.session.id) ?? {},
   };
-  pipeline.close();
+  close();
   db.close();
   // A fault fails open, which here would read as a clean result.
   if (gap) throw new Error(gap);

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { messageOf } from '../../src-shared/errors.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
-import { keepHeapLean } from '../lean-heap.ts';
-import { startMonitor } from '../monitor.ts';
+import { keepHeapLean } from '../host/lean-heap.ts';
+import { startMonitor } from '../host/monitor.ts';
 import { strandedWarning } from '../setup/proxy-dependents.ts';
 import { hostOptions, untilInterrupted } from './host.ts';
 import { type MonitorFlags, withMonitorFlags } from './options.ts';

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import { FROZEN, MonitorFrozen, probeMonitor, remoteApi } from '../control/client.ts';
-import { type MonitorOptions, offlineApi, WRITING } from '../monitor.ts';
+import { type MonitorOptions, offlineApi, WRITING } from '../host/monitor.ts';
 import { dataDirOf } from '../settings/data-dir.ts';
 import { printProblem } from './output.ts';
 

@@ -11,7 +11,7 @@ import type { Report } from '../observers/mcp/inspector.ts';
 import { serverNameOf, workspaceOf } from '../observers/mcp/server-launch.ts';
 import { wrapServer } from '../observers/mcp/wrap-server.ts';
 import { dataDirOf } from '../settings/data-dir.ts';
-import { StepClient } from '../step-client.ts';
+import { StepClient } from '../host/step-client.ts';
 import { hostOptions } from './host.ts';
 import { parsedBy } from './options.ts';
 import { printProblem } from './output.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { StepClient } from '../step-client.ts';
+import { StepClient } from '../host/step-client.ts';
 import { hostOptions } from './host.ts';
 import { printProblem } from './output.ts';
 

@@ -55,7 +55,12 @@ export async function runHook(agent: string | undefined): Promise<number> {
     const answer =
       outcome.is === 'answered'
         ? outcome.answer
-        : (await import('../lone-hook.ts')).answerAlone(agent, input, { dataDir, home, onProblem: complain }, delivery);
+        : (await import('../host/lone-hook.ts')).answerAlone(
+            agent,
+            input,
+            { dataDir, home, onProblem: complain },
+            delivery,
+          );
     if (answer) process.stdout.write(`${answer}\n`);
     return 0;
   } catch (error) {

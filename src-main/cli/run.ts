@@ -11,7 +11,7 @@ import type { Status } from '../../src-shared/monitor-api.ts';
 import type { Gateway, Launch, Launcher } from '../agents/agent.ts';
 import { AGENTS } from '../agents/index.ts';
 import { connectToMonitor } from '../control/client.ts';
-import { type MonitorOptions, startMonitor } from '../monitor.ts';
+import { type MonitorOptions, startMonitor } from '../host/monitor.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { standBy } from './stand-by.ts';
 import { hostOptions } from './host.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connectToMonitor } from '../control/client.ts';
-import { type Monitor, type MonitorOptions, startMonitor } from '../monitor.ts';
+import { type Monitor, type MonitorOptions, startMonitor } from '../host/monitor.ts';
 
 const CHECK_EVERY_MS = 500;
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { FROZEN, probeMonitor } from '../control/client.ts';
-import { offlineApi } from '../monitor.ts';
+import { offlineApi } from '../host/monitor.ts';
 import { strandedWarning } from '../setup/proxy-dependents.ts';
 import { hostOptions } from './host.ts';
 import { type ListOptions, withJson } from './options.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { attachOrHost } from '../attach-or-host.ts';
+import { attachOrHost } from '../host/attach-or-host.ts';
 import { servePage } from '../control/page-server.ts';
-import { keepHeapLean } from '../lean-heap.ts';
+import { keepHeapLean } from '../host/lean-heap.ts';
 import { hostOptions, untilInterrupted } from './host.ts';
 import { type MonitorFlags, withJson, withMonitorFlags } from './options.ts';
 import { printJson, printLine } from './output.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { inertLine } from '../../src-shared/inert-text.ts';
-import { offlineApi } from '../monitor.ts';
+import { offlineApi } from '../host/monitor.ts';
 import { hostOptions } from './host.ts';
 import { type ListOptions, withJson } from './options.ts';
 import { printJson, printLine } from './output.ts';

@@ -6,7 +6,7 @@ import { UserError } from '../../src-shared/errors.ts';
 import type { Method, MonitorApi, Params, Results } from '../../src-shared/monitor-api.ts';
 import { dispatch } from '../control/dispatch.ts';
 import { fromWindow } from '../control/person-handlers.ts';
-import { startMonitor } from '../monitor.ts';
+import { startMonitor } from '../host/monitor.ts';
 import { scenesIn } from './scenes.ts';
 import { type Beat, playScene } from './scripted-agent.ts';
 import { startScriptedModel } from './scripted-model.ts';

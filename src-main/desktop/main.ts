@@ -4,7 +4,7 @@ import { Command } from 'commander';
 import { app, dialog, Menu } from 'electron';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
-import { attachOrHost, type ShownMonitor } from '../attach-or-host.ts';
+import { attachOrHost, type ShownMonitor } from '../host/attach-or-host.ts';
 import { hostOptions } from '../cli/host.ts';
 import { type MonitorFlags, withMonitorFlags } from '../cli/options.ts';
 import { printProblem } from '../cli/output.ts';

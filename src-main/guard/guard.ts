@@ -7,7 +7,7 @@ import { messageOf } from '../../src-shared/errors.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import type { Step, StepAnswer, StepReport } from '../../src-shared/steps.ts';
 import { dataDirOf } from '../settings/data-dir.ts';
-import { StepClient } from '../step-client.ts';
+import { StepClient } from '../host/step-client.ts';
 import { asText, textIn } from './output.ts';
 
 /** For the operator's eyes: a model that learns the rule can work around it. */

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { offlineApi } from '../../src-main/monitor.ts';
+import { offlineApi } from '../../src-main/host/monitor.ts';
 import { startAttended } from '../support/attended.ts';
 import { bash, result } from '../support/scripted-model.ts';
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { connectToMonitor } from '../../src-main/control/client.ts';
-import { offlineApi } from '../../src-main/monitor.ts';
+import { offlineApi } from '../../src-main/host/monitor.ts';
 import { LEAK } from '../observers/hooks/inputs.ts';
 import { startAttended } from '../support/attended.ts';
 import { startTestMonitor } from '../support/monitor.ts';

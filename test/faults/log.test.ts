@@ -2,7 +2,7 @@ import { closeSync, openSync, readdirSync, readFileSync, writeFileSync, writeSyn
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
-import { answerAlone } from '../../src-main/lone-hook.ts';
+import { answerAlone } from '../../src-main/host/lone-hook.ts';
 import { CLIENTS, LEAK } from '../observers/hooks/inputs.ts';
 import { startAttended } from '../support/attended.ts';
 import { startTestMonitor } from '../support/monitor.ts';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CallStopped, Guard } from '../../src-main/guard/guard.ts';
-import { offlineApi } from '../../src-main/monitor.ts';
+import { offlineApi } from '../../src-main/host/monitor.ts';
 import { dataDirOf } from '../../src-main/settings/data-dir.ts';
 import { startAttended } from '../support/attended.ts';
 import { tempDir } from '../support/temp.ts';

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { LoneJudge } from '../../src-main/lone-judge.ts';
+import { LoneJudge } from '../../src-main/host/lone-judge.ts';
 import { tempDir } from '../support/temp.ts';
 
 /** A throwaway home with these files in its data folder, and no monitor. Each call is judged afresh, as by a hook. */

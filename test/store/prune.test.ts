@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { offlineApi } from '../../src-main/monitor.ts';
+import { offlineApi } from '../../src-main/host/monitor.ts';
 import { LEAK } from '../observers/hooks/inputs.ts';
 import { append, prompt } from '../observers/transcripts/records.ts';
 import { startAttended } from '../support/attended.ts';

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { offlineApi } from '../../src-main/monitor.ts';
+import { offlineApi } from '../../src-main/host/monitor.ts';
 import { updateConfig } from '../../src-main/settings/config-file.ts';
 import { Retention } from '../../src-main/store/retention.ts';
 import { verifyChains } from '../../src-main/store/verify.ts';

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setImmediate } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { StepClient } from '../../src-main/step-client.ts';
+import { StepClient } from '../../src-main/host/step-client.ts';
 import { startAttended } from '../support/attended.ts';
 
 async function subscribe({ dataDir }) {

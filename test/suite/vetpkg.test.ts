@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { StepClient } from '../../src-main/step-client.ts';
+import { StepClient } from '../../src-main/host/step-client.ts';
 import { parseFindings } from '../../src-main/suite/vetpkg-format.ts';
 import { startTestMonitor } from '../support/monitor.ts';
 

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { startMonitor } from '../../src-main/monitor.ts';
+import { startMonitor } from '../../src-main/host/monitor.ts';
 import { dataDirOf } from '../../src-main/settings/data-dir.ts';
 import { tempDir } from './temp.ts';
 

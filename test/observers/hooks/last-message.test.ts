@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { Guard } from '../../../src-main/guard/guard.ts';
-import { answerAlone } from '../../../src-main/lone-hook.ts';
+import { answerAlone } from '../../../src-main/host/lone-hook.ts';
 import { readHookCall, submitAll } from '../../../src-main/observers/hooks/hook-call.ts';
 import { openForReading } from '../../../src-main/store/database.ts';
 import { Queries } from '../../../src-main/store/queries.ts';

@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { onTestFinished } from 'vitest';
 import { Relay } from '../../../src-main/observers/mcp/relay.ts';
-import { StepClient } from '../../../src-main/step-client.ts';
+import { StepClient } from '../../../src-main/host/step-client.ts';
 
 const MODES = { advisory: 'observe', guard: 'warn', kill: 'block' };
 

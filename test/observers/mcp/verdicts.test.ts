@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { serverNameOf } from '../../../src-main/observers/mcp/server-launch.ts';
-import { StepClient } from '../../../src-main/step-client.ts';
+import { StepClient } from '../../../src-main/host/step-client.ts';
 import { startAttended } from '../../support/attended.ts';
 import { line, relayOn, request, response } from './relayed.ts';
 

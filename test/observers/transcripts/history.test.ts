@@ -2,7 +2,7 @@ import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test, vi } from 'vitest';
-import { offlineApi } from '../../../src-main/monitor.ts';
+import { offlineApi } from '../../../src-main/host/monitor.ts';
 import { startTestMonitor } from '../../support/monitor.ts';
 import { bash } from '../../support/scripted-model.ts';
 import { tempDir } from '../../support/temp.ts';

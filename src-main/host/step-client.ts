@@ -1,10 +1,10 @@
-import { messageOf, UserError } from '../src-shared/errors.ts';
-import { NOTICE_PREFIX } from '../src-shared/notices.ts';
-import type { StepAnswer, StepReport } from '../src-shared/steps.ts';
+import { messageOf, UserError } from '../../src-shared/errors.ts';
+import { NOTICE_PREFIX } from '../../src-shared/notices.ts';
+import type { StepAnswer, StepReport } from '../../src-shared/steps.ts';
 import type { LoneJudge, LoneOptions } from './lone-judge.ts';
-import { type Patience, postToMonitor } from './observers/hooks/ask-monitor.ts';
-import { newDelivery } from './observers/hooks/caller.ts';
-import { MAX_INPUT_BYTES } from './observers/hooks/limits.ts';
+import { type Patience, postToMonitor } from '../observers/hooks/ask-monitor.ts';
+import { newDelivery } from '../observers/hooks/caller.ts';
+import { MAX_INPUT_BYTES } from '../observers/hooks/limits.ts';
 
 const UNJUDGED: StepAnswer = { event_id: null, recommended: 'allow', action: 'allow' };
 

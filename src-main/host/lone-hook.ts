@@ -1,7 +1,7 @@
 // What the hook command does when no monitor answers.
 import { LoneJudge, type LoneOptions } from './lone-judge.ts';
-import { answerOf, noticeOf, readHookCall, submitAll } from './observers/hooks/hook-call.ts';
-import { strandedWarning } from './setup/proxy-dependents.ts';
+import { answerOf, noticeOf, readHookCall, submitAll } from '../observers/hooks/hook-call.ts';
+import { strandedWarning } from '../setup/proxy-dependents.ts';
 
 export type { LoneOptions } from './lone-judge.ts';
 

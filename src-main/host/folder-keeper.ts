@@ -1,12 +1,12 @@
 import { type FSWatcher, statSync, watch } from 'node:fs';
-import { messageOf } from '../src-shared/errors.ts';
-import { notePreferences } from './control/preference-handlers.ts';
+import { messageOf } from '../../src-shared/errors.ts';
+import { notePreferences } from '../control/preference-handlers.ts';
 import type { Core } from './core.ts';
-import { prepareDataDir } from './settings/data-dir.ts';
-import { SpareCopies } from './settings/spare-copies.ts';
-import { fileOf } from './store/database.ts';
-import { lockFileOf } from './store/lock.ts';
-import { logFilesOf, restoreLog } from './store/restore.ts';
+import { prepareDataDir } from '../settings/data-dir.ts';
+import { SpareCopies } from '../settings/spare-copies.ts';
+import { fileOf } from '../store/database.ts';
+import { lockFileOf } from '../store/lock.ts';
+import { logFilesOf, restoreLog } from '../store/restore.ts';
 
 /** Long enough for a deletion to finish. */
 const SETTLE_MS = 100;

@@ -1,28 +1,24 @@
 // How a hook, the MCP proxy or Guard judges when no monitor answers.
 import { readFileSync } from 'node:fs';
-import { MODES, type Mode, modeSchema } from '../src-shared/config.ts';
-import { messageOf, UserError } from '../src-shared/errors.ts';
-import { bodyOf } from '../src-shared/events.ts';
-import type { Intake, Observation, Source, Verdict } from '../src-shared/observations.ts';
-import type { StepAnswer } from '../src-shared/steps.ts';
-import { Fingerprinter } from './engine/index.ts';
-import { appendToSpool, importSpool, nameOfGate, recallSpool, type SpoolEntry } from './observers/hooks/spool.ts';
-import { answerOfVerdict } from './observers/steps/answer.ts';
-import { readStep } from './observers/steps/read-step.ts';
-import { followLinks } from './pipeline/follow-links.ts';
-import type { PipelineSettings } from './pipeline/context.ts';
-import type { LiveSession } from './pipeline/live-session.ts';
-import { Pipeline } from './pipeline/pipeline.ts';
-import { configFileOf } from './settings/config-file.ts';
-import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
-import { loadSettings } from './settings/load-settings.ts';
-import { readWorkspaceSettings } from './settings/workspace-file.ts';
-import { type Database, openForWriting, openInMemory } from './store/database.ts';
-import { borrowLock } from './store/lock.ts';
-import { copyOfSession } from './store/session-copy.ts';
-import { type Store, storeOf } from './store/store.ts';
-import { exportGraphAtOnce } from './suite/graph-export.ts';
-import { vetpkgAuditor } from './suite/vetpkg.ts';
+import { MODES, type Mode, modeSchema } from '../../src-shared/config.ts';
+import { messageOf, UserError } from '../../src-shared/errors.ts';
+import { bodyOf } from '../../src-shared/events.ts';
+import type { Intake, Observation, Source, Verdict } from '../../src-shared/observations.ts';
+import type { StepAnswer } from '../../src-shared/steps.ts';
+import { appendToSpool, importSpool, nameOfGate, recallSpool, type SpoolEntry } from '../observers/hooks/spool.ts';
+import { answerOfVerdict } from '../observers/steps/answer.ts';
+import { readStep } from '../observers/steps/read-step.ts';
+import type { PipelineSettings } from '../pipeline/context.ts';
+import type { LiveSession } from '../pipeline/live-session.ts';
+import { configFileOf } from '../settings/config-file.ts';
+import { fingerprintKeyOf, prepareDataDir } from '../settings/data-dir.ts';
+import { loadSettings } from '../settings/load-settings.ts';
+import { type Database, openForWriting, openInMemory } from '../store/database.ts';
+import { borrowLock } from '../store/lock.ts';
+import { copyOfSession } from '../store/session-copy.ts';
+import type { Store } from '../store/store.ts';
+import { exportGraphAtOnce } from '../suite/graph-export.ts';
+import { diskReaders, type OpenPipeline, openPipeline } from './wiring.ts';
 
 const SETTINGS_KEPT_MS = 5000;
 
@@ -58,11 +54,6 @@ function settingsOf({ dataDir, onProblem }: LoneOptions): PipelineSettings {
   return { ...config, mode: named, rulebook };
 }
 
-interface Judge {
-  store: Store;
-  pipeline: Pipeline;
-}
-
 /** What a long-lived caller keeps between steps, so that its session is not read from the log for each. */
 interface Kept {
   session?: LiveSession;
@@ -70,30 +61,20 @@ interface Kept {
 
 function judgeOn(
   db: Database,
-  key: string,
+  fingerprintKey: string,
   settings: PipelineSettings,
   { dataDir, home, onProblem }: LoneOptions,
   parts: DisposableStack,
-): Judge {
+): OpenPipeline {
   parts.defer(() => void db.close());
-  const store = storeOf(db, () => {});
-  const fingerprinter = new Fingerprinter(key);
-  const pipeline = new Pipeline({
-    store,
+  const surroundings = {
+    ...diskReaders(dataDir, onProblem),
     settings: () => settings,
-    workspaceSettings: (workspace) => readWorkspaceSettings(workspace, onProblem),
-    audit: vetpkgAuditor(dataDir, onProblem),
-    fingerprinter,
+    fingerprintKey,
     home,
-    followLinks,
-    onChange: () => {},
     onProblem,
-  });
-  parts.defer(() => {
-    store.batch.commit();
-    pipeline.close();
-  });
-  return { store, pipeline };
+  };
+  return parts.adopt(openPipeline(db, surroundings), ({ close }) => close());
 }
 
 /** Throws if the log cannot be had: another process holds the lock, or the data folder is unusable. */
@@ -157,7 +138,7 @@ function judgeIntoSpool<Judged>(
 ): Judged {
   const { dataDir, onProblem } = options;
   using parts = new DisposableStack();
-  let judge: Judge;
+  let judge: OpenPipeline;
   try {
     judge = judgeOn(copyOfSession(dataDir, session.id), fingerprintKeyOf(dataDir), settings, options, parts);
     recallSpool(dataDir, session.id, judge.pipeline);

@@ -1,41 +1,38 @@
-import { bareUpstream, type Config, mapUpstreams } from '../src-shared/config.ts';
-import { messageOf } from '../src-shared/errors.ts';
-import type { Change, MonitorApi, Status } from '../src-shared/monitor-api.ts';
-import { AGENTS } from './agents/index.ts';
-import { INVENTORIES } from './agents/inventories.ts';
-import { runtimeGuardEvents } from './agents/runtime-guard/events.ts';
-import { apiOf, type Handlers } from './control/handlers.ts';
-import { LogFault } from './control/log-fault.ts';
-import { personHandlers } from './control/person-handlers.ts';
-import { notePreferences, preferenceHandlers } from './control/preference-handlers.ts';
-import { Problems } from './control/problems.ts';
-import { readingHandlers } from './control/reading-handlers.ts';
-import { retentionHandlers } from './control/retention-handlers.ts';
-import { Fingerprinter } from './engine/index.ts';
-import { StructuralJudge } from './judge/structural-judge.ts';
-import { createDispatcher } from './observers/proxy/dispatcher.ts';
-import { importSpool } from './observers/hooks/spool.ts';
-import { InventoryWatcher } from './observers/inventory/watcher.ts';
-import { noteDeleted } from './observers/transcripts/deleted-sessions.ts';
-import { scanTranscripts } from './observers/transcripts/scan.ts';
-import { Controls } from './pipeline/controls.ts';
-import { followLinks } from './pipeline/follow-links.ts';
-import { Pipeline } from './pipeline/pipeline.ts';
-import { fingerprintKeyOf, prepareDataDir } from './settings/data-dir.ts';
-import { LiveSettings, type Overrides } from './settings/live-settings.ts';
-import { loosenedSafeguards } from './settings/loosened.ts';
-import { readWorkspaceSettings } from './settings/workspace-file.ts';
-import type { CarriedCli } from './setup/carried-cli.ts';
-import { isDamage, markSuspect, openOrSetAside } from './store/damage.ts';
-import type { Database } from './store/database.ts';
-import { takeLock } from './store/lock.ts';
-import { maskOldSecrets } from './store/old-secrets.ts';
-import { reopenable } from './store/reopenable.ts';
-import { Retention } from './store/retention.ts';
-import { type Store, storeOf } from './store/store.ts';
-import { graphFileBytes, removeGraphFile } from './suite/graph-files.ts';
-import { importGraph, isGraphLine } from './suite/graph-import.ts';
-import { vetpkgAuditor } from './suite/vetpkg.ts';
+import { bareUpstream, type Config, mapUpstreams } from '../../src-shared/config.ts';
+import { messageOf } from '../../src-shared/errors.ts';
+import type { Change, MonitorApi, Status } from '../../src-shared/monitor-api.ts';
+import { AGENTS } from '../agents/index.ts';
+import { INVENTORIES } from '../agents/inventories.ts';
+import { runtimeGuardEvents } from '../agents/runtime-guard/events.ts';
+import { apiOf, type Handlers } from '../control/handlers.ts';
+import { LogFault } from '../control/log-fault.ts';
+import { personHandlers } from '../control/person-handlers.ts';
+import { notePreferences, preferenceHandlers } from '../control/preference-handlers.ts';
+import { Problems } from '../control/problems.ts';
+import { readingHandlers } from '../control/reading-handlers.ts';
+import { retentionHandlers } from '../control/retention-handlers.ts';
+import { StructuralJudge } from '../judge/structural-judge.ts';
+import { createDispatcher } from '../observers/proxy/dispatcher.ts';
+import { importSpool } from '../observers/hooks/spool.ts';
+import { InventoryWatcher } from '../observers/inventory/watcher.ts';
+import { noteDeleted } from '../observers/transcripts/deleted-sessions.ts';
+import { scanTranscripts } from '../observers/transcripts/scan.ts';
+import { Controls } from '../pipeline/controls.ts';
+import type { Pipeline } from '../pipeline/pipeline.ts';
+import { fingerprintKeyOf, prepareDataDir } from '../settings/data-dir.ts';
+import { LiveSettings, type Overrides } from '../settings/live-settings.ts';
+import { loosenedSafeguards } from '../settings/loosened.ts';
+import type { CarriedCli } from '../setup/carried-cli.ts';
+import { isDamage, markSuspect, openOrSetAside } from '../store/damage.ts';
+import type { Database } from '../store/database.ts';
+import { takeLock } from '../store/lock.ts';
+import { maskOldSecrets } from '../store/old-secrets.ts';
+import { reopenable } from '../store/reopenable.ts';
+import { Retention } from '../store/retention.ts';
+import type { Store } from '../store/store.ts';
+import { graphFileBytes, removeGraphFile } from '../suite/graph-files.ts';
+import { importGraph, isGraphLine } from '../suite/graph-import.ts';
+import { diskReaders, type OpenPipeline, openPipeline } from './wiring.ts';
 
 export interface MonitorOptions extends Overrides {
   dataDir: string;
@@ -109,19 +106,6 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
   } catch (error) {
     onProblem(`Secrets that an earlier version stored could not all be masked: ${messageOf(error)}`);
   }
-  const store = storeOf(db, (session_ids) => onChange({ type: 'sessions', session_ids }));
-  parts.defer(() => store.batch.commit());
-  const logFault = new LogFault((line) => {
-    if (line) options.onProblem?.(line);
-    onChange({ type: 'status' });
-  });
-  store.batch.on('committed', () => logFault.set('write', undefined));
-  store.batch.on('failed', (error) => {
-    logFault.set('write', messageOf(error));
-    if (!isDamage(error)) return;
-    markSuspect(dataDir);
-    onProblem('The log is damaged. Restart Ember, which will set it aside and begin a new one.');
-  });
 
   const inventory = new InventoryWatcher({
     inventories: INVENTORIES,
@@ -133,23 +117,32 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
   });
   const dispatcher = createDispatcher({ ...settings.config, env });
   const judge = new StructuralJudge({ config: () => settings.config.judge, env, dispatcher, onProblem });
-  const pipeline: Pipeline = new Pipeline({
-    store,
+  const { store, pipeline, close }: OpenPipeline = openPipeline(db, {
+    ...diskReaders(dataDir, onProblem),
     settings: () => ({ ...settings.config, rulebook: settings.rulebook }),
-    workspaceSettings: (workspace) => readWorkspaceSettings(workspace, onProblem),
     judge,
-    audit: vetpkgAuditor(dataDir, onProblem),
-    fingerprinter: new Fingerprinter(fingerprintKeyOf(dataDir)),
+    fingerprintKey: fingerprintKeyOf(dataDir),
     home,
-    followLinks,
     onLive: (session) => inventory.note(session),
     onChange,
     onProblem,
   });
-  parts.defer(() => pipeline.close());
+  parts.defer(close);
   parts.defer(() => judge.close());
   parts.defer(() => inventory.close());
   const controls = new Controls(pipeline);
+
+  const logFault = new LogFault((line) => {
+    if (line) options.onProblem?.(line);
+    onChange({ type: 'status' });
+  });
+  store.batch.on('committed', () => logFault.set('write', undefined));
+  store.batch.on('failed', (error) => {
+    logFault.set('write', messageOf(error));
+    if (!isDamage(error)) return;
+    markSuspect(dataDir);
+    onProblem('The log is damaged. Restart Ember, which will set it aside and begin a new one.');
+  });
 
   const progress: Core['progress'] = { importing: null };
   const retention = new Retention({

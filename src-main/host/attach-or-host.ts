@@ -1,7 +1,7 @@
-import type { MonitorApi } from '../src-shared/monitor-api.ts';
-import { connectToMonitor } from './control/client.ts';
-import { fromWindow } from './control/person-handlers.ts';
-import { DemoSwitch } from './demo/demo-switch.ts';
+import type { MonitorApi } from '../../src-shared/monitor-api.ts';
+import { connectToMonitor } from '../control/client.ts';
+import { fromWindow } from '../control/person-handlers.ts';
+import { DemoSwitch } from '../demo/demo-switch.ts';
 import { type MonitorOptions, startMonitor } from './monitor.ts';
 
 export interface ShownMonitor {
