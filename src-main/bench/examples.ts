@@ -1,14 +1,17 @@
-import type { DecisionSettings, Example, Rule } from '../engine/index.ts';
+import { type DecisionSettings, type Example, explainSilence, isCall, type Rule } from '../engine/index.ts';
 import { rehearse } from './rehearse.ts';
 import type { Script, ScenarioStep } from './scenario.ts';
 
 const PAGE = 'https://pages.example/read';
+const JUDGED_CALL = 'call';
 
 export interface ExampleResult {
   rule_id: string;
   expected: 'fires' | 'quiet';
   example: Example;
   passed: boolean;
+  /** For an example that failed: what happened instead, a line for each fact. */
+  why?: string[];
 }
 
 export function scriptOf(example: Example, home = '/home/dev', cwd = `${home}/project`): Script {
@@ -28,17 +31,29 @@ export function scriptOf(example: Example, home = '/home/dev', cwd = `${home}/pr
   }
   if (call !== undefined) {
     const { tool, input } = typeof call === 'string' ? { tool: 'Bash', input: { command: call } } : call;
-    steps.push({ type: 'call', id: 'call', name: tool, input });
+    steps.push({ type: 'call', id: JUDGED_CALL, name: tool, input });
   }
   return { home, cwd, tools, later_tools, steps };
 }
 
 /** An example fires when its rule makes a finding, and is quiet when it makes none. */
-export function testExamples({ id, examples }: Rule, settings: DecisionSettings): ExampleResult[] {
+export function testExamples(rule: Rule, settings: DecisionSettings): ExampleResult[] {
   return (['fires', 'quiet'] as const).flatMap((expected) =>
-    examples[expected].map((example) => {
-      const fired = rehearse(scriptOf(example), settings).findings.some(({ rule_id }) => rule_id === id);
-      return { rule_id: id, expected, example, passed: fired === (expected === 'fires') };
+    rule.examples[expected].map((example): ExampleResult => {
+      const { findings, subjects } = rehearse(scriptOf(example), settings);
+      const fired = findings
+        .filter(({ rule_id }) => rule_id === rule.id)
+        .flatMap(({ signals }) => signals.filter(({ rule_id }) => rule_id === rule.id));
+      const result = { rule_id: rule.id, expected, example, passed: fired.length > 0 === (expected === 'fires') };
+      if (result.passed) return result;
+      const call = subjects.filter(isCall).find(({ body }) => body.call_id === JUDGED_CALL);
+      const why =
+        expected === 'fires'
+          ? explainSilence(rule, call?.facts, settings.rulebook, settings.paranoia)
+          : fired.map(
+              ({ signal_id, weight, description }) => `${signal_id} fired with weight ${weight}: ${description}`,
+            );
+      return { ...result, why };
     }),
   );
 }

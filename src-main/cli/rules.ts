@@ -30,9 +30,10 @@ function testRules({ json }: ListOptions): void {
   const failures = results.filter(({ passed }) => !passed);
   if (failures.length > 0) process.exitCode = 1;
   if (json) return results.forEach(printJson);
-  for (const { rule_id, expected, example } of failures) {
+  for (const { rule_id, expected, example, why = [] } of failures) {
     const wrong = expected === 'fires' ? 'did not fire' : 'should not have fired';
     printLine(inertLine(`${rule_id} ${wrong} on ${JSON.stringify(example)}`, 400));
+    for (const line of why) printLine(`  ${line.startsWith(' ') ? '  ' : ''}${inertLine(line.trim(), 400)}`);
   }
   printLine(`${results.length - failures.length} of ${results.length} examples passed.`);
 }
