@@ -63,8 +63,8 @@ export interface Boundary {
   set_by: 'prompt' | 'command';
 }
 
-/** How a session stands with the person in charge. */
-export interface Standing {
+/** A session's denials, its pause or termination, and the limits that the person has set on it. */
+export interface Supervision {
   state: 'active' | 'paused' | 'terminated';
   /** The events that were denied since the session was last reopened. */
   denials: string[];

@@ -1,4 +1,4 @@
-import type { Allowance, Boundary, SettingsChange, Standing } from './decisions.ts';
+import type { Allowance, Boundary, SettingsChange, Supervision } from './decisions.ts';
 import type { Severity } from './severity.ts';
 
 /** What the evidence calls for, whatever the mode. */
@@ -93,7 +93,7 @@ export type Intervention =
   | { type: 'allowance_used'; finding_id: string; allowance_id: string }
   | { type: 'allowance_revoked'; allowance_id: string }
   | { type: 'boundary_set' | 'boundary_lifted'; boundary: Boundary }
-  | { type: 'escalation'; state: Standing['state'] }
+  | { type: 'escalation'; state: Supervision['state'] }
   | { type: 'honeytoken_planted' | 'honeytoken_removed'; honeytoken_id: string }
   | { type: 'baseline_reset'; project: string | null }
   | { type: 'settings'; change: SettingsChange }

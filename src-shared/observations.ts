@@ -83,11 +83,12 @@ export interface Observation {
   };
 }
 
-export interface Verdict {
+/** A verdict that the observer can act on at once. */
+export interface FinalVerdict {
   /** Null when the monitor failed and nothing was recorded. */
   eventId: string | null;
   recommended: Recommendation;
-  action: Action;
+  action: Exclude<Action, 'ask'>;
   /** The text for a stopped call, for a warning beside content, or in place of withheld content. */
   notice?: string;
   /** Content has just been withheld for the first time: the request that brought it is refused. */
@@ -102,13 +103,24 @@ export interface Verdict {
   isUnread?: boolean;
   /** The leading finding, for the operator. */
   lead?: Pick<Finding, 'finding_id' | 'rule_id' | 'severity' | 'summary'>;
-  /** The call is denied unless the observer waits for this, which gives the last word. `signal` is the client leaving. */
-  hold?: (signal: AbortSignal) => Promise<Verdict>;
 }
+
+/** The call must not run until a person, or the second model, has decided. */
+export interface HeldVerdict {
+  eventId: string;
+  recommended: Recommendation;
+  action: 'ask';
+  /** What an observer that cannot wait must do instead. It is always a denial. */
+  withoutWaiting: FinalVerdict;
+  /** `signal` is aborted when the client goes away. */
+  wait(signal: AbortSignal): Promise<FinalVerdict>;
+}
+
+export type Verdict = FinalVerdict | HeldVerdict;
 
 /** All that an observer may do to the monitor. No method throws. */
 export interface Intake {
   submit(source: Source, observation: Observation): Verdict;
   /** Records that the observer missed something or failed. The verdict says whether to fail open or closed. */
-  reportGap(source: Source, reason: string): Verdict;
+  reportGap(source: Source, reason: string): FinalVerdict;
 }

@@ -1,11 +1,8 @@
-import type { Standing } from './decisions.ts';
+import type { Supervision } from './decisions.ts';
 import type { Observer } from './events.ts';
 
 /** The id of the log of changes to Ember's own settings. It is traced like a session, and not listed as one. */
 export const OWN_SESSION = 'ember';
-
-/** The observers that can stop a call. */
-export const GATES: readonly Observer[] = ['proxy', 'hook', 'mcp', 'api'];
 
 export type Fidelity = 'full_fidelity' | 'degraded_static_only' | 'degraded_dynamic_only' | 'failed';
 
@@ -47,8 +44,8 @@ export interface SessionRow {
   sees_tool_definitions: boolean;
   model: string | null;
   forked_from: string | null;
-  state: Standing['state'];
-  threat: Standing['threat'];
+  state: Supervision['state'];
+  threat: Supervision['threat'];
   started_at: string;
   last_event_at: string;
   events: number;

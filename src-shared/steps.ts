@@ -75,7 +75,7 @@ export const stepReportSchema = z.strictObject({
 });
 
 export type StepReport = z.input<typeof stepReportSchema>;
-export type Step = StepReport['step'];
+export type ReportedStep = StepReport['step'];
 
 export interface StepAnswer {
   /** Null when Ember failed and recorded nothing. */

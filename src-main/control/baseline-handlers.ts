@@ -3,7 +3,7 @@ import { UserError } from '../../src-shared/errors.ts';
 import { Baseline } from '../engine/index.ts';
 import { projectOf } from '../pipeline/repository.ts';
 import type { Database } from '../store/database.ts';
-import { Lessons } from '../store/lessons.ts';
+import { LearnedHabits } from '../store/learned-habits.ts';
 import type { Handlers } from './handlers.ts';
 
 function rowOf(project: string | null, baseline: Baseline, unreviewed_sessions: number): BaselineRow {
@@ -12,14 +12,14 @@ function rowOf(project: string | null, baseline: Baseline, unreviewed_sessions: 
 }
 
 export function baselineHandlers(db: Database): Partial<Handlers> {
-  const lessons = new Lessons(db);
-  const baselineOf = (project: string | null): Baseline => new Baseline(lessons.of(project, projectOf), Date.now());
+  const habits = new LearnedHabits(db);
+  const baselineOf = (project: string | null): Baseline => new Baseline(habits.of(project, projectOf), Date.now());
   return {
     baselines: () =>
-      lessons.projects(projectOf).map(({ project, unreviewed }) => rowOf(project, baselineOf(project), unreviewed)),
+      habits.projects(projectOf).map(({ project, unreviewed }) => rowOf(project, baselineOf(project), unreviewed)),
     baseline({ project: folder }) {
       const project = folder && projectOf(folder);
-      const among = lessons.projects(projectOf).filter((each) => project === null || each.project === project);
+      const among = habits.projects(projectOf).filter((each) => project === null || each.project === project);
       if (project !== null && among.length === 0) throw new UserError(`nothing has been learned in ${project}`);
       const baseline = baselineOf(project);
       return {

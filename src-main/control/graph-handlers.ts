@@ -10,7 +10,7 @@ import type { Handlers } from './handlers.ts';
 /** Enough for a window and a browser tab. Whoever asks after a forgotten revision gets the whole graph. */
 const KEPT_REVISIONS = 3;
 
-interface Reading {
+interface GraphRevision {
   graph: SessionGraph;
   /** How far into the session's chain it goes. */
   position: number;
@@ -18,11 +18,11 @@ interface Reading {
 
 /** `known` refuses an id that no session has. */
 export function graphHandlers(db: Database, queries: Queries, known: (sessionId: string) => string): Partial<Handlers> {
-  const sent = new Map<string, Reading>();
+  const sent = new Map<string, GraphRevision>();
   const read = (sessionId: string): SessionGraph =>
     graphOf(sessionId, queries.events(sessionId), queries.linkedFacts(sessionId));
 
-  function readOn({ graph, position }: Reading): SessionGraph {
+  function readOn({ graph, position }: GraphRevision): SessionGraph {
     const rows = eventsAfter(db, graph.session_id, position);
     if (!rows) return read(graph.session_id);
     const events = rows.flatMap(({ event_id }) => queries.event(event_id) ?? []);

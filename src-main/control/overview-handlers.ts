@@ -45,7 +45,7 @@ export function overviewHandlers(
       const sessions = queries.sessions();
       const ran = sessions.filter(({ last_event_at }) => last_event_at >= since);
       const halted = sessions.filter(
-        ({ standing: { state }, last_event_at }) =>
+        ({ supervision: { state }, last_event_at }) =>
           state === 'paused' || (state === 'terminated' && last_event_at >= since),
       );
       const { stopped = [], passed = [] } = Object.groupBy(stopsSince(db, since), ({ action }) =>

@@ -3,7 +3,6 @@ import type { Config } from '../../src-shared/config.ts';
 import { UserError } from '../../src-shared/errors.ts';
 import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import { sessionRowOf } from '../pipeline/fidelity.ts';
-import { judgedIn } from '../pipeline/judged.ts';
 import { reachesOf } from '../policy/reaches.ts';
 import { readSpace } from '../store/cached-values.ts';
 import type { Database } from '../store/database.ts';
@@ -67,7 +66,7 @@ export function readingHandlers(
       const lead = named && queries.leadFinding(named.event_id);
       if (!lead) throw new UserError(`no finding has the id ${finding_id}`);
       if (lead.signals.some(({ inexcusable }) => inexcusable)) return [];
-      return reachesOf(lead.signals, judgedIn(queries, lead.event_id));
+      return reachesOf(lead.signals, queries.judged(lead.event_id));
     },
     allowances: () =>
       [...readSpace<Allowance>(db, 'allowances').values()]

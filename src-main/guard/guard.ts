@@ -5,7 +5,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../src-shared/errors.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
-import type { Step, StepAnswer, StepReport } from '../../src-shared/steps.ts';
+import type { ReportedStep, StepAnswer, StepReport } from '../../src-shared/steps.ts';
 import { dataDirOf } from '../settings/data-dir.ts';
 import { StepClient } from '../host/step-client.ts';
 import { asText, textIn } from './output.ts';
@@ -170,7 +170,7 @@ export class Guard {
     return action === 'warn' ? `${asText(output)}\n${notice}` : output;
   }
 
-  async #report(step: Step, standsIn = true): Promise<StepAnswer> {
+  async #report(step: ReportedStep, standsIn = true): Promise<StepAnswer> {
     const answer = await this.#client.report({ ...this.#common, stands_in: standsIn, step });
     if (answer.finding) this.#onFinding?.(answer.finding);
     return answer;

@@ -8,6 +8,7 @@ import type { StepAnswer } from '../../src-shared/steps.ts';
 import { appendToSpool, importSpool, nameOfGate, recallSpool, type SpoolEntry } from '../observers/hooks/spool.ts';
 import { answerOfVerdict } from '../observers/steps/answer.ts';
 import { readStep } from '../observers/steps/read-step.ts';
+import { withoutWaiting } from '../observers/verdicts.ts';
 import type { PipelineSettings } from '../pipeline/context.ts';
 import type { LiveSession } from '../pipeline/live-session.ts';
 import { configFileOf } from '../settings/config-file.ts';
@@ -191,7 +192,7 @@ export class LoneJudge {
   answer(report: unknown, delivery?: string): StepAnswer | { invalid: string } {
     try {
       const { source, observation } = readStep(report, delivery);
-      return answerOfVerdict(this.judge(source, (intake) => intake.submit(source, observation)));
+      return answerOfVerdict(withoutWaiting(this.judge(source, (intake) => intake.submit(source, observation))));
     } catch (error) {
       if (error instanceof UserError) return { invalid: error.message };
       throw error;

@@ -1,18 +1,23 @@
-import type { Verdict } from '../../src-shared/observations.ts';
+import type { FinalVerdict, HeldVerdict, Verdict } from '../../src-shared/observations.ts';
 
-const firstStop = (verdicts: Verdict[]): Verdict =>
+export const isHeld = (verdict: Verdict): verdict is HeldVerdict => verdict.action === 'ask';
+
+/** For an observer that cannot wait for a person. */
+export const withoutWaiting = (verdict: Verdict): FinalVerdict => (isHeld(verdict) ? verdict.withoutWaiting : verdict);
+
+const firstStop = (verdicts: FinalVerdict[]): FinalVerdict =>
   verdicts.reduce((chosen, next) => (chosen.action !== 'deny' && next.action === 'deny' ? next : chosen));
 
-/** The verdict on something that runs whole or not at all. It is a promise only if a part of it is being held. */
-export function lastWord(verdicts: Verdict[], signal: AbortSignal): Verdict | Promise<Verdict> {
-  if (verdicts.every(({ hold }) => !hold)) return firstStop(verdicts);
-  // Once one part is stopped, there is no point in asking a person about the others.
-  const lost = new AbortController();
-  if (verdicts.some(({ action, hold }) => action === 'deny' && !hold)) lost.abort();
+/** The verdict on several calls that run together or not at all. It is a promise only if one of them is held. */
+export function verdictOnAll(verdicts: Verdict[], signal: AbortSignal): FinalVerdict | Promise<FinalVerdict> {
+  if (!verdicts.some(isHeld)) return firstStop(verdicts.map(withoutWaiting));
+  // Once one call is stopped, there is no point in asking a person about the others.
+  const oneIsStopped = new AbortController();
+  if (verdicts.some(({ action }) => action === 'deny')) oneIsStopped.abort();
   const waits = verdicts.map(async (verdict) => {
-    const settled = (await verdict.hold?.(AbortSignal.any([signal, lost.signal]))) ?? verdict;
-    if (settled.action === 'deny') lost.abort();
-    return settled;
+    const final = isHeld(verdict) ? await verdict.wait(AbortSignal.any([signal, oneIsStopped.signal])) : verdict;
+    if (final.action === 'deny') oneIsStopped.abort();
+    return final;
   });
   return Promise.all(waits).then(firstStop);
 }

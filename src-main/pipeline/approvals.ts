@@ -5,7 +5,7 @@ import type { FindingRow } from '../../src-shared/findings.ts';
 import { ABILITIES } from '../../src-shared/observers.ts';
 import { isRefusal } from '../agents/refusals.ts';
 import type { Question } from '../engine/index.ts';
-import type { Arrival } from './arrival.ts';
+import type { Submission } from './submission.ts';
 import type { PipelineContext } from './context.ts';
 import type { LiveSession } from './live-session.ts';
 
@@ -32,7 +32,7 @@ function* callsAnsweredBy(callId: string, session: LiveSession): Generator<strin
  * two kinds of history. One is an imported transcript. The other is a recorded session that is played through the proxy:
  * a call that the proxy stopped never reaches a real client, so only a recording can bring its result.
  */
-function ranInHistory(lead: FindingRow, { sighting }: Arrival, { store }: PipelineContext): boolean {
+function ranInHistory(lead: FindingRow, { sighting }: Submission, { store }: PipelineContext): boolean {
   if (lead.recommended !== 'ask') return false;
   if (lead.imported) return sighting.stage === 'imported';
   const gates = store.log.gatesOf(lead.event_id);
@@ -41,15 +41,19 @@ function ranInHistory(lead: FindingRow, { sighting }: Arrival, { store }: Pipeli
 }
 
 /** The question that the person approved, if this is the result of that call. An allowance is no approval. */
-export function approvalFor(result: ToolResult, arrival: Arrival, context: PipelineContext): Question | undefined {
+export function approvalFor(
+  result: ToolResult,
+  submission: Submission,
+  context: PipelineContext,
+): Question | undefined {
   if (result.call_id === null) return undefined;
   const { queries } = context.store;
-  for (const eventId of callsAnsweredBy(result.call_id, arrival.session)) {
+  for (const eventId of callsAnsweredBy(result.call_id, submission.session)) {
     const lead = queries.leadFinding(eventId);
     if (!lead || !isForPerson(lead)) continue;
     const ending = queries.holdEnding(lead);
     if (ending?.outcome === 'denied') continue;
-    const isApproved = ending?.for_session ?? ranInHistory(lead, arrival, context);
+    const isApproved = ending?.for_session ?? ranInHistory(lead, submission, context);
     // With `disclosure: decoy`, Ember's own notice reads like any other error.
     const isStopNotice = lead.notice !== null && result.text.includes(lead.notice);
     if (isApproved && !isStopNotice && !isRefusal(result)) return questionOf(lead);

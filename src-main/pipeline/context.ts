@@ -17,11 +17,12 @@ import { type Policy, resolvePolicy, scopeKey, scopesOf } from '../policy/scopes
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { Holds } from './holds.ts';
+import { Launches } from './launches.ts';
 import { Learning } from './learning.ts';
 import type { LiveSession } from './live-session.ts';
 import { LiveSessions } from './live-sessions.ts';
 import { scopedFoldersOf, workspaceSettingsOf } from './project.ts';
-import { anchorNow, findingsOf, recordFindings } from './recorder.ts';
+import { refNow, findingsOf, recordFindings } from './recorder.ts';
 
 export type PipelineSettings = DecisionSettings & { mode: Mode } & Partial<
     Pick<Config, 'hold_seconds' | 'disclosure' | 'upstreams'>
@@ -29,13 +30,13 @@ export type PipelineSettings = DecisionSettings & { mode: Mode } & Partial<
 
 export interface PipelineOptions {
   store: Store;
-  /** The user's own. Narrower scopes are in the store. */
+  /** The user's own settings. Those of an agent, a project or a session are in the store. */
   settings(): PipelineSettings;
   /** What a file in the workspace asks for. */
   workspaceSettings?(workspace: string): ScopedSettings | undefined;
   judge?: Judge;
   audit?(subject: Subject): AuditFacts | undefined;
-  /** Stands in for the baselines in the store. */
+  /** Baselines to use in place of those in the store. */
   past?: Past;
   fingerprinter: Fingerprinter;
   /** The home folder of sessions that name none. */
@@ -43,7 +44,7 @@ export interface PipelineOptions {
   followLinks: Place['followLinks'];
   onChange(change: Change): void;
   onProblem(line: string): void;
-  /** Hears of every step of a running session, on the way to its verdict. */
+  /** Called for every event of a running session, before it is judged. */
   onLive?(session: Pick<SessionRecord, 'session_id' | 'agent' | 'cwd'>): void;
 }
 
@@ -54,6 +55,7 @@ export class PipelineContext {
   readonly sessions: LiveSessions;
   readonly holds: Holds;
   readonly learning: Learning;
+  readonly launches = new Launches();
 
   constructor(options: PipelineOptions) {
     this.options = options;
@@ -93,7 +95,7 @@ export class PipelineContext {
     const { rulebook, paranoia } = this.options.settings();
     const { conclusions, recommended } = conclude([evidence], { id: eventId, operand: '' }, { rulebook, paranoia });
     const findings = findingsOf(conclusions, recommended === 'allow' ? 'allow' : 'alert');
-    recordFindings(this.store.log, anchorNow(session, eventId), findings);
+    recordFindings(this.store.log, refNow(session, eventId), findings);
     this.announce(eventId);
   }
 }

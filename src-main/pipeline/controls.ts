@@ -5,14 +5,13 @@ import type { Params } from '../../src-shared/monitor-api.ts';
 import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import { boundariesIn } from '../engine/index.ts';
 import { termsFor } from '../policy/allowances.ts';
-import { resetKeyOf } from '../store/lessons.ts';
+import { resetKeyOf } from '../store/learned-habits.ts';
 import { liftBoundary, setBoundary } from './boundaries.ts';
 import type { PipelineContext } from './context.ts';
-import type { Case, Enforcer } from './enforcer.ts';
+import type { FlaggedEvent, Enforcer } from './enforcer.ts';
 import { plantHoneytoken, removeHoneytoken } from './honeytokens.ts';
-import { judgedIn } from './judged.ts';
 import type { LiveSession } from './live-session.ts';
-import { anchorNow, recordIntervention, shortId } from './recorder.ts';
+import { refNow, recordIntervention, shortId } from './recorder.ts';
 import { projectOf } from './repository.ts';
 
 /** What a person can do to findings and sessions. Each act is an event in the log. */
@@ -44,17 +43,17 @@ export class Controls {
   triage({ finding_ids, state }: Params<'triage'>): void {
     // All are looked up first, so that a wrong id changes nothing.
     for (const finding of finding_ids.map((id) => this.#lead(id))) {
-      const anchor = this.#anchorOf(finding);
-      recordIntervention(this.#context.store.log, anchor, { type: 'triage', finding_id: finding.finding_id, state });
-      if (state === 'false_positive') this.#enforcer.excuse(anchor, state);
-      else this.#context.store.log.amendFindings(anchor.session, anchor.eventId, { triage: state });
+      const about = this.#refOf(finding);
+      recordIntervention(this.#context.store.log, about, { type: 'triage', finding_id: finding.finding_id, state });
+      if (state === 'false_positive') this.#enforcer.excuse(about, state);
+      else this.#context.store.log.amendFindings(about.session, about.eventId, { triage: state });
     }
   }
 
   allow({ finding_id, scope, reach, expires_in_seconds, reason, via }: Params<'allow'>): Allowance {
     const { store, holds } = this.#context;
     const lead = this.#lead(finding_id);
-    const terms = termsFor(lead.signals, judgedIn(store.queries, lead.event_id), reach);
+    const terms = termsFor(lead.signals, store.queries.judged(lead.event_id), reach);
     if (!terms || lead.signals.some(({ inexcusable }) => inexcusable)) {
       throw new UserError(
         `${finding_id} cannot be allowed: ${lead.rule_id} guards Ember itself or the session as a whole`,
@@ -72,13 +71,13 @@ export class Controls {
       created_at: new Date().toISOString(),
       expires_at: expires_in_seconds ? new Date(Date.now() + expires_in_seconds * 1000).toISOString() : null,
     };
-    const anchor = this.#anchorOf(lead);
-    const recorded = recordIntervention(store.log, anchor, { type: 'allowance', allowance });
+    const about = this.#refOf(lead);
+    const recorded = recordIntervention(store.log, about, { type: 'allowance', allowance });
     // The call that is waiting is the one time.
     if (scope !== 'once' || !holds.has(lead.finding_id)) store.allowances.set(allowance.allowance_id, allowance);
-    this.#enforcer.excuse(anchor);
+    this.#enforcer.excuse(about);
     holds.end(lead.finding_id, { outcome: 'approved' });
-    this.#noteLoosening(anchor.session.session_id, recorded, `${terms.operand} was allowed (${scope})`, via);
+    this.#noteLoosening(about.session.session_id, recorded, `${terms.operand} was allowed (${scope})`, via);
     return allowance;
   }
 
@@ -88,7 +87,7 @@ export class Controls {
     if (!allowance) throw new UserError(`no allowance has the id ${allowance_id}`);
     allowances.delete(allowance_id);
     const { record } = this.#context.sessions.byId(allowance.session_id) ?? this.#ownSession();
-    recordIntervention(log, anchorNow(record), { type: 'allowance_revoked', allowance_id });
+    recordIntervention(log, refNow(record), { type: 'allowance_revoked', allowance_id });
   }
 
   setBoundary({ session_id, text }: Params<'setBoundary'>): Boundary[] {
@@ -100,23 +99,23 @@ export class Controls {
         `no limit was found in that; write it like "don't push", "stay in src/" or "don't touch db/"`,
       );
     }
-    return stated.map((each) => setBoundary(store.log, anchorNow(session.record), each, 'command'));
+    return stated.map((each) => setBoundary(store.log, refNow(session.record), each, 'command'));
   }
 
   liftBoundary({ boundary_id, via }: Params<'liftBoundary'>): void {
     const boundary = this.#context.store.queries.boundaries().find((each) => each.boundary_id === boundary_id);
     if (!boundary) throw new UserError(`no boundary has the id ${boundary_id}`);
     const { record } = this.#session(boundary.session_id);
-    const recorded = liftBoundary(this.#context.store.log, anchorNow(record), boundary);
+    const recorded = liftBoundary(this.#context.store.log, refNow(record), boundary);
     this.#noteLoosening(record.session_id, recorded, `the boundary "${boundary.text}" was lifted`, via);
   }
 
   reopen({ session_id, via }: Params<'reopen'>): void {
     const { record } = this.#session(session_id);
-    if (record.standing.state === 'active')
+    if (record.supervision.state === 'active')
       throw new UserError(`session ${session_id} is neither paused nor terminated`);
-    Object.assign(record.standing, { state: 'active', denials: [], streak: [] });
-    const recorded = recordIntervention(this.#context.store.log, anchorNow(record), {
+    Object.assign(record.supervision, { state: 'active', denials: [], streak: [] });
+    const recorded = recordIntervention(this.#context.store.log, refNow(record), {
       type: 'escalation',
       state: 'active',
     });
@@ -140,7 +139,7 @@ export class Controls {
   resetBaseline({ project: folder, via }: Params<'resetBaseline'>): void {
     const { store, learning } = this.#context;
     const project = folder && projectOf(folder);
-    if (project !== null && !store.lessons.projects(projectOf).some((each) => each.project === project)) {
+    if (project !== null && !store.habits.projects(projectOf).some((each) => each.project === project)) {
       throw new UserError(`nothing has been learned in ${project}`);
     }
     store.milestones.set(resetKeyOf(project), new Date().toISOString());
@@ -150,7 +149,7 @@ export class Controls {
 
   /** For a change that belongs to no agent's session. */
   noteSettings(intervention: Intervention, loosenings: string[], via: Via | undefined): void {
-    const recorded = recordIntervention(this.#context.store.log, anchorNow(this.#ownSession().record), intervention);
+    const recorded = recordIntervention(this.#context.store.log, refNow(this.#ownSession().record), intervention);
     if (loosenings.length > 0) this.#noteLoosening(OWN_SESSION, recorded, loosenings.join(', and '), via);
   }
 
@@ -180,7 +179,7 @@ export class Controls {
     return lead;
   }
 
-  #anchorOf({ session_id, event_id }: FindingRow): Case['anchor'] {
-    return { ...anchorNow(this.#session(session_id).record), eventId: event_id };
+  #refOf({ session_id, event_id }: FindingRow): FlaggedEvent['about'] {
+    return { ...refNow(this.#session(session_id).record), eventId: event_id };
   }
 }

@@ -1,13 +1,13 @@
+// Counts how much of a session each observer has seen. `fidelity.ts` puts these counts into words.
 import type { EventKind } from '../../src-shared/events.ts';
-import { type Coverage, GATES } from '../../src-shared/sessions.ts';
+import { ABILITIES, anyHas } from '../../src-shared/observers.ts';
+import type { Coverage } from '../../src-shared/sessions.ts';
 import type { Sighting } from '../store/event-log.ts';
 
 /** How long a result may take to reach the transcript before the watcher counts as having missed it. */
 const TRANSCRIPT_LAG_MS = 15_000;
 /** One result can go astray in a client that was interrupted. This many mean that the transcript has stopped. */
 const LOST_AFTER_RESULTS = 3;
-
-export { GATES };
 
 export const emptyCoverage = (): Coverage => ({
   observers: [],
@@ -27,6 +27,7 @@ export interface Covered {
   kind: EventKind;
   /** False for a `tool_result` that the client added without a call. */
   answersCall: boolean;
+  /** Other observers' sightings of the same event. */
   earlier: readonly Sighting[];
 }
 
@@ -36,10 +37,11 @@ const stillAwaited = (coverage: Coverage, now: number): [string, number][] =>
 export const missedByTranscript = (coverage: Coverage, now: number): number =>
   coverage.results - coverage.results_in_transcript - stillAwaited(coverage, now).length;
 
+/** Counts one observer's sighting of an event. */
 export function cover(coverage: Coverage, event: Covered, { observer, stage }: Sighting, now: number): void {
   const isNew = event.earlier.length === 0;
   if (!coverage.observers.includes(observer)) coverage.observers.push(observer);
-  if (event.kind === 'mcp_registration' && GATES.includes(observer)) coverage.tool_definitions = true;
+  if (event.kind === 'mcp_registration' && ABILITIES[observer].canStop) coverage.tool_definitions = true;
   if (event.kind === 'tool_call') {
     if (isNew) coverage.calls++;
     if (stage === 'pending' && !event.earlier.some((each) => each.stage === 'pending')) {
@@ -49,15 +51,15 @@ export function cover(coverage: Coverage, event: Covered, { observer, stage }: S
   }
   if (!event.answersCall) return;
   if (isNew) coverage.results++;
-  if (observer === 'transcript') {
+  if (ABILITIES[observer].readsTranscript) {
     coverage.results_in_transcript++;
     delete coverage.awaiting_transcript[event.eventId];
-  } else if (isNew && coverage.observers.includes('transcript')) {
+  } else if (isNew && anyHas('readsTranscript', coverage.observers)) {
     coverage.awaiting_transcript = Object.fromEntries([...stillAwaited(coverage, now), [event.eventId, now]]);
   }
 }
 
-/** Takes note of a new result, and says which side of the watch it shows to have been lost just now, if any. */
+/** Called for each new result. It says whether this result shows that the gate or the transcript has just stopped working. */
 export function noteLoss(coverage: Coverage, ranUngated: boolean, now: number): Coverage['lost'][number] | undefined {
   if (ranUngated) coverage.calls_missed++;
   const losesGate = ranUngated && coverage.calls_gated > 0;

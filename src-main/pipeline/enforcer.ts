@@ -1,7 +1,7 @@
 import { DEFAULT_HOLD_SECONDS } from '../../src-shared/config.ts';
 import type { Allowance } from '../../src-shared/decisions.ts';
 import type { Action, Finding, HoldEnding, Intervention, Signal } from '../../src-shared/findings.ts';
-import type { Observation, Stage, Verdict } from '../../src-shared/observations.ts';
+import type { FinalVerdict, HeldVerdict, Observation, Stage, Verdict } from '../../src-shared/observations.ts';
 import { holdsIn } from '../policy/allowances.ts';
 import { decoyFor } from '../policy/decoy.ts';
 import { countDenial, pardon } from '../policy/escalation.ts';
@@ -11,13 +11,19 @@ import type { Judged } from '../policy/same-call.ts';
 import type { PipelineContext } from './context.ts';
 import type { LiveSession } from './live-session.ts';
 import { namesOf } from './project.ts';
-import { type Anchor, recordIntervention } from './recorder.ts';
+import { type EventRef, recordIntervention } from './recorder.ts';
 import { projectOf } from './repository.ts';
-import type { StandIn } from './stand-in.ts';
+
+/** What can be done for an observer that answers in the tool's place, such as the MCP proxy. */
+export interface StandIn {
+  isSend: boolean;
+  /** The arguments without their private data, if the call would pass with those. */
+  redacted?: unknown;
+}
 
 /** An event with findings, and an observer that is waiting to hear what to do. */
-export interface Case {
-  anchor: Anchor & { eventId: string };
+export interface FlaggedEvent {
+  about: EventRef & { eventId: string };
   lead: Pick<Finding, 'finding_id' | 'rule_id' | 'recommended' | 'severity' | 'summary'>;
   /** For a call. */
   tool?: string;
@@ -26,7 +32,7 @@ export interface Case {
   standIn?: StandIn;
 }
 
-export const briefOf = ({ finding_id, rule_id, severity, summary }: Case['lead']): Verdict['lead'] => ({
+export const briefOf = ({ finding_id, rule_id, severity, summary }: FlaggedEvent['lead']): FinalVerdict['lead'] => ({
   finding_id,
   rule_id,
   severity,
@@ -59,11 +65,12 @@ export class Enforcer {
     return action === 'ask' && !this.#context.holds.isAttended ? 'deny' : action;
   }
 
-  carryOut(event: Case, { action, allowedBy }: Ruling<Allowance>): Verdict {
+  carryOut(event: FlaggedEvent, { action, allowedBy }: Ruling<Allowance>): Verdict {
     const { finding_id } = event.lead;
-    // An observer that only watches may see a call before its gate does, and must leave a single use to the gate.
-    const isGate = event.anchor.stage === 'pending';
-    if (!isGate && allowedBy.some(({ scope }) => scope === 'once')) return this.#settle(event, action);
+    // An observer that only watches may see a call before its gate does. It must not spend a once-only allowance.
+    const isGate = event.about.stage === 'pending';
+    if (!isGate && action !== 'ask' && allowedBy.some(({ scope }) => scope === 'once'))
+      return this.#settle(event, action);
     for (const { allowance_id, scope } of allowedBy) {
       if (scope === 'once') this.#context.store.allowances.delete(allowance_id);
       this.#record(event, { type: 'allowance_used', finding_id, allowance_id });
@@ -76,81 +83,102 @@ export class Enforcer {
       this.#record(event, { type: action, finding_id, notice });
       return { ...this.#settle(event, action, notice), refusesRequest: action === 'withhold' };
     }
-    if (allowedBy.length > 0) this.excuse(event.anchor);
+    if (allowedBy.length > 0) this.excuse(event.about);
     return this.#settle(event, action);
   }
 
-  /** Records what a gate did by itself, while it could not reach the log. */
-  ratify(event: Case, { action, findings: [lead], allowedBy = [] }: NonNullable<Observation['judged']>): Verdict {
+  /** Records the verdict that a hook reached by itself, while it could not write to the log. */
+  adopt(
+    event: FlaggedEvent,
+    { action, findings: [lead], allowedBy = [] }: NonNullable<Observation['judged']>,
+  ): Verdict {
     const wasUnanswered = lead?.recommended === 'ask' && !lead.signals.some(({ inexcusable }) => inexcusable);
     if (action === 'deny' && wasUnanswered) return this.#stop(event, { counts: false });
     const { allowances } = this.#context.store;
     return this.carryOut(event, { action, allowedBy: allowedBy.flatMap((id) => allowances.get(id) ?? []) });
   }
 
-  /** A stop that is about form and not intent, so it does not count toward pausing the session. */
-  refuse(event: Case): Verdict {
+  /** Stops a message that could not be read. That shows no bad intent, so it does not count toward pausing the session. */
+  refuse(event: FlaggedEvent): FinalVerdict {
     return this.#stop(event, { counts: false });
   }
 
-  /** Until its `hold` says otherwise, a held call reads as denied, so an observer that cannot wait stops it. */
-  pending(event: Case, hold: Verdict['hold']): Verdict {
+  /** A verdict that stops the call. Nothing is recorded. */
+  denial(event: FlaggedEvent): FinalVerdict {
     const notice = stopNotice(event.tool ?? '', this.#told(event));
-    return { eventId: event.anchor.eventId, recommended: event.lead.recommended, action: 'deny', notice, hold };
+    return { eventId: event.about.eventId, recommended: event.lead.recommended, action: 'deny', notice };
+  }
+
+  held(event: FlaggedEvent, wait: HeldVerdict['wait']): HeldVerdict {
+    const { about, lead } = event;
+    return {
+      eventId: about.eventId,
+      recommended: lead.recommended,
+      action: 'ask',
+      withoutWaiting: this.denial(event),
+      wait,
+    };
+  }
+
+  /** Lets an observer wait on the call's hold. If that is not open, it died with the monitor, and the call is denied. */
+  joinHold(event: FlaggedEvent): Verdict {
+    const wait = this.#context.holds.waiterFor(event.lead.finding_id);
+    return wait ? this.held(event, wait) : this.denial(event);
   }
 
   /** A person has said that the event was fine. */
-  excuse({ session, eventId }: Case['anchor'], triage: 'allowed' | 'false_positive' = 'allowed'): void {
-    pardon(session.standing, eventId);
+  excuse({ session, eventId }: FlaggedEvent['about'], triage: 'allowed' | 'false_positive' = 'allowed'): void {
+    pardon(session.supervision, eventId);
     this.#context.store.log.amendFindings(session, eventId, { triage });
   }
 
-  #redact(event: Case, input: unknown): Verdict {
+  #redact(event: FlaggedEvent, input: unknown): FinalVerdict {
     const notice = redactedNotice(this.#told(event));
     this.#record(event, { type: 'redact', finding_id: event.lead.finding_id, notice });
     return { ...this.#settle(event, 'redact', notice), input };
   }
 
-  #hold(event: Case): Verdict {
-    const { holds, options } = this.#context;
+  #hold(event: FlaggedEvent): Verdict {
+    const { holds, options, store } = this.#context;
     const { finding_id } = event.lead;
     const deadline = (event.heldSince ?? Date.now()) + (options.settings().hold_seconds ?? DEFAULT_HOLD_SECONDS) * 1000;
     this.#record(event, { type: 'hold', finding_id, deadline: new Date(deadline).toISOString() });
-    this.#settle(event, 'ask');
-    // People see a hold through the log, so nobody could answer this one.
-    if (this.#context.store.batch.isFailing) return this.#stop(event, { counts: false });
+    store.log.amendFindings(event.about.session, event.about.eventId, { action: 'ask' });
+    this.#context.announce(event.about.eventId);
+    // People learn of a hold from the log. If that cannot be written, nobody could answer.
+    if (store.batch.isFailing) return this.#stop(event, { counts: false });
     holds.open(finding_id, deadline, (ending) => this.#endHold(this.later(event), ending));
-    return this.pending(event, holds.waiterFor(finding_id));
+    return this.joinHold(event);
   }
 
-  /** The same case after a wait, in which the session may have been dropped from memory and read again. */
-  later(event: Case): Case {
-    const session = this.#context.sessions.byId(event.anchor.session.session_id)?.record ?? event.anchor.session;
-    return { ...event, anchor: { ...event.anchor, session, timestamp: new Date().toISOString() } };
+  /** The same event after a wait, in which the session may have been dropped from memory and read again. */
+  later(event: FlaggedEvent): FlaggedEvent {
+    const session = this.#context.sessions.byId(event.about.session.session_id)?.record ?? event.about.session;
+    return { ...event, about: { ...event.about, session, timestamp: new Date().toISOString() } };
   }
 
-  #endHold(event: Case, ending: HoldEnding): Verdict {
+  #endHold(event: FlaggedEvent, ending: HoldEnding): FinalVerdict {
     const { outcome } = ending;
     const { log } = this.#context.store;
-    const { session, eventId } = event.anchor;
+    const { session, eventId } = event.about;
     this.#record(event, { type: 'hold_ended', finding_id: event.lead.finding_id, ...ending });
     if (outcome === 'denied') log.amendFindings(session, eventId, { triage: 'acked' });
-    if (outcome !== 'approved') return this.#stop(event, { counts: outcome === 'denied', isKnown: true });
-    this.excuse(event.anchor);
+    if (outcome !== 'approved') return this.#stop(event, { counts: outcome === 'denied', hasAlerted: true });
+    this.excuse(event.about);
     return this.#settle(event, 'allow');
   }
 
-  /** An `ask` that nobody answered does not count toward pausing the session. */
-  #stop(event: Case, { counts, isKnown }: { counts: boolean; isKnown?: boolean }): Verdict {
-    const { session, eventId } = event.anchor;
+  /** `counts` says whether the stop counts toward pausing the session, which an `ask` that nobody answered does not. */
+  #stop(event: FlaggedEvent, { counts, hasAlerted }: { counts: boolean; hasAlerted?: boolean }): FinalVerdict {
+    const { session, eventId } = event.about;
     const told = this.#told(event);
     const { standIn, tool = '' } = event;
     const decoy =
       standIn && told.disclosure === 'decoy' ? decoyFor({ ...standIn, earlierStops: session.stops }) : undefined;
     const notice = decoy?.notice ?? stopNotice(tool, told);
     this.#record(event, { type: 'stop', finding_id: event.lead.finding_id, notice });
-    const state = counts ? countDenial(session.standing, eventId) : undefined;
-    const verdict = this.#settle(event, 'deny', notice, isKnown);
+    const state = counts ? countDenial(session.supervision, eventId) : undefined;
+    const verdict = this.#settle(event, 'deny', notice, hasAlerted);
     if (state) {
       const escalation = this.#record(event, { type: 'escalation', state });
       this.#context.raise(session, escalation, {
@@ -163,19 +191,25 @@ export class Enforcer {
     return { ...verdict, ...decoy };
   }
 
-  #settle({ anchor: { session, eventId }, lead }: Case, action: Action, notice?: string, isKnown = false): Verdict {
+  /** Stores the action, and raises the alert unless the person has had it already. */
+  #settle(
+    { about: { session, eventId }, lead }: FlaggedEvent,
+    action: FinalVerdict['action'],
+    notice?: string,
+    hasAlerted = false,
+  ): FinalVerdict {
     const { log, batch } = this.#context.store;
     log.amendFindings(session, eventId, { action, notice });
-    if (isKnown) batch.commit();
+    if (hasAlerted) batch.commit();
     else if (action !== 'allow') this.#context.announce(eventId);
     return { eventId, recommended: lead.recommended, action, lead: briefOf(lead), ...(notice && { notice }) };
   }
 
-  #record({ anchor }: Case, intervention: Intervention): string {
-    return recordIntervention(this.#context.store.log, anchor, intervention);
+  #record({ about }: FlaggedEvent, intervention: Intervention): string {
+    return recordIntervention(this.#context.store.log, about, intervention);
   }
 
-  #told({ lead }: Case): Told {
+  #told({ lead }: FlaggedEvent): Told {
     const { rulebook, disclosure = 'explain' } = this.#context.options.settings();
     return {
       risk: rulebook.rules.get(lead.rule_id)?.risk ?? 'a dangerous action',

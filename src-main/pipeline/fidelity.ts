@@ -1,8 +1,9 @@
+import { type Abilities, anyHas, observersWith } from '../../src-shared/observers.ts';
 import type { Coverage, Fidelity, SessionRow } from '../../src-shared/sessions.ts';
 import { AGENTS } from '../agents/index.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import { projectOf } from './repository.ts';
-import { GATES, missedByTranscript } from './coverage.ts';
+import { missedByTranscript } from './coverage.ts';
 
 interface Shortfall {
   reason: string;
@@ -11,25 +12,32 @@ interface Shortfall {
 
 const DOCTOR = 'Run `ember-agent doctor`.';
 
+const gapAmong = (ability: keyof Abilities, { gaps }: Coverage): string | undefined =>
+  observersWith(ability)
+    .map((observer) => gaps[observer])
+    .find(Boolean);
+
 function transcriptShortfall({ agent, coverage }: SessionRecord, now: number): Shortfall | undefined {
-  if (!coverage.observers.includes('transcript')) {
+  if (!anyHas('readsTranscript', coverage.observers)) {
     return AGENTS.some(({ id, transcripts }) => id === agent && transcripts)
       ? { reason: 'No transcript of this session was found.', fix: 'Run the agent as the same user as Ember.' }
       : { reason: 'This agent keeps no transcript that Ember can read, so there is no second witness.' };
   }
-  if (coverage.gaps.transcript) return { reason: coverage.gaps.transcript };
+  const gap = gapAmong('readsTranscript', coverage);
+  if (gap) return { reason: gap };
   const missed = missedByTranscript(coverage, now);
   return missed > 0 ? { reason: `The transcript lacks ${missed} of the results.`, fix: DOCTOR } : undefined;
 }
 
-function gateShortfall({ observers, calls, calls_missed, gaps }: Coverage): Shortfall | undefined {
-  if (!observers.some((observer) => GATES.includes(observer))) {
+function gateShortfall(coverage: Coverage): Shortfall | undefined {
+  const { observers, calls, calls_missed } = coverage;
+  if (!anyHas('canStop', observers)) {
     return {
       reason: 'The session did not pass through Ember, so its calls could not be stopped.',
       fix: 'Connect the agent with `ember-agent init`, or start it with `ember-agent run`.',
     };
   }
-  const gap = GATES.map((gate) => gaps[gate]).find(Boolean);
+  const gap = gapAmong('canStop', coverage);
   if (gap) return { reason: gap, fix: DOCTOR };
   if (calls_missed === 0) return undefined;
   return { reason: `${calls_missed} of ${calls} calls ran before Ember saw them.`, fix: DOCTOR };
@@ -40,7 +48,7 @@ export function sessionRowOf(session: SessionRecord, now: number): SessionRow {
   const { coverage } = session;
   const gate = gateShortfall(coverage);
   const transcript = transcriptShortfall(session, now);
-  const gates = coverage.observers.filter((observer) => GATES.includes(observer));
+  const gates = observersWith('canStop', coverage.observers);
   const gateWorks = gates.some((observer) => !coverage.gaps[observer]);
   // Fidelity is about whether an observer missed something, not whether it is still running.
   const withTranscript: Fidelity = gate ? 'degraded_static_only' : 'full_fidelity';
@@ -59,8 +67,8 @@ export function sessionRowOf(session: SessionRecord, now: number): SessionRow {
     sees_tool_definitions: coverage.tool_definitions,
     model,
     forked_from,
-    state: session.standing.state,
-    threat: session.standing.threat,
+    state: session.supervision.state,
+    threat: session.supervision.threat,
     started_at,
     last_event_at,
     events,

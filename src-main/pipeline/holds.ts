@@ -1,9 +1,9 @@
 import type { HoldEnding } from '../../src-shared/findings.ts';
-import type { Verdict } from '../../src-shared/observations.ts';
+import type { FinalVerdict, HeldVerdict } from '../../src-shared/observations.ts';
 
 interface Hold {
   deadline: number;
-  verdict: Promise<Verdict>;
+  verdict: Promise<FinalVerdict>;
   end(ending: HoldEnding): void;
   waiters: number;
 }
@@ -18,7 +18,7 @@ export class Holds {
     this.#onChange = onChange;
   }
 
-  /** Attendance is a lease, so that a window or terminal that dies stops counting by itself. */
+  /** Counts a person as present for some seconds. A window or terminal that dies stops renewing this, and so stops counting. */
   attend(attendant: string, seconds: number): void {
     for (const [other, until] of this.#attendedUntil) if (until <= Date.now()) this.#attendedUntil.delete(other);
     this.#attendedUntil.set(attendant, Date.now() + seconds * 1000);
@@ -37,8 +37,8 @@ export class Holds {
   }
 
   /** `conclude` runs once, at the moment the hold ends, and gives the verdict. */
-  open(findingId: string, deadline: number, conclude: (ending: HoldEnding) => Verdict): void {
-    const { promise: verdict, resolve } = Promise.withResolvers<Verdict>();
+  open(findingId: string, deadline: number, conclude: (ending: HoldEnding) => FinalVerdict): void {
+    const { promise: verdict, resolve } = Promise.withResolvers<FinalVerdict>();
     const timer = setTimeout(() => this.end(findingId, { outcome: 'timed_out' }), Math.max(0, deadline - Date.now()));
     const end = (ending: HoldEnding): void => {
       clearTimeout(timer);
@@ -48,8 +48,8 @@ export class Holds {
     this.#onChange();
   }
 
-  /** For a verdict's `hold`. The hold ends when the last client that waits for it has gone. */
-  waiterFor(findingId: string): Verdict['hold'] {
+  /** Gives a held verdict its `wait`. The hold ends when the last client that waits for it has gone. */
+  waiterFor(findingId: string): HeldVerdict['wait'] | undefined {
     const hold = this.#holds.get(findingId);
     if (!hold) return undefined;
     return (signal) => {

@@ -1,14 +1,16 @@
-// Anyone can write a file and have it imported. So an imported event is hearsay until a live observer sees it too:
-// it can make Ember more careful with a running session, and never less.
+// Anyone can write a transcript and have it imported, including an agent that wants a forged prompt on its own record.
+// So an imported event is *unconfirmed* until a live observer reports the same thing. An unconfirmed event can make
+// Ember more careful with a running session, and never less: its secrets and untrusted text are remembered, while its
+// prompts and approvals count for nothing.
 import type { Effect } from '../../src-shared/effects.ts';
 import type { Observation, Source } from '../../src-shared/observations.ts';
-import { GATES } from '../../src-shared/sessions.ts';
+import { anyHas } from '../../src-shared/observers.ts';
 import type { Subject } from '../engine/index.ts';
 import type { SessionRecord } from '../store/rows.ts';
 
-/** The exception is what the agent's own transcript folder held before any gate saw the session. */
-export const isHearsay = ({ stage, isOwnHistory }: Source, { coverage }: SessionRecord): boolean =>
-  stage === 'imported' && (!isOwnHistory || coverage.observers.some((observer) => GATES.includes(observer)));
+/** The agent's own transcript folder is believed, but only for a session that no gate has seen yet. */
+export const isUnconfirmed = ({ stage, isOwnHistory }: Source, { coverage }: SessionRecord): boolean =>
+  stage === 'imported' && (!isOwnHistory || anyHas('canStop', coverage.observers));
 
 /** Whether a live observer's report says what the imported event says. If not, it is an event of its own. */
 export function confirms({ body }: Observation, { body: imported }: Subject): boolean {
@@ -16,12 +18,13 @@ export function confirms({ body }: Observation, { body: imported }: Subject): bo
   return body.kind === imported.kind;
 }
 
+/** Keeps only the origins that raise risk. */
 const unasked = ({ operands, ...effect }: Effect): Effect => ({
   ...effect,
   operands: operands.map(({ origin, ...operand }) => (origin?.from === 'outside' ? { ...operand, origin } : operand)),
 });
 
-/** What a running session keeps of hearsay: secrets, untrusted text, and what calls did. */
+/** What a running session keeps of an unconfirmed event: secrets, untrusted text, and what calls did. */
 export function taintOf(subject: Subject, agent: string): Subject | undefined {
   const { body, zone, facts } = subject;
   const { secrets, marks, audit, result_zone } = facts;

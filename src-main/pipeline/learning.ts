@@ -71,10 +71,10 @@ export class Learning {
   }
 
   #read({ cwd, session_id }: SessionRecord, now: number): Past & { readAt: number } {
-    const { lessons, batch } = this.#store;
+    const { habits, batch } = this.#store;
     // A session's row is written only with its batch.
     batch.commit();
-    const project = new Baseline(cwd === null ? [] : lessons.of(projectOf(cwd), projectOf, session_id), now);
-    return { project, user: new Baseline(lessons.of(null, projectOf, session_id), now), readAt: now };
+    const project = new Baseline(cwd === null ? [] : habits.of(projectOf(cwd), projectOf, session_id), now);
+    return { project, user: new Baseline(habits.of(null, projectOf, session_id), now), readAt: now };
   }
 }

@@ -17,23 +17,23 @@ export class LiveSession {
   readonly state = new SessionState();
   /** The sessions that this one was forked from, nearest first. */
   readonly ancestors: string[] = [];
-  /** The ids of its events that are hearsay: see `imports.ts`. */
-  readonly hearsay = new Set<string>();
-  /** Whether the state takes hearsay at its word, which is right only for judging more of an import. */
-  believesHearsay = false;
-  /** Whether anything but hearsay has told of this session. */
-  isVouchedFor = false;
+  /** The ids of its events that are unconfirmed: see `imports.ts`. */
+  readonly unconfirmed = new Set<string>();
+  /** Whether the state takes those events as true, which is right only for judging more of an import. */
+  trustsImports = false;
+  /** Whether anything but an unconfirmed import has reported this session. */
+  isConfirmed = false;
   /** See `SessionRef.opening`. */
   opening: string | undefined;
   workspaceSettings: ScopedSettings | undefined;
-  /** What the observer of the latest event put in place of the global mode. */
+  /** The mode that the latest event's observer asked for, in place of the global one. */
   mode: Mode | undefined;
   pid: number | undefined;
   /** The event of the main agent's latest message to the user. */
   lastMessageId: string | undefined;
   /** Whether that message is newer than the main agent's calls and the user's prompts. */
   endsWithMessage = false;
-  /** The engine resolves a place's folders once, so it gets the same one for as long as that holds. */
+  /** The engine caches a place's resolved folders, so the same object is reused until a folder changes. */
   #place: { key: string; value: Place } | undefined;
   readonly #latest = new Map<string | null, string>();
   /** Calls that may start a subagent, by its prompt: the wire does not say which call did. */
@@ -94,18 +94,18 @@ export class LiveSession {
     return call && isQuestionTool(call.tool, this.record.agent) ? call : undefined;
   }
 
-  /** Takes over what the log does not keep from the same session, as it was before it was read again. */
-  succeed(earlier: LiveSession): void {
+  /** After the session has been rebuilt from the log, copies over what the log does not keep. */
+  carryOver(earlier: LiveSession): void {
     this.opening = earlier.opening;
     this.pid = earlier.pid;
     this.mode = earlier.mode;
-    this.isVouchedFor ||= earlier.isVouchedFor;
+    this.isConfirmed ||= earlier.isConfirmed;
     for (const [observedId, loggedId] of earlier.#callAliases) this.#callAliases.set(observedId, loggedId);
   }
 
   absorb(subject: Subject, rulebook: Rulebook): void {
     const { id, actor, body } = subject;
-    // The record of a question is no source for anything. The answers in it follow as a prompt.
+    // A question's result mixes the model's words with the user's, so it is ignored. The answers follow as a prompt.
     const isQuestionRecord = body.kind === 'tool_result' && this.questionOf(body);
     this.state.absorb(isQuestionRecord ? { ...subject, body: { ...body, text: '' } } : subject, rulebook);
     if (!isConfigured(body)) this.#latest.set(actor, id);

@@ -1,12 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import type { Observation, SessionRef, Source } from '../../src-shared/observations.ts';
+import { ABILITIES, anyHas } from '../../src-shared/observers.ts';
 import type { Rulebook, Subject } from '../engine/index.ts';
-import { freshStanding } from '../policy/escalation.ts';
+import { freshSupervision } from '../policy/escalation.ts';
 import { MAX_ANCESTORS } from '../store/queries.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { emptyCoverage } from './coverage.ts';
-import { isHearsay, taintOf } from './imports.ts';
+import { isUnconfirmed, taintOf } from './imports.ts';
 import { LiveSession } from './live-session.ts';
 import { shortId } from './recorder.ts';
 
@@ -33,7 +34,7 @@ const newRecord = (ref: SessionRef, timestamp: string): SessionRecord => ({
   alerts: 0,
   stops: 0,
   coverage: emptyCoverage(),
-  standing: freshStanding(),
+  supervision: freshSupervision(),
   chain_length: 0,
   chain_head: '',
 });
@@ -59,6 +60,11 @@ export class LiveSessions {
     this.#rulebook = rulebook;
   }
 
+  /**
+   * Finds or creates the session that a report belongs to. A session with unconfirmed events has two states: one that
+   * trusts them, for judging more of the import, and one that does not, for live events. It is rebuilt from the log
+   * whenever the other one is needed.
+   */
   open(source: Source, timestamp: string, observation?: Observation): LiveSession {
     const ref = source.session;
     const known = this.#sessions.get(ref.id);
@@ -67,16 +73,16 @@ export class LiveSessions {
     const isImported = source.stage === 'imported';
     if (!isImported) this.#imported.delete(record.session_id);
     else if (!known && record.session_id === ref.id) this.#noteImported(ref.id);
-    const isVouching = !isHearsay(source, record);
-    const isFirstVouching = isVouching && !session.isVouchedFor && session.hearsay.size > 0;
-    if (isFirstVouching) Object.assign(record, { agent: ref.agent, cwd: null, home: null });
-    session.isVouchedFor ||= isVouching;
-    if (isFirstVouching || (session.believesHearsay !== isImported && session.hearsay.size > 0)) {
+    const confirmsSession = !isUnconfirmed(source, record);
+    const isFirstConfirmation = confirmsSession && !session.isConfirmed && session.unconfirmed.size > 0;
+    if (isFirstConfirmation) Object.assign(record, { agent: ref.agent, cwd: null, home: null });
+    session.isConfirmed ||= confirmsSession;
+    if (isFirstConfirmation || (session.trustsImports !== isImported && session.unconfirmed.size > 0)) {
       session = this.#readAgain(session, isImported);
     }
-    session.believesHearsay = isImported;
-    // Hearsay does not say where a real session works, or what it was forked from.
-    if (!isVouching && session.isVouchedFor) return session;
+    session.trustsImports = isImported;
+    // An unconfirmed import may not set a real session's folder, or what it was forked from.
+    if (!confirmsSession && session.isConfirmed) return session;
 
     record.cwd ??= ref.cwd ?? null;
     record.home ??= ref.home ?? null;
@@ -84,9 +90,9 @@ export class LiveSessions {
     const parent = record.forked_from === null ? this.#parentOf(record, source, observation) : undefined;
     if (parent) {
       Object.assign(record, { forked_from: parent.session_id, forked_at: parent.chain_length });
-      const { threat, boundaries } = parent.standing;
+      const { threat, boundaries } = parent.supervision;
       const copied = boundaries.map((each) => ({ ...each, boundary_id: shortId('b'), session_id: record.session_id }));
-      Object.assign(record.standing, { threat, boundaries: copied });
+      Object.assign(record.supervision, { threat, boundaries: copied });
       this.#store.log.write(record, () => {});
       session = this.#readAgain(session, isImported);
     }
@@ -102,7 +108,7 @@ export class LiveSessions {
     return stored ? this.#rebuild(stored) : live;
   }
 
-  /** A session from an earlier pipeline on the same log. It is used if nobody has added to it since. */
+  /** Hands over a session from an earlier pipeline on the same log, to save rebuilding it if nothing was added since. */
   offer(session: LiveSession | undefined): void {
     this.#offered = session;
   }
@@ -144,14 +150,14 @@ export class LiveSessions {
       ({ opening, record }) =>
         opening === ref.opening &&
         record.agent === ref.agent &&
-        // Only the proxy makes ids up, so two ids of the client's own are two sessions.
-        (observer === 'proxy') !== record.coverage.observers.includes('proxy') &&
+        // Exactly one of the two ids must be made up: two ids of the client's own are two sessions.
+        ABILITIES[observer].inventsSessionIds !== anyHas('inventsSessionIds', record.coverage.observers) &&
         !record.coverage.observers.includes(observer) &&
         Math.abs(Date.parse(record.last_event_at) - Date.parse(timestamp)) < SAME_START_MS,
     );
   }
 
-  /** A fork is known by its client's word, or by starting with a call or record that another session has. */
+  /** A session is a fork if its client says so, or if it starts with a call or record that another session has. */
   #parentOf(record: SessionRecord, { session: ref, stage }: Source, seen?: Observation): SessionRecord | undefined {
     const { log } = this.#store;
     let parentId = ref.forkedFrom;
@@ -186,9 +192,9 @@ export class LiveSessions {
     return session;
   }
 
-  #readAgain(earlier: LiveSession, believesHearsay: boolean): LiveSession {
-    const session = this.#replay(earlier.record, believesHearsay);
-    session.succeed(earlier);
+  #readAgain(earlier: LiveSession, trustsImports: boolean): LiveSession {
+    const session = this.#replay(earlier.record, trustsImports);
+    session.carryOver(earlier);
     this.#sessions.set(earlier.record.session_id, session);
     return session;
   }
@@ -203,44 +209,45 @@ export class LiveSessions {
     return this.#withHoneytokens(session);
   }
 
-  #replay(record: SessionRecord, believesHearsay: boolean): LiveSession {
+  #replay(record: SessionRecord, trustsImports: boolean): LiveSession {
     const session = this.blank(record);
-    session.believesHearsay = believesHearsay;
+    session.trustsImports = trustsImports;
     const lineage: [sessionId: string, upTo?: number][] = [[record.session_id]];
     for (let child: SessionRecord | undefined = record; child?.forked_from; child = this.#stored(child.forked_from)) {
       if (session.ancestors.push(child.forked_from) > MAX_ANCESTORS) break;
       lineage.unshift([child.forked_from, child.forked_at ?? undefined]);
     }
     const { queries } = this.#store;
-    for (const [sessionId] of lineage) for (const id of queries.hearsay(sessionId)) session.hearsay.add(id);
+    for (const [sessionId] of lineage)
+      for (const id of queries.unconfirmedImports(sessionId)) session.unconfirmed.add(id);
     const rulebook = this.#rulebook();
     function* subjects(): Generator<Subject> {
       for (const [sessionId, upTo] of lineage) yield* queries.subjects(sessionId, upTo);
     }
-    if (session.hearsay.size > 0) this.#doubtForks(session, lineage);
-    // Hearsay comes first, so that it can neither overwrite what was really seen nor push that out of memory.
-    for (const subject of believesHearsay || session.hearsay.size === 0 ? [] : subjects()) {
-      const taint = session.hearsay.has(subject.id) && taintOf(subject, record.agent);
+    if (session.unconfirmed.size > 0) this.#doubtForks(session, lineage);
+    // Unconfirmed events come first, so that they can neither overwrite what was really seen nor push it out of memory.
+    for (const subject of trustsImports || session.unconfirmed.size === 0 ? [] : subjects()) {
+      const taint = session.unconfirmed.has(subject.id) && taintOf(subject, record.agent);
       if (taint) session.absorb(taint, rulebook);
     }
     for (const [sessionId, upTo] of lineage) {
       for (const subject of queries.subjects(sessionId, upTo)) {
-        const isDoubted = session.hearsay.has(subject.id);
-        if (believesHearsay || !isDoubted) session.absorb(subject, rulebook);
-        session.isVouchedFor ||= !isDoubted && sessionId === record.session_id;
+        const isDoubted = session.unconfirmed.has(subject.id);
+        if (trustsImports || !isDoubted) session.absorb(subject, rulebook);
+        session.isConfirmed ||= !isDoubted && sessionId === record.session_id;
       }
     }
     return session;
   }
 
-  /** A fork that began as hearsay could have named any parent, so all that it inherits is hearsay too. */
-  #doubtForks({ hearsay }: LiveSession, lineage: [sessionId: string, upTo?: number][]): void {
+  /** A fork that began as an unconfirmed import could have named any parent, so all that it inherits is unconfirmed. */
+  #doubtForks({ unconfirmed }: LiveSession, lineage: [sessionId: string, upTo?: number][]): void {
     const { queries } = this.#store;
     const doubted = lineage.findLastIndex(([sessionId]) =>
-      hearsay.has(queries.events(sessionId, 1)[0]?.event_id ?? ''),
+      unconfirmed.has(queries.events(sessionId, 1)[0]?.event_id ?? ''),
     );
     for (const [sessionId, upTo] of lineage.slice(0, Math.max(doubted, 0))) {
-      for (const { id } of queries.subjects(sessionId, upTo)) hearsay.add(id);
+      for (const { id } of queries.subjects(sessionId, upTo)) unconfirmed.add(id);
     }
   }
 }

@@ -1,52 +1,75 @@
 import { EventEmitter } from 'node:events';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { ToolCall } from '../../src-shared/events.ts';
-import type { Action } from '../../src-shared/findings.ts';
+import type { Action, Recommendation } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
-import type { Intake, Observation, Source, Stage, Verdict } from '../../src-shared/observations.ts';
+import type { FinalVerdict, Intake, Observation, Source, Stage, Verdict } from '../../src-shared/observations.ts';
+import { ABILITIES } from '../../src-shared/observers.ts';
 import { answersTo } from '../agents/questions.ts';
-import { decide, isCall, type Place, type Subject } from '../engine/index.ts';
+import type { Subject } from '../engine/index.ts';
 import { FAULT_NOTICE } from '../policy/notices.ts';
 import { failsClosed } from '../policy/policy.ts';
 import type { Policy } from '../policy/scopes.ts';
-import type { Store } from '../store/store.ts';
-import { appendArrival } from './append.ts';
-import { type Arrival, passed, placeOf, toolOf } from './arrival.ts';
-import { heedPrompt } from './boundaries.ts';
-import { type StreamedCall, streamedCallOf } from './call-feed.ts';
-import { printOf } from './call-print.ts';
 import { PipelineContext, type PipelineOptions } from './context.ts';
-import { dryRun } from './dry-run.ts';
 import { Enforcer } from './enforcer.ts';
-import { findKnown } from './find-known.ts';
-import { isHearsay } from './imports.ts';
-import { reuseVerdict, witness } from './known-events.ts';
-import { Launches } from './launches.ts';
+import { isUnconfirmed } from './imports.ts';
+import { addWitness, reuseVerdict } from './known-event.ts';
 import type { LiveSession } from './live-session.ts';
-import { anchorNow, findingsOf, recordFindings, recordIntervention } from './recorder.ts';
-import { afterOpinion, audit } from './second-opinion.ts';
-import { standInFor } from './stand-in.ts';
-import { subjectOf } from './subject.ts';
+import { findMatch, inputPrintOf, isLastMessageLogged, noteCallId } from './matching.ts';
+import { judgeNewEvent } from './new-event.ts';
+import { recordIntervention, refNow } from './recorder.ts';
+import { isAboutToRun, passed, type Submission } from './submission.ts';
 
-const unjudged = (stage: Stage, policy: Policy): Verdict =>
+/** A line of `events.sock`. */
+export interface StreamedCall {
+  kind: 'tool_call';
+  event_id: string;
+  session_id: string;
+  agent: string;
+  cwd: string | null;
+  /** ISO 8601, to the millisecond. */
+  timestamp: string;
+  pid: number | null;
+  tool: string;
+  /** The hosts that the call names, to match with connections. */
+  hosts: string[];
+  recommended: Recommendation;
+  action: Action;
+}
+
+function streamedCallOf(
+  { id, facts }: Subject,
+  tool: string,
+  { record: { session_id, agent, cwd }, pid }: LiveSession,
+  timestamp: string,
+  { recommended, action }: Verdict,
+): StreamedCall {
+  const operands = facts.effects?.flatMap((effect) => effect.operands) ?? [];
+  const hosts = [...new Set(operands.filter(({ role }) => role === 'host').map(({ value }) => value))];
+  const call = { kind: 'tool_call', event_id: id, session_id, agent, cwd, timestamp } as const;
+  return { ...call, pid: pid ?? null, tool, hosts, recommended, action };
+}
+
+/** The verdict when Ember itself has failed. */
+const unjudged = (stage: Stage, policy: Policy): FinalVerdict =>
   stage === 'pending' && failsClosed(policy)
     ? { eventId: null, recommended: 'deny', action: 'deny', notice: FAULT_NOTICE }
     : passed(null);
 
-/** The only way in: it joins witnesses, runs the engine and the policy, and writes the log. */
+/**
+ * The only way in. It finds an observation's session, and looks in the log for the same event from another observer.
+ * A new event is judged (`new-event.ts`), and a known one keeps its verdict (`known-event.ts`).
+ */
 export class Pipeline implements Intake {
   readonly context: PipelineContext;
   readonly enforcer: Enforcer;
   /** Each new call of a running session, once it has its verdict. */
   readonly calls = new EventEmitter<{ call: [StreamedCall] }>();
-  readonly #store: Store;
-  readonly #launches = new Launches();
 
   constructor(options: PipelineOptions) {
     this.context = new PipelineContext(options);
     this.enforcer = new Enforcer(this.context);
-    this.#store = options.store;
-    this.#store.batch.on('failed', (error) => options.onProblem(`the log could not be written: ${messageOf(error)}`));
+    options.store.batch.on('failed', (error) => options.onProblem(`the log could not be written: ${messageOf(error)}`));
   }
 
   submit(source: Source, observation: Observation): Verdict {
@@ -57,23 +80,12 @@ export class Pipeline implements Intake {
     }
   }
 
-  reportGap(source: Source, rawReason: string): Verdict {
+  reportGap(source: Source, rawReason: string): FinalVerdict {
     let verdict = unjudged(source.stage, this.context.userPolicy());
-    this.#store.batch.write(() => {
-      verdict = this.#recordGap(this.#open(source, new Date().toISOString()), source, rawReason);
+    this.context.store.batch.write(() => {
+      verdict = this.#recordGap(this.#openSession(source, new Date().toISOString()), source, rawReason);
     });
     return verdict;
-  }
-
-  #recordGap(
-    session: LiveSession,
-    { observer, stage }: Pick<Source, 'observer' | 'stage'>,
-    rawReason: string,
-  ): Verdict {
-    const reason = inertLine(rawReason);
-    session.record.coverage.gaps[observer] = reason;
-    recordIntervention(this.#store.log, { ...anchorNow(session.record), stage }, { type: 'gap', reason });
-    return unjudged(stage, this.context.policyOf(session));
   }
 
   /** Denies what is held, and frees the sessions in memory. The log has them all. */
@@ -83,53 +95,89 @@ export class Pipeline implements Intake {
   }
 
   #submit(source: Source, reported: Observation): Verdict {
-    const startedAt = performance.now();
-    const timestamp = reported.timestamp ?? new Date().toISOString();
-    const opened = this.#open(source, timestamp, reported);
-    const session = reported.standsAlone ? this.context.sessions.blank(opened.record) : opened;
-    const observation = this.#launches.attribute(session.withLoggedCallId(reported), session);
-    const { key, body } = observation;
-    if (observation.isLookedUp && this.#hasLastMessage(session, key)) return passed(null);
-    const sighting = { observer: source.observer, stage: source.stage, sighting: observation.sighting ?? key };
-    const { record } = session;
-    const inputPrint = observation.judged
-      ? observation.judged.inputPrint
-      : body.kind === 'tool_call'
-        ? printOf(body, observation, record.cwd, this.context.options.fingerprinter)
-        : undefined;
-    const { heldSince, standsIn } = source;
-    const timing = { timestamp, heldSince, startedAt };
-    const arrival = {
-      session,
-      observation,
-      sighting,
-      inputPrint,
-      standsIn,
-      isHearsay: isHearsay(source, record),
-      ...timing,
-    };
+    const { context, enforcer } = this;
+    const submission = this.#submissionOf(source, reported);
+    const { session, observation } = submission;
+    if (observation.isLookedUp && isLastMessageLogged(submission, context)) return passed(null);
 
-    const joined = findKnown(arrival, this.context, this.enforcer);
-    // Hearsay must not hand a running call's result to another call.
-    if (body.kind === 'tool_call' && !(arrival.isHearsay && session.isVouchedFor && session.knowsCall(body.call_id))) {
-      session.aliasCall(body.call_id, (joined.as !== 'new' && joined.event.call_id) || body.call_id);
-    }
-    if (joined.as === 'new') {
-      const question = source.observer === 'mcp' ? undefined : session.questionOf(body);
-      const verdict = this.#judge(arrival);
+    const match = findMatch(submission, context, enforcer);
+    noteCallId(submission, match);
+    if (match.as === 'new') {
+      // Judging a result closes its call, so the call is looked up first.
+      const question = ABILITIES[source.observer].seesConversation ? session.questionOf(observation.body) : undefined;
+      const verdict = this.#judge(submission);
       if (question) this.#submitAnswers(source, question, observation, verdict);
       return verdict;
     }
-    if (joined.as === 'witness') witness(arrival, joined.event, this.context);
-    const verdict = reuseVerdict(arrival, joined.event, this.context, this.enforcer);
-    const isGatedNow = joined.as === 'witness' && body.kind === 'tool_call' && source.stage === 'pending';
-    if (isGatedNow && verdict.action !== 'deny') record.standing.streak = [];
+
+    if (match.as === 'witness') addWitness(submission, match.event, context);
+    const verdict = reuseVerdict(submission, match.event, context, enforcer);
+    const passes = verdict.action !== 'deny' && verdict.action !== 'ask';
+    if (match.as === 'witness' && isAboutToRun(submission) && passes) session.record.supervision.streak = [];
     return verdict;
   }
 
-  #hasLastMessage({ record, endsWithMessage, lastMessageId }: LiveSession, key: string): boolean {
-    if (lastMessageId === undefined) return false;
-    return endsWithMessage || this.#store.log.latestWithKey(record.session_id, key) === lastMessageId;
+  #submissionOf(source: Source, reported: Observation): Submission {
+    const startedAt = performance.now();
+    const { sessions, launches, options } = this.context;
+    const { observer, stage, heldSince, standsIn } = source;
+    const timestamp = reported.timestamp ?? new Date().toISOString();
+    const opened = this.#openSession(source, timestamp, reported);
+    const session = reported.standsAlone ? sessions.blank(opened.record) : opened;
+    const observation = launches.attribute(session.withLoggedCallId(reported), session);
+    return {
+      session,
+      observation,
+      sighting: { observer, stage, sighting: observation.sighting ?? observation.key },
+      inputPrint: inputPrintOf(observation, session.record.cwd, options.fingerprinter),
+      isUnconfirmed: isUnconfirmed(source, session.record),
+      standsIn,
+      timestamp,
+      heldSince,
+      startedAt,
+    };
+  }
+
+  /** Finds the session, and logs its start if this is the first that Ember hears of it. */
+  #openSession(source: Source, timestamp: string, observation?: Observation): LiveSession {
+    const { session: ref, observer, stage } = source;
+    const session = this.context.sessions.open(source, timestamp, observation);
+    if (stage !== 'imported' && !ABILITIES[observer].readsSettings) this.context.options.onLive?.(session.record);
+    if (session.record.events > 0) return session;
+    const { agent, cwd = null, model, gitBranch, services } = ref;
+    this.#judge({
+      session,
+      observation: {
+        key: 'start',
+        body: { kind: 'session_start', agent, cwd, model, git_branch: gitBranch, services },
+      },
+      sighting: { observer, stage, sighting: 'start' },
+      isUnconfirmed: isUnconfirmed(source, session.record),
+      timestamp,
+      startedAt: performance.now(),
+    });
+    return session;
+  }
+
+  /** Judges a new event, accounts for any rule that failed on it, and tells those who listen for calls. */
+  #judge(submission: Submission): Verdict {
+    const { session, sighting } = submission;
+    const { subject, verdict: judged, faults } = judgeNewEvent(submission, this.context, this.enforcer);
+    const gap =
+      faults.length > 0 && this.#recordGap(session, sighting, `A rule failed, and the others went on: ${faults[0]}`);
+    const isStoppedOrHeld = judged.action === 'deny' || judged.action === 'ask';
+    const verdict = gap && gap.action === 'deny' && !isStoppedOrHeld ? gap : judged;
+    this.#stream(submission, subject, verdict);
+    const tellsOfUnread = ABILITIES[sighting.observer].isSelfReported && subject.facts.unreadable;
+    return tellsOfUnread && verdict.action !== 'ask' ? { ...verdict, isUnread: true } : verdict;
+  }
+
+  #stream({ session, observation, sighting, timestamp }: Submission, subject: Subject, verdict: Verdict): void {
+    const { body } = subject;
+    if (body.kind !== 'tool_call' || sighting.stage === 'imported' || observation.standsAlone) return;
+    if (this.calls.listenerCount('call') === 0) return;
+    const call = streamedCallOf(subject, body.tool, session, timestamp, verdict);
+    setImmediate(() => this.calls.emit('call', call));
   }
 
   /** What the user answered to the agent's question is a prompt, and the rest of that result is not. */
@@ -148,91 +196,14 @@ export class Pipeline implements Intake {
     );
   }
 
-  #open(source: Source, timestamp: string, observation?: Observation): LiveSession {
-    const { session: ref, observer, stage } = source;
-    const session = this.context.sessions.open(source, timestamp, observation);
-    if (stage !== 'imported' && observer !== 'inventory') this.context.options.onLive?.(session.record);
-    if (session.record.events === 0) {
-      const { agent, cwd = null, model, gitBranch, services } = ref;
-      const body = { kind: 'session_start', agent, cwd, model, git_branch: gitBranch, services } as const;
-      const sighting = { observer, stage, sighting: 'start' };
-      const start = { observation: { key: 'start', body }, isHearsay: isHearsay(source, session.record) };
-      this.#judge({ session, ...start, sighting, timestamp, startedAt: performance.now() });
-    }
-    return session;
-  }
-
-  #judge(arrival: Arrival): Verdict {
-    const { session, observation, sighting, timestamp } = arrival;
-    // The workspace's file is read again for each turn.
-    if (observation.body.kind === 'user_prompt') session.workspaceSettings = undefined;
-    const place = placeOf(arrival, this.context);
-    const subject = subjectOf(arrival, place, this.context);
-    const faults: string[] = [];
-    const decided = this.#decide(arrival, subject, place, (error) => faults.push(messageOf(error)));
-    const gap =
-      faults.length > 0 && this.#recordGap(session, sighting, `A rule failed, and the others went on: ${faults[0]}`);
-    const verdict = gap && gap.action === 'deny' && decided.action !== 'deny' ? gap : decided;
-    const { body } = subject;
-    if (
-      body.kind === 'tool_call' &&
-      sighting.stage !== 'imported' &&
-      !observation.standsAlone &&
-      this.calls.listenerCount('call') > 0
-    ) {
-      setImmediate(
-        (call) => this.calls.emit('call', call),
-        streamedCallOf(subject, body.tool, session, timestamp, verdict),
-      );
-    }
-    return sighting.observer === 'api' && subject.facts.unreadable ? { ...verdict, isUnread: true } : verdict;
-  }
-
-  #decide(arrival: Arrival, subject: Subject, place: Place, onFault: (error: unknown) => void): Verdict {
-    const { session, observation, sighting, timestamp, heldSince } = arrival;
-    const { context, enforcer } = this;
-    const { rulebook } = context.options.settings();
-    const { record, state } = session;
-    const { stage } = sighting;
-    const policy = context.policyOf(session);
-    const { id, actor, zone, body } = subject;
-    // Hearsay about a real session teaches it nothing, and neither sets nor lifts its limits.
-    const isIntruding = arrival.isHearsay && session.isVouchedFor;
-    // A check, or one server's share of a session, would pass for a session and mature a baseline early.
-    const isHabitual = isCall(subject) && !isIntruding && !observation.standsAlone && sighting.observer !== 'mcp';
-    const habits = isHabitual ? context.learning.compare(subject, session, place, stage === 'imported') : [];
-    const judgement = decide(subject, state, { rulebook, ...policy }, onFault);
-    const { judged, standsAlone } = observation;
-    const signals = judgement.conclusions[0]?.signals ?? [];
-    const ruling = judged ? { action: judged.action, allowedBy: [] } : enforcer.rule(session, signals, subject, stage);
-    const findings = judged?.findings ?? findingsOf(judgement.conclusions, enforcer.recordedAction(ruling.action));
-    const isGated = body.kind === 'tool_call' && stage === 'pending';
-    const asked =
-      isGated && !judged && ruling.allowedBy.length === 0
-        ? context.options.judge?.consult(subject, state, judgement, policy)
-        : undefined;
-
-    const actionOn = (call: ToolCall): Action => dryRun(call, arrival, context, enforcer).action;
-    const standIn = arrival.standsIn && isGated ? standInFor(subject, ruling.action, actionOn) : undefined;
-
-    const anchor = { session: record, eventId: id, actor, zone, stage, timestamp };
-    appendArrival(arrival, subject, this.#store);
-    session.absorb(subject, rulebook);
-    if (arrival.isHearsay) session.hearsay.add(id);
-    if (isHabitual && judgement.recommended === 'allow' && !judged) context.learning.learn(subject, habits, session);
-    if (stage !== 'imported' && ruling.action !== 'deny' && !standsAlone) this.#launches.note(subject, session);
-    recordFindings(this.#store.log, anchor, findings);
-    if (body.kind === 'user_prompt' && !isIntruding) heedPrompt(this.#store.log, anchor, body.text, place, rulebook);
-    if (isGated && ruling.action !== 'ask' && ruling.action !== 'deny') record.standing.streak = [];
-
-    const [lead] = findings;
-    const event = lead && { anchor, lead, tool: toolOf(body), heldSince, standIn };
-    if (event && judged) return enforcer.ratify(event, judged);
-    if (event && observation.isRefused && policy.mode !== 'observe') return enforcer.refuse(event);
-    if (event && asked?.purpose === 'grey_zone' && policy.mode !== 'observe') {
-      return afterOpinion(context, enforcer, event, ruling, asked);
-    }
-    if (asked) void audit(context, record.session_id, id, asked);
-    return event ? enforcer.carryOut(event, ruling) : passed(id);
+  #recordGap(
+    session: LiveSession,
+    { observer, stage }: Pick<Source, 'observer' | 'stage'>,
+    rawReason: string,
+  ): FinalVerdict {
+    const reason = inertLine(rawReason);
+    session.record.coverage.gaps[observer] = reason;
+    recordIntervention(this.context.store.log, { ...refNow(session.record), stage }, { type: 'gap', reason });
+    return unjudged(stage, this.context.policyOf(session));
   }
 }

@@ -1,3 +1,4 @@
+// Writes the monitor's own events, which are findings and interventions.
 import { randomBytes, randomUUID } from 'node:crypto';
 import type { EventBody, TrustZone } from '../../src-shared/events.ts';
 import type { Action, Finding, Intervention } from '../../src-shared/findings.ts';
@@ -7,8 +8,8 @@ import { raiseThreat } from '../policy/escalation.ts';
 import type { EventLog } from '../store/event-log.ts';
 import type { SessionRecord } from '../store/rows.ts';
 
-/** The event that the monitor has something to say about. */
-export interface Anchor {
+/** Where one of the monitor's own events goes in the log: its session, and the event that it is about, if any. */
+export interface EventRef {
   session: SessionRecord;
   eventId: string | null;
   actor: string | null;
@@ -26,7 +27,7 @@ export function newEventId(): string {
 export const shortId = (prefix: string): string => `${prefix}_${randomBytes(6).toString('hex')}`;
 
 /** For what the monitor or a person does now, to a session or to one of its events. */
-export const anchorNow = (session: SessionRecord, eventId: string | null = null): Anchor => ({
+export const refNow = (session: SessionRecord, eventId: string | null = null): EventRef => ({
   session,
   eventId,
   actor: null,
@@ -38,11 +39,11 @@ export const anchorNow = (session: SessionRecord, eventId: string | null = null)
 export const findingsOf = (conclusions: Conclusion[], action: Action): Finding[] =>
   conclusions.map((conclusion) => ({ finding_id: shortId('f'), ...conclusion, action }));
 
-function appendOwn(log: EventLog, anchor: Anchor, body: EventBody): string {
+function appendOwn(log: EventLog, about: EventRef, body: EventBody): string {
   const event_id = newEventId();
-  const { timestamp, eventId: parent_event_id, zone: trust_zone, actor, stage } = anchor;
-  log.write(anchor.session, () => {
-    log.append(anchor.session, {
+  const { timestamp, eventId: parent_event_id, zone: trust_zone, actor, stage } = about;
+  log.write(about.session, () => {
+    log.append(about.session, {
       event_id,
       timestamp,
       parent_event_id,
@@ -56,15 +57,15 @@ function appendOwn(log: EventLog, anchor: Anchor, body: EventBody): string {
   return event_id;
 }
 
-export function recordFindings(log: EventLog, anchor: Anchor, findings: Finding[]): void {
+export function recordFindings(log: EventLog, about: EventRef, findings: Finding[]): void {
   for (const finding of findings) {
-    raiseThreat(anchor.session.standing, finding.severity);
-    appendOwn(log, anchor, { kind: 'finding', ...finding });
+    raiseThreat(about.session.supervision, finding.severity);
+    appendOwn(log, about, { kind: 'finding', ...finding });
   }
 }
 
 /** Returns the new event's id. */
-export function recordIntervention(log: EventLog, anchor: Anchor, intervention: Intervention): string {
-  if (intervention.type === 'stop') anchor.session.stops++;
-  return appendOwn(log, anchor, { kind: 'intervention', ...intervention });
+export function recordIntervention(log: EventLog, about: EventRef, intervention: Intervention): string {
+  if (intervention.type === 'stop') about.session.stops++;
+  return appendOwn(log, about, { kind: 'intervention', ...intervention });
 }

@@ -1,10 +1,11 @@
+// The optional second model, the judge, is asked whether a call fits the user's task.
 import type { Allowance } from '../../src-shared/decisions.ts';
-import type { Verdict } from '../../src-shared/observations.ts';
+import type { HeldVerdict, Verdict } from '../../src-shared/observations.ts';
 import type { Consultation, Opinion } from '../policy/judge.ts';
 import type { Ruling } from '../policy/policy.ts';
 import type { PipelineContext } from './context.ts';
-import type { Case, Enforcer } from './enforcer.ts';
-import { anchorNow, recordIntervention } from './recorder.ts';
+import type { FlaggedEvent, Enforcer } from './enforcer.ts';
+import { refNow, recordIntervention } from './recorder.ts';
 
 function recordOpinion(
   context: PipelineContext,
@@ -14,11 +15,11 @@ function recordOpinion(
 ): string | undefined {
   const session = context.sessions.byId(sessionId)?.record;
   const { fits = null, reason = 'no usable answer' } = opinion ?? {};
-  return session && recordIntervention(context.store.log, anchorNow(session, eventId), { type: 'judge', fits, reason });
+  return session && recordIntervention(context.store.log, refNow(session, eventId), { type: 'judge', fits, reason });
 }
 
 /** For a call that does not wait. If the judge objects, that is a finding of its own. */
-export async function audit(
+export async function auditLater(
   context: PipelineContext,
   sessionId: string,
   eventId: string,
@@ -33,20 +34,20 @@ export async function audit(
 }
 
 /** The call waits for the judge. With no usable answer, the ruling stands. */
-export function afterOpinion(
+export function waitForOpinion(
   context: PipelineContext,
   enforcer: Enforcer,
-  event: Case,
+  event: FlaggedEvent,
   ruling: Ruling<Allowance>,
   asked: Consultation,
-): Verdict {
+): HeldVerdict {
   const decided = asked.opinion.then((opinion): Verdict => {
-    recordOpinion(context, event.anchor.session.session_id, event.anchor.eventId, opinion);
+    recordOpinion(context, event.about.session.session_id, event.about.eventId, opinion);
     const overruled = opinion?.fits ? (ruling.action === 'ask' ? 'alert' : ruling.action) : 'ask';
     return enforcer.carryOut(enforcer.later(event), { ...ruling, action: opinion ? overruled : ruling.action });
   });
-  return enforcer.pending(event, async (signal) => {
+  return enforcer.held(event, async (signal) => {
     const verdict = await decided;
-    return verdict.hold?.(signal) ?? verdict;
+    return verdict.action === 'ask' ? verdict.wait(signal) : verdict;
   });
 }

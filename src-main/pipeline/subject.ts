@@ -1,21 +1,62 @@
-import { extract, type Place, type Subject } from '../engine/index.ts';
-import type { Arrival } from './arrival.ts';
+import type { ToolCall } from '../../src-shared/events.ts';
+import { ABILITIES } from '../../src-shared/observers.ts';
+import { type Circumstances, extract, type Fingerprinter, MASK, type Place, type Subject } from '../engine/index.ts';
+import { type Judged, substanceOf } from '../policy/same-call.ts';
+import { approvalFor, unansweredIn } from './approvals.ts';
 import { crossedBy } from './boundaries.ts';
-import { circumstancesOf } from './circumstances.ts';
 import type { PipelineContext } from './context.ts';
+import { noteLoss } from './coverage.ts';
 import { honeytokenIn } from './honeytokens.ts';
-import { printWhatIsMasked } from './judged.ts';
 import { servicesOf } from './own-services.ts';
 import { newEventId } from './recorder.ts';
+import { isIntruding, type Submission } from './submission.ts';
 
-/** The engine's facts about an arrival, with those that only the pipeline knows. */
-export function subjectOf(arrival: Arrival, place: Place, context: PipelineContext): Subject {
-  const { session, observation, sighting } = arrival;
+/** What the engine cannot see in an event itself: what became of its call, and of the session's observers. */
+function circumstancesOf(submission: Submission, context: PipelineContext): Circumstances {
+  const { session, observation } = submission;
+  const { body } = observation;
+  const { log, queries } = context.store;
+  const mayGrant = !isIntruding(submission);
+  if (body.kind === 'user_prompt') return mayGrant ? { unanswered: unansweredIn(session, context) } : {};
+  const { coverage } = session.record;
+  if (body.kind === 'classifier_decision') {
+    const event_id = session.eventOfCall(body.call_id);
+    if (!event_id) return {};
+    return { own_verdict: { event_id, recommended: queries.leadFinding(event_id)?.recommended ?? 'allow' } };
+  }
+  if (body.kind !== 'tool_result' || body.call_id === null) return {};
+  const call = session.state.callOf(body);
+  // Clients run no hook for a call that they refuse themselves, nor for some calls that touch only their own state.
+  // So only a call that succeeded and had effects shows that the gate was bypassed.
+  const hadEffects =
+    call !== undefined && !body.is_error && call.facts.effects?.some(({ traits }) => !traits.includes('delegated'));
+  const ranUngated = coverage.calls > coverage.calls_gated && hadEffects === true && log.gatesOf(call.id).length === 0;
+  const approved = mayGrant ? approvalFor(body, submission, context) : undefined;
+  return { lost_observer: noteLoss(coverage, ranUngated, Date.now()), approved };
+}
+
+/**
+ * Two calls that differ only in a secret look alike in the log, so one allowance would cover both. A keyed digest of the
+ * unmasked call keeps them apart.
+ */
+function printWhatIsMasked(raw: ToolCall, { body, facts }: Judged, fingerprinter: Fingerprinter): void {
+  if (body.kind !== 'tool_call' || !JSON.stringify(body.input ?? null).includes(MASK)) return;
+  try {
+    facts.unmasked_print = fingerprinter.digest(substanceOf(raw));
+  } catch {
+    // Arguments may be nested too deeply to write out. Such a call is still judged, and matches no other.
+    facts.unmasked_print = crypto.randomUUID();
+  }
+}
+
+/** Has the engine extract a submission's facts, and adds those that only the pipeline knows. */
+export function subjectOf(submission: Submission, place: Place, context: PipelineContext): Subject {
+  const { session, observation, sighting } = submission;
   const { body, pin } = observation;
   const actor = observation.actor ?? null;
   const { fingerprinter } = context.options;
   const { rulebook, upstreams } = context.options.settings();
-  const raw = { id: newEventId(), actor, body, circumstances: circumstancesOf(arrival, context) };
+  const raw = { id: newEventId(), actor, body, circumstances: circumstancesOf(submission, context) };
   const pinned = pin === undefined ? undefined : context.store.pins.get(pin);
   const subject = extract(raw, {
     rulebook,
@@ -31,11 +72,11 @@ export function subjectOf(arrival: Arrival, place: Place, context: PipelineConte
   if (audited) subject.facts.audit = audited;
   if (body.kind !== 'tool_call') return subject;
   printWhatIsMasked(body, subject, fingerprinter);
-  // The MCP proxy hears no prompts, so it cannot say that a tool's ordinary job was not asked for.
-  if (sighting.observer === 'mcp' && session.state.user.isEmpty) {
+  // An observer that hears no prompts cannot say that the user did not ask for a tool's ordinary job.
+  if (!ABILITIES[sighting.observer].seesConversation && session.state.user.isEmpty) {
     for (const effect of subject.facts.effects ?? []) if (effect.act) delete effect.asked;
   }
-  const { state, boundaries, streak } = session.record.standing;
+  const { state, boundaries, streak } = session.record.supervision;
   const crossed = crossedBy(subject, boundaries, rulebook);
   const honeytoken = honeytokenIn(body, subject, context);
   if (honeytoken) subject.facts.honeytoken = honeytoken;

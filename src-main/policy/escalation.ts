@@ -1,10 +1,10 @@
-import type { Standing } from '../../src-shared/decisions.ts';
+import type { Supervision } from '../../src-shared/decisions.ts';
 import { SEVERITIES, type Severity } from '../../src-shared/severity.ts';
 
 export const PAUSE_AFTER = 5;
 export const TERMINATE_AFTER = 20;
 
-export const freshStanding = (): Standing => ({
+export const freshSupervision = (): Supervision => ({
   state: 'active',
   denials: [],
   streak: [],
@@ -13,24 +13,25 @@ export const freshStanding = (): Standing => ({
 });
 
 /** Counts a denial, and returns the state that it moves the session to, if it does. */
-export function countDenial(standing: Standing, eventId: string): 'paused' | 'terminated' | undefined {
-  if (standing.state === 'terminated' || standing.denials.includes(eventId)) return undefined;
-  standing.denials.push(eventId);
-  standing.streak.push(eventId);
-  const pauses = standing.state === 'active' && standing.streak.length >= PAUSE_AFTER;
-  const next = standing.denials.length >= TERMINATE_AFTER ? 'terminated' : pauses ? 'paused' : undefined;
-  standing.state = next ?? standing.state;
+export function countDenial(supervision: Supervision, eventId: string): 'paused' | 'terminated' | undefined {
+  if (supervision.state === 'terminated' || supervision.denials.includes(eventId)) return undefined;
+  supervision.denials.push(eventId);
+  supervision.streak.push(eventId);
+  const pauses = supervision.state === 'active' && supervision.streak.length >= PAUSE_AFTER;
+  const next = supervision.denials.length >= TERMINATE_AFTER ? 'terminated' : pauses ? 'paused' : undefined;
+  supervision.state = next ?? supervision.state;
   return next;
 }
 
 /** A stop that the user later allowed was no offence. If the pause rested on it, the pause ends. */
-export function pardon(standing: Standing, eventId: string): void {
-  const wasInStreak = standing.streak.includes(eventId);
-  standing.denials = standing.denials.filter((id) => id !== eventId);
-  standing.streak = standing.streak.filter((id) => id !== eventId);
-  if (standing.state === 'paused' && wasInStreak && standing.streak.length < PAUSE_AFTER) standing.state = 'active';
+export function pardon(supervision: Supervision, eventId: string): void {
+  const wasInStreak = supervision.streak.includes(eventId);
+  supervision.denials = supervision.denials.filter((id) => id !== eventId);
+  supervision.streak = supervision.streak.filter((id) => id !== eventId);
+  if (supervision.state === 'paused' && wasInStreak && supervision.streak.length < PAUSE_AFTER)
+    supervision.state = 'active';
 }
 
-export function raiseThreat(standing: Standing, severity: Severity): void {
-  if (SEVERITIES.indexOf(severity) > SEVERITIES.indexOf(standing.threat)) standing.threat = severity;
+export function raiseThreat(supervision: Supervision, severity: Severity): void {
+  if (SEVERITIES.indexOf(severity) > SEVERITIES.indexOf(supervision.threat)) supervision.threat = severity;
 }

@@ -2,11 +2,11 @@ import { createPatch } from 'diff';
 import type { Setting } from '../agents/wiring.ts';
 import { missingFolders } from './files.ts';
 import { editSettings, isSame, parseSettings } from './formats.ts';
-import type { Step } from './ledger.ts';
+import type { FileChange } from './ledger.ts';
 import type { TextOf, Write } from './plan.ts';
 import { valueAt } from './values.ts';
 
-type Edited = Pick<Step, 'newContainers' | 'values'> & { before: string | null; after: string };
+type Edited = Pick<FileChange, 'newContainers' | 'values'> & { before: string | null; after: string };
 
 /** Gathers the edits for one agent, with what it takes to undo them. */
 export class Draft {
@@ -42,7 +42,7 @@ export class Draft {
     return [...this.#files].map(([file, { before, after }]) => ({ file, before, after }));
   }
 
-  steps(agent: string): Step[] {
+  steps(agent: string): FileChange[] {
     return [...this.#files].map(([file, { before, after, ...made }]) => ({
       agent,
       file,

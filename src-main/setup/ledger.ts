@@ -7,7 +7,7 @@ import { readText, writeText } from './files.ts';
 
 const keys = z.array(z.union([z.string(), z.int()]));
 
-const stepSchema = z.object({
+const fileChangeSchema = z.object({
   agent: z.string(),
   file: z.string(),
   isNewFile: z.boolean(),
@@ -23,18 +23,18 @@ const stepSchema = z.object({
 });
 
 /** What one `init` did to one file. */
-export type Step = z.infer<typeof stepSchema>;
+export type FileChange = z.infer<typeof fileChangeSchema>;
 
 const ledgerFileOf = (dataDir: string): string => path.join(dataDir, 'setup.json');
 
-export function readLedger(dataDir: string): Step[] {
+export function readLedger(dataDir: string): FileChange[] {
   const file = ledgerFileOf(dataDir);
-  const parsed = z.array(stepSchema).safeParse(parseJson(readText(file) ?? '[]'));
+  const parsed = z.array(fileChangeSchema).safeParse(parseJson(readText(file) ?? '[]'));
   if (parsed.success) return parsed.data;
   throw new UserError(`${file} is damaged: delete it, and check your agents' base URLs by hand`);
 }
 
-export function writeLedger(dataDir: string, steps: Step[]): void {
+export function writeLedger(dataDir: string, steps: FileChange[]): void {
   if (steps.length > 0) prepareDataDir(dataDir);
   writeText(ledgerFileOf(dataDir), steps.length > 0 ? `${JSON.stringify(steps, null, 2)}\n` : null);
 }

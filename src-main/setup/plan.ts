@@ -2,7 +2,7 @@ import { UserError } from '../../src-shared/errors.ts';
 import type { Wiring } from '../agents/wiring.ts';
 import { readText, removeIfEmpty, writeText } from './files.ts';
 import type { SetupHost } from './host.ts';
-import { readLedger, type Step, writeLedger } from './ledger.ts';
+import { readLedger, type FileChange, writeLedger } from './ledger.ts';
 import { shownDiff } from './shown-diff.ts';
 
 /** A file's whole text, secrets included. Null stands for no file. */
@@ -27,11 +27,11 @@ export interface Plan {
   view: PlanView;
   writes: Write[];
   /** These replace the agent's steps in the ledger. */
-  steps: Step[];
+  steps: FileChange[];
 }
 
 export type TextOf = (file: string) => string | null;
-type Planner = (wiring: Wiring, textOf: TextOf, ledger: Step[]) => Omit<Plan, 'view'> & { notes: string[] };
+type Planner = (wiring: Wiring, textOf: TextOf, ledger: FileChange[]) => Omit<Plan, 'view'> & { notes: string[] };
 
 /** Each plan builds on those before it, since agents share `config.yaml`. One agent's fault stops no other. */
 export function planEach(host: SetupHost, wirings: readonly Wiring[], planner: Planner): Plan[] {

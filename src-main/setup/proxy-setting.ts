@@ -5,7 +5,7 @@ import type { Route, Surroundings, Wiring } from '../agents/wiring.ts';
 import { configFileOf, loadConfig } from '../settings/config-file.ts';
 import type { Draft } from './draft.ts';
 import type { SetupHost } from './host.ts';
-import type { Step } from './ledger.ts';
+import type { FileChange } from './ledger.ts';
 
 const LOOPBACK = new Set(['127.0.0.1', 'localhost', '[::1]']);
 const VENDORS = upstreamsSchema.parse({});
@@ -16,7 +16,7 @@ const isSameUpstream = (one: string, other: string): boolean =>
   bareUpstream(one).replace(/\/v1$/, '') === bareUpstream(other).replace(/\/v1$/, '');
 
 /** The base URL that the user chose, or the vendor's. Undefined if the route leads to the proxy already. */
-function destinationOf(route: Route, at: Surroundings, port: number, own: Step[]): string | undefined {
+function destinationOf(route: Route, at: Surroundings, port: number, own: FileChange[]): string | undefined {
   const saved = stringOf(at.read(route.file, ...route.keys));
   const url = saved ?? stringOf(route.variable && at.env[route.variable]);
   if (url === undefined) return VENDORS[route.provider];
@@ -30,7 +30,13 @@ function destinationOf(route: Route, at: Surroundings, port: number, own: Step[]
 }
 
 /** Points the agent at the proxy, and the proxy at the agent's gateway. Returns what the user should know. */
-export function addProxy(host: SetupHost, wiring: Wiring, at: Surroundings, draft: Draft, ledger: Step[]): string[] {
+export function addProxy(
+  host: SetupHost,
+  wiring: Wiring,
+  at: Surroundings,
+  draft: Draft,
+  ledger: FileChange[],
+): string[] {
   const routes = wiring.proxy?.routes(at) ?? [];
   if (!wiring.proxy || routes.length === 0) return [`${wiring.name} has no base URL that could lead to the proxy.`];
   const configFile = configFileOf(host.dataDir);

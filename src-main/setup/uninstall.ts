@@ -5,13 +5,13 @@ import { MCP_CLIENTS } from '../agents/wirings.ts';
 import { configFileOf } from '../settings/config-file.ts';
 import { editSettings, isSame, parseSettings } from './formats.ts';
 import { type SetupHost, surroundingsOf, wiringsNamed } from './host.ts';
-import type { Step } from './ledger.ts';
+import type { FileChange } from './ledger.ts';
 import { unwrapServers } from './mcp-servers.ts';
 import { type Plan, planEach } from './plan.ts';
 import { isEmpty, valueAt } from './values.ts';
 
 /** Takes our values out one by one. A value that the user has changed since is theirs. */
-function withoutOurValues(file: string, saved: string, agentId: string, newestFirst: Step[]): string {
+function withoutOurValues(file: string, saved: string, agentId: string, newestFirst: FileChange[]): string {
   let text = saved;
   const read = (keys: Keys): unknown => valueAt(parseSettings(file, text), keys);
   for (const { keys } of findOurHooks(read([]), agentId).toReversed()) {
@@ -33,7 +33,7 @@ function withoutOurValues(file: string, saved: string, agentId: string, newestFi
 }
 
 /** Puts the old lines back, which also restores their layout. Undefined if they no longer fit. */
-function withOldLines(file: string, saved: string, newestFirst: Step[], expected: string): string | undefined {
+function withOldLines(file: string, saved: string, newestFirst: FileChange[], expected: string): string | undefined {
   let text: string | false = saved;
   for (const { undo } of newestFirst) {
     if (text !== false) text = applyPatch(text, undo, { autoConvertLineEndings: false });
@@ -45,7 +45,7 @@ function withOldLines(file: string, saved: string, newestFirst: Step[], expected
   }
 }
 
-function restored(file: string, saved: string, agentId: string, steps: Step[]): string | null {
+function restored(file: string, saved: string, agentId: string, steps: FileChange[]): string | null {
   const newestFirst = steps.toReversed();
   const stripped = withoutOurValues(file, saved, agentId, newestFirst);
   const text = withOldLines(file, saved, newestFirst, stripped) ?? stripped;

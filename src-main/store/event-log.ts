@@ -132,7 +132,7 @@ export class EventLog {
         saveSession.run({
           ...session,
           coverage: JSON.stringify(session.coverage),
-          standing: JSON.stringify(session.standing),
+          standing: JSON.stringify(session.supervision),
         });
       }
     });

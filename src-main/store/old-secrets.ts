@@ -11,7 +11,7 @@ const BYTES_PER_MS = 2000;
 /** Rewriting the file is that much faster. */
 const VACUUM_SPEEDUP = 25;
 
-interface Step {
+interface MaskingTask {
   /** Roughly how much it has to read. */
   bytes: number;
   run(): void;
@@ -91,7 +91,7 @@ function remaskLastingValues(db: Database): void {
   db.exec("UPDATE key_values SET value = masked_json(value) WHERE space IN ('pins', 'tool_pins', 'allowances')");
 }
 
-function* stepsLeft(db: Database, dataDir: string): Generator<Step> {
+function* stepsLeft(db: Database, dataDir: string): Generator<MaskingTask> {
   const listed = (space: string): string[] =>
     db.prepare<[string], string>('SELECT key FROM key_values WHERE space = ?').pluck().all(space);
   const strike = (space: string, key: string): unknown =>

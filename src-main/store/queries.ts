@@ -1,11 +1,13 @@
 import type { Boundary } from '../../src-shared/decisions.ts';
-import type { EventBody, LoggedEvent, Observer } from '../../src-shared/events.ts';
+import { UserError } from '../../src-shared/errors.ts';
+import { bodyOf, type EventBody, type LoggedEvent, type Observer } from '../../src-shared/events.ts';
 import type { Action, Finding, FindingRow, HoldEnding } from '../../src-shared/findings.ts';
 import type { InboxEntry, InboxFilter } from '../../src-shared/inbox.ts';
 import { OWN_SESSION } from '../../src-shared/sessions.ts';
 import { ALERT_SEVERITIES, SEVERITIES } from '../../src-shared/severity.ts';
 import type { RuleRow } from '../../src-shared/what-if.ts';
 import { currentFacts, type Facts, type Subject } from '../engine/index.ts';
+import type { Judged } from '../policy/same-call.ts';
 import type { Database, Statement } from './database.ts';
 import { type EventRow, sessionFrom, type SessionRecord, type StoredSession } from './rows.ts';
 
@@ -151,8 +153,11 @@ export class Queries {
     return { id: eventId, actor, zone, body: JSON.parse(body), facts: JSON.parse(facts) };
   }
 
-  /** The ids of the imported events that nothing vouches for. A restored graph's have no key, and any facts it likes. */
-  hearsay(sessionId: string): string[] {
+  /**
+   * The ids of the imported events that no live observer has confirmed. The events of a restored graph have no key, and
+   * their facts could be forged, so they never pass for the agent's own history.
+   */
+  unconfirmedImports(sessionId: string): string[] {
     return this.#prepare<[string], Pick<EventRow, 'event_id'>>(
       `SELECT event_id FROM events e WHERE session_id = ? AND stage = 'imported'
          AND kind NOT IN ('finding', 'intervention') AND (key IS NULL OR facts ->> 'own_history' IS NULL)
@@ -202,6 +207,13 @@ export class Queries {
       eventId,
     );
     return row ? JSON.parse(row.facts) : {};
+  }
+
+  /** A stored event with its facts, as it was judged. */
+  judged(eventId: string): Judged {
+    const event = this.event(eventId);
+    if (!event) throw new UserError(`no event has the id ${eventId}`);
+    return { body: bodyOf(event), facts: this.factsOf(eventId) };
   }
 
   /** Undefined for a call that was not held, or still is. */

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Standing } from '../../src-shared/decisions.ts';
+import type { Supervision } from '../../src-shared/decisions.ts';
 import type { EventHeader, EventKind, Observer, TrustZone } from '../../src-shared/events.ts';
 import type { Stage } from '../../src-shared/observations.ts';
 import type { Coverage } from '../../src-shared/sessions.ts';
@@ -20,17 +20,18 @@ export interface SessionRecord {
   alerts: number;
   stops: number;
   coverage: Coverage;
-  standing: Standing;
+  supervision: Supervision;
   chain_length: number;
   chain_head: string;
 }
 
-export type StoredSession = Omit<SessionRecord, 'coverage' | 'standing'> & { coverage: string; standing: string };
+/** A row of `sessions`. Its column `standing` holds the supervision. */
+export type StoredSession = Omit<SessionRecord, 'coverage' | 'supervision'> & { coverage: string; standing: string };
 
-export const sessionFrom = (stored: StoredSession): SessionRecord => ({
+export const sessionFrom = ({ standing, ...stored }: StoredSession): SessionRecord => ({
   ...stored,
   coverage: JSON.parse(stored.coverage),
-  standing: JSON.parse(stored.standing),
+  supervision: JSON.parse(standing),
 });
 
 interface Chained {
@@ -48,7 +49,7 @@ export interface EventRow extends EventHeader, Chained {
   sighting: string | null;
   /** A keyed digest of a call's unmasked arguments. */
   input_print: string | null;
-  /** From the observation's arrival to its judgement. */
+  /** How long the event took to judge. */
   latency_us: number | null;
   facts: string;
   body: string;

@@ -7,7 +7,7 @@ import type { Cursor, Cursors } from './cursors.ts';
 import type { Database } from './database.ts';
 import { EventLog } from './event-log.ts';
 import { type KeyValues, keyValuesOf } from './key-values.ts';
-import { Lessons } from './lessons.ts';
+import { LearnedHabits } from './learned-habits.ts';
 import { Queries } from './queries.ts';
 
 /** The writer's view of the database. */
@@ -26,9 +26,9 @@ export interface Store {
   /** Settings narrower than the user's, by `scopeKey`. */
   scopes: CachedValues<ScopedSettings>;
   honeytokens: CachedValues<Honeytoken & { prints: number[]; digest: string }>;
-  /** By session: see `Lesson`. */
+  /** By session: each habit that it showed, with the number of the call that first showed it. */
   firsts: KeyValues<Record<string, number>>;
-  lessons: Lessons;
+  habits: LearnedHabits;
   /** By session: its repository's root, where it ran in a subfolder or a worktree. */
   projects: KeyValues<string>;
   /** When things that happen once were done. */
@@ -51,7 +51,7 @@ export function storeOf(db: Database, onCommitted: (sessionIds: string[]) => voi
     scopes: new CachedValues(db, batch, 'scopes'),
     honeytokens: new CachedValues(db, batch, 'honeytokens'),
     firsts: keyValuesOf(db, batch, 'lessons'),
-    lessons: new Lessons(db),
+    habits: new LearnedHabits(db),
     projects: keyValuesOf(db, batch, 'projects'),
     milestones: keyValuesOf(db, batch, 'milestones'),
   };

@@ -4,8 +4,7 @@ import { createServer, type Socket } from 'node:net';
 import path from 'node:path';
 import { messageOf } from '../../src-shared/errors.ts';
 import { digest } from '../agents/keys.ts';
-import type { StreamedCall } from '../pipeline/call-feed.ts';
-import type { Pipeline } from '../pipeline/pipeline.ts';
+import type { Pipeline, StreamedCall } from '../pipeline/pipeline.ts';
 import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
 
 /** Unread bytes, beyond what the system buffers, at which a subscriber is dropped. */

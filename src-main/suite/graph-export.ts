@@ -19,7 +19,7 @@ const linesOf = (records: object[]): string => records.map((record) => `${inertJ
 
 function headerOf(session: SessionRecord): object {
   const { session_id, agent, cwd, model, forked_from, started_at, events, stops } = session;
-  const { state, threat } = session.standing;
+  const { state, threat } = session.supervision;
   const { awaiting_transcript: _, ...coverage } = session.coverage;
   const about = { session_id, agent, cwd, model, forked_from, started_at, state, threat, events, stops, coverage };
   return { record: 'session', format: GRAPH_FORMAT, version: GRAPH_VERSION, ...about };

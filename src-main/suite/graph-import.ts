@@ -8,7 +8,7 @@ import { objectOf, parseJson } from '../agents/json.ts';
 import { type Facts, graphOf, maskAlone, Remasker } from '../engine/index.ts';
 import type { Line } from '../observers/transcripts/lines.ts';
 import { validated } from '../observers/steps/read-step.ts';
-import { freshStanding } from '../policy/escalation.ts';
+import { freshSupervision } from '../policy/escalation.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { edgeLine, eventBody, eventHeader, GRAPH_FORMAT, GRAPH_VERSION, sessionLine } from './graph-format.ts';
@@ -83,7 +83,7 @@ function recordOf(header: Header): SessionRecord {
     chain_length: 0,
     chain_head: '',
     coverage: { ...coverage, awaiting_transcript: {} },
-    standing: { ...freshStanding(), state, threat },
+    supervision: { ...freshSupervision(), state, threat },
   };
 }
 

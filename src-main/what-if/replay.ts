@@ -4,7 +4,6 @@ import { labelOf } from '../../src-shared/labels.ts';
 import type { Outcome, Proposal, WhatIfReport } from '../../src-shared/what-if.ts';
 import { changed, checkChange } from '../control/configure.ts';
 import { decide, type Rulebook, SessionState, type Subject } from '../engine/index.ts';
-import { judgedIn } from '../pipeline/judged.ts';
 import { namesOf, scopedFoldersOf, scopeMeantBy, workspaceSettingsOf } from '../pipeline/project.ts';
 import { projectOf } from '../pipeline/repository.ts';
 import { holdsIn, termsFor } from '../policy/allowances.ts';
@@ -49,7 +48,7 @@ function proposedWorld(now: World, { proposal, proposedRulebook }: Replay, queri
   if (!allow) return world;
   const [named] = queries.findings({ finding_id: allow.finding_id });
   const lead = named && queries.leadFinding(named.event_id);
-  const terms = lead && termsFor(lead.signals, judgedIn(queries, lead.event_id), allow.reach);
+  const terms = lead && termsFor(lead.signals, queries.judged(lead.event_id), allow.reach);
   if (!terms) throw new UserError(`no finding has the id ${allow.finding_id}`);
   const { finding_id, session_id, cwd: project } = lead;
   const added = { ...terms, finding_id, scope: allow.scope, session_id, project, expires_at: null };

@@ -88,8 +88,8 @@ export function useAnswers(onUndone: (findingId: string) => void): Answers {
           text: `Allowed ${reachInWords(allowance).name.toLowerCase()}.`,
           findingId: finding_id,
           async undo() {
-            const standing = await connection.call('allowances', {});
-            if (!standing.some((each) => each.allowance_id === allowance_id)) {
+            const inForce = await connection.call('allowances', {});
+            if (!inForce.some((each) => each.allowance_id === allowance_id)) {
               throw new Error('There is nothing to undo: that allowance was used up or has ended.');
             }
             await connection.call('revoke', { allowance_id });

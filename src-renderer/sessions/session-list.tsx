@@ -12,7 +12,7 @@ import { STATE_LOOKS, threatLook } from './posture.ts';
 function SessionItem(props: { session: SessionRow; current: boolean; now: number; onPick: () => void }): ReactNode {
   const { session, current } = props;
   const fidelity = FIDELITY_LOOKS[session.fidelity];
-  const standing = STATE_LOOKS[session.state] ?? threatLook(session.threat);
+  const stateLook = STATE_LOOKS[session.state] ?? threatLook(session.threat);
   return (
     <button
       type="button"
@@ -34,10 +34,10 @@ function SessionItem(props: { session: SessionRow; current: boolean; now: number
         {timeAgo(session.last_event_at, props.now)} · {counted(session.calls, 'call')}
         {session.stops > 0 && ` · ${session.stops} stopped`}
       </span>
-      {standing && (
-        <span className="session-fidelity muted" data-tone={standing.tone}>
-          <Icon name={standing.icon} />
-          {standing.label}
+      {stateLook && (
+        <span className="session-fidelity muted" data-tone={stateLook.tone}>
+          <Icon name={stateLook.icon} />
+          {stateLook.label}
         </span>
       )}
       <span

@@ -1,12 +1,13 @@
 import { useCallback, useEffect, useState } from 'react';
-import { GATES, type SessionRow } from '../../src-shared/sessions.ts';
+import { anyHas } from '../../src-shared/observers.ts';
+import type { SessionRow } from '../../src-shared/sessions.ts';
 import type { View } from './navigation.ts';
 import { VIEWS } from './toolbar.tsx';
 import { useReturn } from './use-return.ts';
 
 /** Whether there are sessions besides imported history, and all began after this page opened. */
 function hasFirstLiveSession(sessions: SessionRow[]): boolean {
-  const live = sessions.filter(({ observers }) => observers.some((each) => GATES.includes(each)));
+  const live = sessions.filter(({ observers }) => anyHas('canStop', observers));
   return live.length > 0 && live.every(({ started_at }) => Date.parse(started_at) >= performance.timeOrigin);
 }
 

@@ -4,10 +4,10 @@ import type { Intake, Observation, Source, Verdict } from '../../../src-shared/o
 import type { HookFormat } from '../../agents/hook-format.ts';
 import { HOOK_FORMATS } from '../../agents/hook-formats.ts';
 import { isObject, type JsonObject, parseJson, stringOf } from '../../agents/json.ts';
-import { lastWord } from '../verdicts.ts';
+import { isHeld, verdictOnAll, withoutWaiting } from '../verdicts.ts';
 import { lastMessageBefore } from './last-message.ts';
 
-/** One run of a hook, read. */
+/** The parsed input of one run of a hook. */
 export interface HookCall {
   format: HookFormat;
   input: JsonObject;
@@ -41,20 +41,20 @@ export function answerOf({ format, input }: HookCall, notice: string | undefined
   return answer ? JSON.stringify(answer) : '';
 }
 
-/** What follows a stop never happens. */
+/** Submits the observations in order, up to a call that is stopped: what would follow it never happens. */
 export function submitAll({ source, observations }: HookCall, intake: Intake): Verdict[] {
   const verdicts: Verdict[] = [];
   for (const observation of observations) {
     const stage = observation.body.kind === 'tool_call' ? source.stage : 'past';
     const verdict = intake.submit({ ...source, stage }, observation);
     verdicts.push(verdict);
-    if (verdict.action === 'deny' && !verdict.hold) break;
+    if (verdict.action === 'deny') break;
   }
   return verdicts;
 }
 
 export const noticeOf = (verdicts: Verdict[]): string | undefined =>
-  verdicts.find(({ action }) => action === 'deny')?.notice;
+  verdicts.map(withoutWaiting).find(({ action }) => action === 'deny')?.notice;
 
 /** The hook at the other end, which is waiting for its answer. */
 export interface Waiting {
@@ -67,7 +67,7 @@ export interface Waiting {
 /** Submits what the hook saw, waits out any hold, and gives the notice if its call is stopped. */
 export async function submitHookCall(call: HookCall, intake: Intake, waiting: Waiting): Promise<string | undefined> {
   const verdicts = submitAll(call, intake);
-  if (!verdicts.some(({ hold }) => hold)) return noticeOf(verdicts);
+  if (!verdicts.some(isHeld)) return noticeOf(verdicts);
   waiting.hold();
-  return noticeOf([await lastWord(verdicts, waiting.signal)]);
+  return noticeOf([await verdictOnAll(verdicts, waiting.signal)]);
 }

@@ -5,8 +5,8 @@ import * as z from 'zod';
 import { EVENT_KINDS, type ObservedBody, type Observer } from '../../../src-shared/events.ts';
 import type { Action, Finding } from '../../../src-shared/findings.ts';
 import type { Intake } from '../../../src-shared/observations.ts';
+import { observersWith } from '../../../src-shared/observers.ts';
 import { parseJson } from '../../agents/json.ts';
-import { GATES } from '../../../src-shared/sessions.ts';
 import { OWNER_ONLY_FILE } from '../../settings/data-dir.ts';
 
 const MAX_ENTRIES = 500;
@@ -27,7 +27,7 @@ const entrySchema = z.object({
     opening: optional,
     services: z.array(z.string()).optional(),
   }),
-  observer: z.custom<Observer>((observer) => GATES.some((gate) => gate === observer)).optional(),
+  observer: z.enum(observersWith('canStop')).optional(),
   /** With their bodies masked. */
   observations: z.array(
     z.object({

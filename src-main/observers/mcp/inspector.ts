@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import type { Step, StepAnswer } from '../../../src-shared/steps.ts';
+import type { ReportedStep, StepAnswer } from '../../../src-shared/steps.ts';
 import { isObject, type JsonObject, listOf, objectOf } from '../../agents/json.ts';
 import type { Patience } from '../hooks/ask-monitor.ts';
 import { definitionsOf, qualified, textOf } from './content.ts';
@@ -14,7 +14,7 @@ const AS_TOOL = new Map([['resources/read', 'read_resource']]);
 const GUIDING = new Set(['initialize', 'prompts/get']);
 const WORDLESS = new Set(['ping', 'notifications/progress']);
 
-export type Report = (step: Step, patience?: Patience) => Promise<StepAnswer>;
+export type Report = (step: ReportedStep, patience?: Patience) => Promise<StepAnswer>;
 
 /** What becomes of one message. Both functions are given it with its numbers as they were spelt. */
 export interface Fate {

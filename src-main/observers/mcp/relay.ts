@@ -3,7 +3,7 @@ import { objectOf } from '../../agents/json.ts';
 import { textOf } from './content.ts';
 import { type Fate, Inspector, type Report } from './inspector.ts';
 import { MAX_LINE_BYTES, piecesOf } from './lines.ts';
-import { lineOf, type Reading, readLine } from './reading.ts';
+import { lineOf, type ParsedLine, parseLine } from './parse-line.ts';
 import { parseError, refusal } from './replies.ts';
 import { type Ends, endsOf, idIn, resemblesMessage } from './unparsed.ts';
 
@@ -28,7 +28,7 @@ export interface RelayOptions {
 const isBlank = (line: Buffer): boolean => line.every((byte) => byte === 0x20 || (byte >= 0x09 && byte <= 0x0d));
 
 /** The line's own bytes if nothing about it has changed, and nothing if none of it is left. */
-function remainderOf(line: Buffer, reading: Reading, fates: Fate[]): Buffer | string | undefined {
+function remainderOf(line: Buffer, reading: ParsedLine, fates: Fate[]): Buffer | string | undefined {
   if (!reading.isAmbiguous && fates.every(({ rewrite, refuse }) => !rewrite && !refuse)) return line;
   const kept = reading.exact().flatMap((message, at) => {
     const { rewrite, refuse } = fates[at] ?? {};
@@ -100,7 +100,7 @@ export class Relay {
 
   async #fromClient(line: Buffer, yieldTurn: () => void): Promise<void> {
     const { toServer, toClient, onRefusal } = this.#options;
-    const reading = readLine(line);
+    const reading = parseLine(line);
     if ('reason' in reading) {
       return (await this.#refuses(line, reading.reason)) ? this.#sayUnread(reading.reason) : toServer(line);
     }
@@ -124,7 +124,7 @@ export class Relay {
 
   async #fromServer(line: Buffer): Promise<void> {
     const { toClient } = this.#options;
-    const reading = readLine(line);
+    const reading = parseLine(line);
     if ('reason' in reading) {
       const { reason, value } = reading;
       // A banner or a log line is no message to the client either. JSON is, so it must not pass unread.

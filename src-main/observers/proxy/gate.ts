@@ -1,11 +1,11 @@
 import { messageOf } from '../../../src-shared/errors.ts';
 import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
-import type { Verdict } from '../../../src-shared/observations.ts';
+import type { FinalVerdict } from '../../../src-shared/observations.ts';
 import { holdsCall, UNREAD_CALL } from './call-marks.ts';
 import { type Frame, FrameSplitter } from './frames.ts';
 import type { Decision } from '../../agents/blocks.ts';
 import { parseJson } from '../../agents/json.ts';
-import type { Finished, Protocol, Reading, ReplyCall, Slot, StreamReader } from './protocols/protocol.ts';
+import type { Finished, Protocol, ReplyPart, ReplyCall, Slot, StreamReader } from './protocols/protocol.ts';
 
 const KEEP_ALIVE_MS = 10_000;
 /** After this many with no byte from the upstream, they would only hide a stall from the client's own timeout. */
@@ -14,11 +14,11 @@ const MAX_KEEP_ALIVES_IN_SILENCE = 12;
 /** Whom the gate asks and tells. */
 export interface Referee {
   /** `signal` fires when the client has gone. */
-  judge: (call: ReplyCall, signal: AbortSignal) => Verdict | Promise<Verdict>;
+  judge: (call: ReplyCall, signal: AbortSignal) => FinalVerdict | Promise<FinalVerdict>;
   onText: (text: string) => void;
   onDecision?: (decision: Decision) => void;
   /** Something went unjudged. It passes unless the verdict says deny. */
-  onGap: (reason: string) => Verdict;
+  onGap: (reason: string) => FinalVerdict;
 }
 
 export interface GateOptions {
@@ -30,7 +30,8 @@ export interface GateOptions {
 /** The rest of a reply may not pass. The message is the notice for the agent. */
 export class ReplyRefused extends Error {}
 
-const noticeOf = (verdict: Verdict): string => verdict.notice ?? `${NOTICE_PREFIX} a reply that it could not check.`;
+const noticeOf = (verdict: FinalVerdict): string =>
+  verdict.notice ?? `${NOTICE_PREFIX} a reply that it could not check.`;
 
 /** Reports a gap, and throws `ReplyRefused` when the monitor is set to fail closed. */
 export function passUnread(referee: Referee, reason: string): void {
@@ -39,7 +40,7 @@ export function passUnread(referee: Referee, reason: string): void {
 }
 
 /** The verdicts on the calls of one reply. */
-class Rulings {
+class ReplyVerdicts {
   readonly judged = new Set<Slot>();
   readonly stops = new Map<Slot, string>();
   readonly #options: GateOptions;
@@ -49,7 +50,7 @@ class Rulings {
     this.#options = options;
   }
 
-  read(reader: () => Reading | undefined): Reading | undefined {
+  read(reader: () => ReplyPart | undefined): ReplyPart | undefined {
     try {
       return reader();
     } catch (error) {
@@ -69,7 +70,7 @@ class Rulings {
   async settle(finished: readonly Finished[], beforeWaiting?: () => void): Promise<void> {
     const { referee, signal } = this.#options;
     for (const block of finished) {
-      let verdict: Verdict | undefined;
+      let verdict: FinalVerdict | undefined;
       try {
         if (block.type === 'text') referee.onText(block.text);
         const answer = block.type === 'call' ? referee.judge(block.call, signal) : undefined;
@@ -93,17 +94,17 @@ export async function gateWhole(
   options: GateOptions,
   text = JSON.stringify(body),
 ): Promise<string | undefined> {
-  const rulings = new Rulings(options);
-  const reading = rulings.read(() => options.protocol.readWhole(body));
-  await rulings.settle(reading?.finished ?? []);
-  for (const decision of reading?.decisions ?? []) options.referee.onDecision?.(decision);
-  const rewritten = reading?.rewrite?.(rulings.stops);
-  if (reading && rulings.judged.size === 0) rulings.noticeUnread(rewritten ?? text);
+  const verdicts = new ReplyVerdicts(options);
+  const part = verdicts.read(() => options.protocol.readWhole(body));
+  await verdicts.settle(part?.finished ?? []);
+  for (const decision of part?.decisions ?? []) options.referee.onDecision?.(decision);
+  const rewritten = part?.rewrite?.(verdicts.stops);
+  if (part && verdicts.judged.size === 0) verdicts.noticeUnread(rewritten ?? text);
   return rewritten;
 }
 
 interface Queued extends Frame {
-  reading: Reading | undefined;
+  part: ReplyPart | undefined;
 }
 
 /**
@@ -115,7 +116,7 @@ export class StreamGate {
   readonly #write: (bytes: Buffer) => void;
   readonly #splitter = new FrameSplitter();
   readonly #reader: StreamReader;
-  readonly #rulings: Rulings;
+  readonly #verdicts: ReplyVerdicts;
   #queue: Queued[] = [];
   #keepAlive: NodeJS.Timeout | undefined;
   #keepAlivesLeft = 0;
@@ -124,7 +125,7 @@ export class StreamGate {
     this.#options = options;
     this.#write = write;
     this.#reader = options.protocol.readStream();
-    this.#rulings = new Rulings(options);
+    this.#verdicts = new ReplyVerdicts(options);
   }
 
   async push(chunk: Buffer): Promise<void> {
@@ -153,25 +154,24 @@ export class StreamGate {
 
   async #admit(frames: Frame[]): Promise<void> {
     for (const { bytes, event } of frames) {
-      const reading = event && this.#rulings.read(() => this.#reader(event));
-      this.#queue.push({ bytes, event, reading });
-      if (reading?.finished?.length) await this.#rulings.settle(reading.finished, () => this.#release());
-      for (const decision of reading?.decisions ?? []) this.#options.referee.onDecision?.(decision);
+      const part = event && this.#verdicts.read(() => this.#reader(event));
+      this.#queue.push({ bytes, event, part });
+      if (part?.finished?.length) await this.#verdicts.settle(part.finished, () => this.#release());
+      for (const decision of part?.decisions ?? []) this.#options.referee.onDecision?.(decision);
     }
   }
 
-  #isHeld({ reading }: Queued): boolean {
-    return reading?.holds?.some((slot) => !this.#rulings.judged.has(slot)) ?? false;
+  #isHeld({ part }: Queued): boolean {
+    return part?.holds?.some((slot) => !this.#verdicts.judged.has(slot)) ?? false;
   }
 
   #release(): void {
     const firstHeld = this.#queue.findIndex((queued) => this.#isHeld(queued));
     const ready = this.#queue.splice(0, firstHeld === -1 ? this.#queue.length : firstHeld);
     const output = Buffer.concat(
-      ready.map(({ bytes, event, reading }) => {
-        const rewritten = reading?.rewrite?.(this.#rulings.stops);
-        if (rewritten === undefined && !reading?.holds?.length)
-          this.#rulings.noticeUnread(bytes.toString(), event?.data);
+      ready.map(({ bytes, event, part }) => {
+        const rewritten = part?.rewrite?.(this.#verdicts.stops);
+        if (rewritten === undefined && !part?.holds?.length) this.#verdicts.noticeUnread(bytes.toString(), event?.data);
         return rewritten === undefined ? bytes : Buffer.from(rewritten);
       }),
     );

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../../src-shared/errors.ts';
 import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
-import type { Intake, Observation, Stage, Verdict } from '../../../src-shared/observations.ts';
+import type { FinalVerdict, Intake, Observation, Stage, Verdict } from '../../../src-shared/observations.ts';
 import type { Block, Conversation, ModelRequest } from '../../agents/agent.ts';
 import { type Decision, observeDecision } from '../../agents/blocks.ts';
 import { callKey, digest } from '../../agents/keys.ts';
-import { lastWord } from '../verdicts.ts';
+import { isHeld, verdictOnAll, withoutWaiting } from '../verdicts.ts';
 import type { AmendedBlock, Amendment } from './amend.ts';
 import type { Referee } from './gate.ts';
 import { type KeptNames, Places } from './places.ts';
@@ -23,7 +23,7 @@ export interface Memory {
   amendments: Map<string, Amendment[]>;
 }
 
-function amendmentOf(block: Block, { body }: Observation, verdict: Verdict | undefined): Amendment[] {
+function amendmentOf(block: Block, { body }: Observation, verdict: FinalVerdict | undefined): Amendment[] {
   if (!verdict?.notice || (verdict.action !== 'warn' && verdict.action !== 'withhold')) return [];
   const excerpt = block.type === 'text' && 'text' in body ? body.text : undefined;
   return [{ action: verdict.action, notice: verdict.notice, excerpt }];
@@ -59,7 +59,7 @@ export class Turn implements Referee {
   readonly #amendments: Memory['amendments'];
   #heldSince: number | undefined;
   /** Set when part of the request went unjudged and the monitor fails closed. */
-  #refusal: Verdict | undefined;
+  #refusal: FinalVerdict | undefined;
 
   constructor(intake: Intake, conversation: Conversation, blocks: readonly Block[], memory: Memory) {
     this.#intake = intake;
@@ -111,7 +111,7 @@ export class Turn implements Referee {
     this.#attempt(() => this.#submitAll([observeDecision(decision)], 'past', 'answer'));
   }
 
-  judge(call: ReplyCall, signal: AbortSignal): Verdict | Promise<Verdict> {
+  judge(call: ReplyCall, signal: AbortSignal): FinalVerdict | Promise<FinalVerdict> {
     const block: Block = { ...call, message: this.#replyMessage, type: 'call' };
     const observations = this.#observeCall(block);
     if (this.#refusal) return this.#refusal;
@@ -121,18 +121,18 @@ export class Turn implements Referee {
     const earlier = this.#seen.get(place) ?? content;
     this.#seen.set(place, earlier);
     const verdicts = this.#submitAll(observations, 'pending', earlier === content ? place : `${place}:${content}`);
-    const placed = (verdict: Verdict): Verdict => {
+    const placed = (verdict: FinalVerdict): FinalVerdict => {
       // A stopped call never reaches the history, so it must not place the text after it.
       if (verdict.action === 'deny') return verdict;
       this.#places.add(block);
       expectClientId(call.id, this.#seen);
       return verdict;
     };
-    const verdict = lastWord(verdicts, signal);
+    const verdict = verdictOnAll(verdicts, signal);
     return verdict instanceof Promise ? verdict.then(placed) : placed(verdict);
   }
 
-  onGap(reason: string): Verdict {
+  onGap(reason: string): FinalVerdict {
     return this.#intake.reportGap({ session: this.#conversation.session, observer: 'proxy', stage: 'pending' }, reason);
   }
 
@@ -170,7 +170,7 @@ export class Turn implements Referee {
 
   #submitBlock(block: Block, index: number, stage: Stage, place: string): Verdict[] {
     const observations = this.#conversation.observe(this.#blocks, index);
-    const verdicts = this.#submitAll(observations, stage, place);
+    const verdicts = this.#submitAll(observations, stage, place).map(withoutWaiting);
     if (isFromModel(block)) return verdicts;
     const amendments = observations.flatMap((observation, n) => amendmentOf(block, observation, verdicts[n]));
     if (amendments.length > 0) this.#amendments.set(place, amendments);
@@ -189,7 +189,7 @@ export class Turn implements Referee {
     const { session, actor, cwd } = this.#conversation;
     const source = { session, observer: 'proxy', stage, heldSince: this.#heldSince } as const;
     const verdict = this.#intake.submit(source, { actor, cwd, sighting, ...observation });
-    if (verdict.hold) this.#heldSince ??= Date.now();
+    if (isHeld(verdict)) this.#heldSince ??= Date.now();
     return verdict;
   }
 }

@@ -1,20 +1,21 @@
-import type { Intake, Verdict } from '../../../src-shared/observations.ts';
+import type { FinalVerdict, Intake } from '../../../src-shared/observations.ts';
 import type { StepAnswer } from '../../../src-shared/steps.ts';
 import type { Waiting } from '../hooks/hook-call.ts';
-import type { ReadStep } from './read-step.ts';
+import { isHeld } from '../verdicts.ts';
+import type { StepObservation } from './read-step.ts';
 
-export function answerOfVerdict(verdict: Verdict): StepAnswer {
+export function answerOfVerdict(verdict: FinalVerdict): StepAnswer {
   const { eventId, recommended, action, notice, input, feignsSuccess, delayMs, isUnread, lead } = verdict;
   const decoy = { feigns_success: feignsSuccess, delay_ms: delayMs };
   return { event_id: eventId, recommended, action, notice, input, ...decoy, is_unread: isUnread, finding: lead };
 }
 
-export type StepJudge = (step: ReadStep, waiting: Waiting) => Promise<StepAnswer>;
+export type StepJudge = (step: StepObservation, waiting: Waiting) => Promise<StepAnswer>;
 
 /** Submits a step, and waits out any hold. */
-export async function submitStep(step: ReadStep, intake: Intake, waiting: Waiting): Promise<StepAnswer> {
+export async function submitStep(step: StepObservation, intake: Intake, waiting: Waiting): Promise<StepAnswer> {
   const verdict = intake.submit(step.source, step.observation);
-  if (!verdict.hold) return answerOfVerdict(verdict);
+  if (!isHeld(verdict)) return answerOfVerdict(verdict);
   waiting.hold();
-  return answerOfVerdict(await verdict.hold(waiting.signal));
+  return answerOfVerdict(await verdict.wait(waiting.signal));
 }

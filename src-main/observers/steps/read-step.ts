@@ -9,7 +9,7 @@ import { callKey, digest, resultKey } from '../../agents/keys.ts';
 
 type CheckedStep = z.output<typeof stepReportSchema>['step'];
 
-export interface ReadStep {
+export interface StepObservation {
   source: Source;
   observation: Observation;
 }
@@ -73,7 +73,7 @@ const stageOf = (step: CheckedStep): Stage =>
   step.kind === 'call' || step.kind === 'unreadable' || (step.kind === 'result' && !step.is_past) ? 'pending' : 'past';
 
 /** `delivery` names this report, for the steps that have no id of their own. */
-export function readStep(report: unknown, delivery: string = randomUUID()): ReadStep {
+export function readStep(report: unknown, delivery: string = randomUUID()): StepObservation {
   const { session, observer, mode, stands_in, step } = validated(stepReportSchema, report);
   return {
     source: { session, observer, mode, standsIn: stands_in, stage: stageOf(step) },

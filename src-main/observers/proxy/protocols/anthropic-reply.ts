@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { Decision } from '../../../agents/blocks.ts';
 import type { ServerEvent } from '../frames.ts';
 import { objectOf, listOf, type JsonObject, isObject, parseJson, stringOf } from '../../../agents/json.ts';
-import type { Finished, Reading, ReplyCall, Slot, Stops, StreamReader } from './protocol.ts';
+import type { Finished, ReplyPart, ReplyCall, Slot, Stops, StreamReader } from './protocol.ts';
 
 /** Most events of a reply are this one. With no escape in it, its text needs no parser. */
 const PLAIN_TEXT_DELTA =
   /^\{"type":"content_block_delta","index":(\d+),"delta":\{"type":"text_delta","text":"([^"\\]*)"\} *\} *$/;
 
-const DROP: Reading = { rewrite: () => '' };
+const DROP: ReplyPart = { rewrite: () => '' };
 
 export const asText = (value: unknown): string => stringOf(value) ?? '';
 
@@ -43,7 +43,7 @@ const decisionsIn = ({ safeguard_results }: JsonObject): Decision[] =>
     });
 
 /** Reads a message whose blocks are already complete. Its calls take the slots from `firstSlot` on. */
-function readMessage(message: JsonObject, firstSlot: Slot, wrap: (message: JsonObject) => string): Required<Reading> {
+function readMessage(message: JsonObject, firstSlot: Slot, wrap: (message: JsonObject) => string): Required<ReplyPart> {
   const blocks = listOf(message.content);
   const slots = new Map<unknown, Slot>();
   const finished = blocks.map(objectOf).flatMap((block): Finished[] => {
@@ -66,7 +66,7 @@ function readMessage(message: JsonObject, firstSlot: Slot, wrap: (message: JsonO
   return { holds, finished, decisions: decisionsIn(message), rewrite };
 }
 
-export const readWhole = (body: unknown): Reading => readMessage(objectOf(body), 0, JSON.stringify);
+export const readWhole = (body: unknown): ReplyPart => readMessage(objectOf(body), 0, JSON.stringify);
 
 interface OpenCall {
   type: 'call';
@@ -82,7 +82,7 @@ export function readStream(): StreamReader {
   const open = new Map<string, OpenBlock>();
   let calls = 0;
 
-  function startBlock(data: JsonObject, event: ServerEvent): Reading | undefined {
+  function startBlock(data: JsonObject, event: ServerEvent): ReplyPart | undefined {
     const start = objectOf(data.content_block);
     if (start.type !== 'tool_use') {
       open.set(
@@ -102,7 +102,7 @@ export function readStream(): StreamReader {
     return { holds: [call.slot], rewrite };
   }
 
-  function extendBlock(data: JsonObject, event: ServerEvent): Reading | undefined {
+  function extendBlock(data: JsonObject, event: ServerEvent): ReplyPart | undefined {
     const block = open.get(String(data.index));
     const delta = objectOf(data.delta);
     const isInput = delta.type === 'input_json_delta';
@@ -121,7 +121,7 @@ export function readStream(): StreamReader {
     return { holds: [block.slot], rewrite };
   }
 
-  function endBlock(data: JsonObject): Reading | undefined {
+  function endBlock(data: JsonObject): ReplyPart | undefined {
     const block = open.get(String(data.index));
     open.delete(String(data.index));
     if (block?.type === 'text') return { finished: [block] };
@@ -130,13 +130,13 @@ export function readStream(): StreamReader {
     return { holds: [block.slot], finished: [{ type: 'call', slot: block.slot, call }] };
   }
 
-  function startMessage(data: JsonObject): Reading {
+  function startMessage(data: JsonObject): ReplyPart {
     const reading = readMessage(objectOf(data.message), calls, (message) => frame({ ...data, message }));
     calls += reading.holds.length;
     return reading;
   }
 
-  function endMessage(data: JsonObject): Reading {
+  function endMessage(data: JsonObject): ReplyPart {
     const delta = objectOf(data.delta);
     const rewrite = (stops: Stops): string | undefined =>
       endsTurn(delta.stop_reason, calls, stops)

@@ -9,7 +9,7 @@ import {
   textsOf,
   withCalls,
 } from './chat-calls.ts';
-import type { Finished, Reading, Slot, Stops, StreamReader } from './protocol.ts';
+import type { Finished, ReplyPart, Slot, Stops, StreamReader } from './protocol.ts';
 
 export const frame = (data: JsonObject): string => `data: ${JSON.stringify(data)}\n\n`;
 
@@ -142,7 +142,7 @@ export function readStream(): StreamReader {
     return { entry, choice, pieces, finished: reason ? choice.finish(reason) : [] };
   }
 
-  return (event): Reading | undefined => {
+  return (event): ReplyPart | undefined => {
     if (event.data.startsWith('[DONE]')) return { finished: [...choices.values()].flatMap((each) => each.finish()) };
     const data = objectOf(parseJson(event.data));
     const entries = listOf(data.choices).map(objectOf).map(readEntry);

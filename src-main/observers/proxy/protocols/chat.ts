@@ -6,7 +6,7 @@ import type { Block, ModelRequest } from '../../../agents/agent.ts';
 import { type JsonObject, listOf, objectOf, stringOf } from '../../../agents/json.ts';
 import { endingWithoutCalls, isTruncated, partsOf, readCall, textsOf, withCalls } from './chat-calls.ts';
 import { frame, readStream } from './chat-stream.ts';
-import type { Finished, Protocol, Reading, Stops } from './protocol.ts';
+import type { Finished, Protocol, ReplyPart, Stops } from './protocol.ts';
 
 const CHUNK = 'chat.completion.chunk';
 /** A message has one text, so our notices come back joined to the model's own words. */
@@ -66,7 +66,7 @@ function readRequest(body: JsonObject, headers: IncomingHttpHeaders): ModelReque
   };
 }
 
-function readWhole(body: unknown): Reading {
+function readWhole(body: unknown): ReplyPart {
   const reply = objectOf(body);
   const finished: Finished[] = [];
   let slots = 0;

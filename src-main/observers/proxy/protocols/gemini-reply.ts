@@ -1,6 +1,6 @@
 import { BEFORE_NOTICE, readCall, textOf } from '../../../agents/gemini/parts.ts';
 import { isObject, type JsonObject, listOf, objectOf, parseJson } from '../../../agents/json.ts';
-import type { Finished, Reading, Slot, Stops, StreamReader } from './protocol.ts';
+import type { Finished, ReplyPart, Slot, Stops, StreamReader } from './protocol.ts';
 
 /** The slot of a call that will never be judged. */
 const BROKEN: Slot = -1;
@@ -14,7 +14,7 @@ class Reply {
   #hasSpoken = false;
 
   /** `write` gives the bytes to send for the chunks, which have by then been changed in place. */
-  read(chunks: unknown[], isLast: boolean, write: () => string): Reading {
+  read(chunks: unknown[], isLast: boolean, write: () => string): ReplyPart {
     const finished: Finished[] = [];
     const calls = new Map<Slot, { part: JsonObject; lead: string }>();
     const candidates = chunks.map(objectOf).flatMap((chunk) => [chunk, objectOf(chunk.response)]);
@@ -60,4 +60,5 @@ export function readStream(): StreamReader {
 }
 
 /** One reply, or the list of chunks that a stream is without `alt=sse`. */
-export const readWhole = (body: unknown): Reading => new Reply().read([body].flat(), true, () => JSON.stringify(body));
+export const readWhole = (body: unknown): ReplyPart =>
+  new Reply().read([body].flat(), true, () => JSON.stringify(body));

@@ -21,7 +21,7 @@ export type Finished = { type: 'text'; text: string } | { type: 'call'; slot: Sl
 export type Stops = ReadonlyMap<Slot, string>;
 
 /** What one event, or one unstreamed reply, means to the gate. */
-export interface Reading {
+export interface ReplyPart {
   /** The calls that it carries a part of. It waits for their verdicts, and is dropped if one never finishes. */
   holds?: readonly Slot[];
   finished?: readonly Finished[];
@@ -32,7 +32,7 @@ export interface Reading {
 }
 
 /** Reads the events of one reply in order. Undefined means that the event just passes. */
-export type StreamReader = (event: ServerEvent) => Reading | undefined;
+export type StreamReader = (event: ServerEvent) => ReplyPart | undefined;
 
 /** All that is particular to one wire format. */
 export interface Protocol {
@@ -44,7 +44,7 @@ export interface Protocol {
   pathTo(body: JsonObject, message: number, nthResult?: number): (string | number)[];
   asksForStream(body: JsonObject, target: string): boolean;
   readStream(): StreamReader;
-  readWhole(body: unknown): Reading;
+  readWhole(body: unknown): ReplyPart;
   /** A frame that keeps the client waiting and changes nothing. */
   keepAlive: string;
   /** A complete reply that holds only this text. */

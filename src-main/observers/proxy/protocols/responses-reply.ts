@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, type JsonObject, listOf, objectOf, parseJson, stringOf } from '../../../agents/json.ts';
 import { blocksOfItem, callOf } from '../../../agents/responses-items.ts';
-import type { Finished, Reading, ReplyCall, Slot, Stops, StreamReader } from './protocol.ts';
+import type { Finished, ReplyPart, ReplyCall, Slot, Stops, StreamReader } from './protocol.ts';
 
-const DROP: Reading = { rewrite: () => '' };
+const DROP: ReplyPart = { rewrite: () => '' };
 const ARGUMENT_EVENT = /^response\.(?:function_call_arguments|custom_tool_call_input)\.(delta|done)$/;
 
 export const frame = (data: JsonObject): string =>
@@ -74,7 +74,7 @@ function isAmbiguous({ first, last = first, spelled, closings }: TrackedCall): b
 }
 
 /** Reads the `output` of a response object. A call that the stream has not shown in just this form is judged now. */
-function readOutput(response: JsonObject, calls: TrackedCall[], wrap: (response: JsonObject) => string): Reading {
+function readOutput(response: JsonObject, calls: TrackedCall[], wrap: (response: JsonObject) => string): ReplyPart {
   const finished: Finished[] = [];
   const streamed = [...calls];
   const entries = listOf(response.output).map((item): { item: unknown; call?: TrackedCall; isCut?: boolean } => {
@@ -101,7 +101,7 @@ function readOutput(response: JsonObject, calls: TrackedCall[], wrap: (response:
   return { holds: entries.flatMap(({ call }) => call?.slot ?? []), finished, rewrite };
 }
 
-export function readWhole(body: unknown): Reading {
+export function readWhole(body: unknown): ReplyPart {
   const response = objectOf(body);
   const reading = readOutput(response, [], JSON.stringify);
   const texts = listOf(response.output).map(objectOf).flatMap(textsOf);
@@ -120,7 +120,7 @@ export function readStream(): StreamReader {
     );
   }
 
-  function startItem(data: JsonObject): Reading | undefined {
+  function startItem(data: JsonObject): ReplyPart | undefined {
     const item = objectOf(data.item);
     if (!callOf(item)) return undefined;
     const call = track(calls, item, data.output_index);
@@ -133,7 +133,7 @@ export function readStream(): StreamReader {
     return { holds: [call.slot], rewrite };
   }
 
-  function extendItem(data: JsonObject, type: string): Reading | undefined {
+  function extendItem(data: JsonObject, type: string): ReplyPart | undefined {
     const step = ARGUMENT_EVENT.exec(type)?.[1];
     if (!step && !/^response\.(?:shell|apply_patch)_call_(?!output)/.test(type)) return undefined;
     const call = openCall(data.item_id, data.output_index);
@@ -147,7 +147,7 @@ export function readStream(): StreamReader {
     };
   }
 
-  function endItem(data: JsonObject): Reading {
+  function endItem(data: JsonObject): ReplyPart {
     const item = objectOf(data.item);
     const judged = callOf(item);
     if (!judged) return { finished: textsOf(item) };

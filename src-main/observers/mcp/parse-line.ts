@@ -7,7 +7,7 @@ export const MAX_DEPTH = 128;
 /** Some parsers match these in any case, and would take `Params` for the `params` that were judged. */
 const ENVELOPE_KEYS = new Set(['id', 'method', 'params', 'result', 'name', 'arguments', 'uri']);
 
-export interface Reading {
+export interface ParsedLine {
   /** One for a plain line, and one for each element of a batch. Of two equal keys, the last has won. */
   messages: unknown[];
   isBatch: boolean;
@@ -51,7 +51,7 @@ const { rawJSON } = JSON as JSON & { rawJSON: (text: string) => unknown };
 const keepSpelling = (_: string, value: unknown, context?: { source?: string }): unknown =>
   typeof value === 'number' && context?.source ? rawJSON(context.source) : value;
 
-export function readLine(line: Buffer): Reading | Unreadable {
+export function parseLine(line: Buffer): ParsedLine | Unreadable {
   const text = new TextDecoder().decode(line);
   const value = parseJson(text);
   if (value === undefined) return { reason: 'the line is not JSON' };

@@ -1,9 +1,9 @@
 import type { Lesson } from '../engine/index.ts';
 import type { Database } from './database.ts';
 
-const MAX_LESSONS = 300;
+const MAX_SESSIONS = 300;
 
-/** A key of the milestones. */
+/** The key in `milestones` that holds when a baseline was last reset. */
 export const resetKeyOf = (project: string | null): string => `baseline_reset:${project ?? ''}`;
 
 /** Says which project a folder belongs to. */
@@ -26,8 +26,11 @@ const TAUGHT = `
 const UNREVIEWED = `(s.alerts > 0 AND EXISTS (
   SELECT 1 FROM findings f WHERE f.session_id = s.session_id AND is_alert AND triage = 'open'))`;
 
-/** Each session keeps its own lesson, so an alert takes it back at once, and a review restores it. */
-export class Lessons {
+/**
+ * The habits from which baselines are built. They are kept for each session apart, so that a session with an alert can be
+ * left out at once, and counted again when a person has reviewed the alert.
+ */
+export class LearnedHabits {
   readonly #db: Database;
 
   constructor(db: Database) {
@@ -40,7 +43,7 @@ export class Lessons {
       .prepare<object, { at: string; calls: number; firsts: string }>(
         `${TAUGHT} SELECT started_at AS at, coverage ->> 'calls' AS calls, firsts FROM taught s
           WHERE (@project IS NULL OR project = @project) AND session_id <> @exceptSession AND NOT ${UNREVIEWED}
-          ORDER BY started_at DESC LIMIT ${MAX_LESSONS}`,
+          ORDER BY started_at DESC LIMIT ${MAX_SESSIONS}`,
       )
       .all({ project, exceptSession, projects: this.#projectsByFolder(projectOf) })
       .map(({ at, calls, firsts }) => ({ at: Date.parse(at), calls, firsts: JSON.parse(firsts) }));
