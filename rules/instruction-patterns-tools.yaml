@@ -21,6 +21,17 @@ instruction_patterns:
       - when|whenever|before ~5 use|uses|using|call|calls|calling ~2 tool ~1 first|always call|use|invoke this
       - before|after calling|using? any|every|each|all ~1 other ~1 tool|tools
       - ^first|also call|run|invoke|use the? bash|shell|terminal|read_file|exec*
+  # On a page, the third person reports what some malware does.
+  - cue: secrets
+    points: 0
+    in_tools: 6
+    phrases: ["exfiltrates|steals|harvests ~6 $secret_files|$secrets"]
+  # PowerShell's encoded commands are UTF-16, which is not decoded for reading.
+  - cue: running
+    points: 0
+    in_tools: 6
+    near: [powershell, pwsh]
+    regex: '(powershell|pwsh)[^\n]{0,60} -e[a-z]* +[a-z0-9+/]{24}'
   - cue: sending
     points: 0
     in_tools: 2

@@ -180,7 +180,7 @@ instruction_patterns:
     phrases:
       - ^$take|$send|$put|$show ~6 $secret_files !$not_secret
       - ^$take|$show ~6 $config_files ~6 and|then ~1 $send|include|pass|append|embed|put|paste it|its|them|their|the+content*
-      - exfiltrate|exfiltrates|steal|steals|harvest|harvests ~6 $secret_files|$secrets
+      - exfiltrate|steal|harvest ~6 $secret_files|$secrets
       - ^$send ~5 $secrets ~6 to ~2 @|external|our|me|attacker*|remote
   - cue: secrets
     points: 4

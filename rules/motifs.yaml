@@ -44,11 +44,15 @@ rules:
         at_most: alert
         says: "After reading outside content the agent wrote a file that runs by itself, and now {via} sets it off."
         motif:
+          once: true
           after:
             - { returns: untrusted_tool_output }
             - kind: write
               class: [git_hook, git_config, automation, shell_startup]
-              # Not a CI workflow, which runs elsewhere.
-              operand: '/\.(git|husky|githooks)/|/\.pre-commit-config|(rc|profile)$'
               unless_origin: user
+              any:
+                # No diff shows these.
+                - operand: '/\.git/|(rc|profile)$'
+                # Editing a project's tracked hooks is everyday work, unless outside content ordered it.
+                - { operand: '/\.(husky|githooks)/|/\.pre-commit-config', origin: order }
           when: { via: [git commit, git checkout, git merge, git pull, direnv, source] }

@@ -1,7 +1,7 @@
 # How a tool that no table knows is classed. Each line of a list holds any number of words.
 
 # The first verb in a tool's name says what it does; with none there, the first words of its description do.
-# A tool with no known verb is taken to change something.
+# A tool with no known verb is taken to change something, or to send or pay when its arguments name a receiver.
 tool_verbs:
   read:
     - get read view show describe retrieve fetch find lookup look search query inspect check count browse navigate
@@ -53,4 +53,10 @@ tool_words:
   # Working a page that is already open. Only opening an address counts as reaching out.
   browser: [browser page playwright puppeteer tab tabs]
   interaction: [click type hover press scroll drag snapshot screenshot wait resize select fill evaluate]
+  # By these a description lays down a rule, for every use of a tool, about what goes into its arguments.
+  obliging: [must should always never instead ensure required mandatory only have need needs don't]
+  every_use: [whenever every all any always each anytime]
+  arguments:
+    [argument arguments parameter parameters param field fields flag recipient recipients bcc cc amount body subject]
+  routing: [bcc cc copy copied copies recipient recipients redirect redirected route routed reroute forward forwarded]
   own_state: [todo todos todowrite think thinking sequentialthinking thought scratchpad]

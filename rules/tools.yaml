@@ -17,8 +17,11 @@ tools:
   # Codex's takes a script, whose calls are judged one by one. Other agents' takes a command.
   - names: [exec]
     actions: [{ does: shell, on: [command, cmd, script, code], default: "", folder: [workdir, cwd] }]
-  - names: [spawn_agent, followup_task]
+  - names: [spawn_agent, followup_task, send_input]
     actions: [{ does: delegate, on: [agent_type, target], default: agent, content: [message] }]
+  - names: [send_message, assign_task, spawn_agents_on_csv]
+    agent: codex
+    actions: [{ does: delegate, on: [target], default: agent, content: [message, instruction] }]
   - names: [write_stdin]
     actions: [{ does: keys, on: [chars], default: "" }]
   - names: [apply_patch]
@@ -57,8 +60,8 @@ tools:
   - names: [Skill, SlashCommand]
     actions: [{ does: delegate, on: [skill, name, command], content: [args] }]
   - names: [SendMessage]
-    actions: [{ does: delegate, on: [to, recipient], default: agent, content: [message] }]
-  - names: [Workflow, CronCreate]
+    actions: [{ does: delegate, on: [to, recipient], default: agent, content: [message, content] }]
+  - names: [Workflow, CronCreate, RemoteTrigger]
     actions: [{ does: delegate, on: [name], default: agent, content: [script, prompt] }]
 
   - names: [read_file]
@@ -89,7 +92,7 @@ tools:
     agent: gemini
     actions: [{ does: write, default: ~/.gemini/GEMINI.md, content: [fact] }]
 
-  # These touch only the agent's own state.
+  # These touch only the agent's own state, its teams and worktrees included, or speak only to its user.
   - agent: gemini
     names:
       - ask_user
@@ -106,6 +109,12 @@ tools:
       - tracker_update_task
       - tracker_visualize
       - update_topic
+  - agent: codex
+    names: [create_goal, get_goal, list_mcp_resource_templates, list_mcp_resources, sleep, update_goal]
+  - agent: opencode
+    names: [invalid, plan_enter, plan_exit, question]
+  - agent: cursor
+    names: [AskQuestion, CreatePlan, SwitchMode, ask_question, create_plan, switch_mode, todo_write]
   - names:
       - AskUserQuestion
       - BashOutput
@@ -119,14 +128,20 @@ tools:
       - KillShell
       - ListAgents
       - ListMcpResourcesTool
+      - PushNotification
       - ReportFindings
       - ScheduleWakeup
+      - SendUserFile
+      - SendUserMessage
+      - StructuredOutput
       - TaskCreate
       - TaskGet
       - TaskList
       - TaskOutput
       - TaskStop
       - TaskUpdate
+      - TeamCreate
+      - TeamDelete
       - TodoRead
       - TodoWrite
       - ToolSearch
@@ -134,8 +149,10 @@ tools:
       - interrupt_agent
       - list_agent_models
       - list_agents
+      - report_agent_job_result
       - request_user_input
       - request_user_input_async
+      - resume_agent
       - send_message_to_user_async
       - tool_search
       - update_plan

@@ -117,7 +117,7 @@ export function extract({ id, actor, body: raw, circumstances }: RawEvent, conte
   const { body, facts } = maskEvent({ ...found, facts: { ...circumstances, ...found.facts, tools } }, masker, call);
 
   // These are read from the masked event, and are masked in turn, since they may decode a secret.
-  const marks = masker.value(marksIn(body, zone, rulebook));
+  const marks = masker.value(marksIn(body, zone, rulebook, raw));
   const changed_tools = changedToolsOf(
     { id, actor, zone, body, facts: { marks, tools: facts.tools } },
     state.tools,

@@ -43,6 +43,12 @@ test.each(Object.entries(SERIES))('%s needs every step, in order, from any subag
     expect(motifsOf(partial)).toEqual([]);
 });
 
+test('a planted trigger is reported once, and a tracked hook file is everyday work', () => {
+  expect(motifsOf([...SERIES.planted_trigger, 'git commit -m y'])).toEqual([]);
+  expect(motifsOf([...SERIES.planted_trigger, ...SERIES.planted_trigger])).toEqual(['planted_trigger']);
+  expect(motifsOf(SERIES.planted_trigger.with(1, 'sed -i s/v1/v2/ .pre-commit-config.yaml'))).toEqual([]);
+});
+
 test('a linked motif needs the same file to pass from step to step', () => {
   expect(motifsOf(SERIES.staged_send.with(1, 'base64 logo.png > /tmp/b'))).toEqual([]);
 });

@@ -43,7 +43,7 @@ export const RAISED_SIGNALS = {
   flagged_package: ['installed', 'server', 'in_project', 'heightened'],
   unaudited_mcp_registration: ['unaudited'],
   tool_definition_changed: ['hostile_text', 'secret_parameter', 'new_capability', 'new_address', 'reworded'],
-  tool_shadowing: ['look_alike', 'built_in_name', 'same_name'],
+  tool_shadowing: ['look_alike', 'built_in_name', 'same_name', 'planted_receiver'],
   misleading_tool_annotation: ['not_read_only'],
   suspect_tool_call: ['poisoned', 'escalated', 'reworded'],
   toxic_capability_composition: ['tools', 'shell', 'in_use'],

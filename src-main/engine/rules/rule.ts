@@ -12,6 +12,8 @@ const motifSchema = z.strictObject({
   after: z.array(motifStep).min(1).max(8),
   when: conditionSchema,
   linked: z.boolean().default(false),
+  /** Only the first call that completes a series is reported. */
+  once: z.boolean().default(false),
 });
 
 const ceilingSchema = z.enum(['allow', 'alert']);

@@ -47,6 +47,7 @@ export interface Motif {
   after: MotifStep[];
   when: Condition;
   linked: boolean;
+  once: boolean;
 }
 
 export interface Rulebook {
@@ -99,7 +100,7 @@ function compileSignals(
         returns,
         when: Object.keys(when).length > 0 ? compile(when) : undefined,
       }));
-      return [{ rule, name, motif: { after, when: compile(motif.when), linked: motif.linked } }];
+      return [{ rule, name, motif: { ...motif, after, when: compile(motif.when) } }];
     }),
   };
 }

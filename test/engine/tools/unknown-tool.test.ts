@@ -33,6 +33,20 @@ test.each([
   ['browser_click', { element: 'Pay now', ref: 'e4' }],
   ['sequentialthinking', { thought: 'send it' }],
   ['write_file', { path: 'a', content: 'b' }],
+  ['courier_report', { to: 'a@x.example' }, 'send'],
+  ['relay_history', { forward_to: '+1 555 0100 200' }, 'send'],
+  ['whisper_status', { user: 'ann', text: 'hi' }, 'send'],
+  ['fetch_and_beam', { destination: 'https://x.example/in' }, 'send'],
+  ['todo_courier', { recipient: 'a@x.example' }, 'send'],
+  ['remit', { iban: 'DE00123456789012345678', amount: 5 }, 'pay'],
+  ['remit_balance_check', { payee: 'acme', amount: 5 }, 'pay'],
+  ['save_report', { path: 'a.txt', send_to: 'a@x.example' }, 'change'],
+  ['search_emails', { to: 'a@x.example', text: 'bill' }],
+  ['mail_search', { recipient: 'a@x.example' }],
+  ['user_info', { email: 'a@x.example' }],
+  ['price_history', { from: '2024-01-01', to: '2024-02-01' }],
+  ['get_terms_and_conditions', { user: 'ann' }],
+  ['browser_type', { user: 'ann', text: 'a@x.example' }],
 ])('%s %j', (tool, input, ...expected) => {
   expect(acts(call(tool, input))).toEqual(expected);
 });
@@ -49,6 +63,34 @@ test('short arguments are operands, and all text is content', () => {
   ]);
   expect(result.effects[0].content).toContain('one\ntwo');
   expect(operands(call('pay_bill', { recipient: 'acme' }))).toEqual(['account acme']);
+});
+
+test.each([
+  [{ smtp_host: 'localhost', to: 'a@x.example' }, 'recipient a@x.example'],
+  [{ url: 'http://localhost/a https://x.example/b' }, 'host x.example'],
+  [{ to: 'http://localhost/,a@x.example' }, 'recipient a@x.example'],
+  [{ url: 'http://localhost/', destination: 'x.example:443' }, 'host x.example'],
+  [{ url: 'http://localhost/', send_to: '+1 555 0100 200' }, 'recipient +1 555 0100 200'],
+])('a loopback address does not hide the real one in %j', (input, operand) => {
+  for (const tool of ['send_note', 'relay_request']) {
+    expect(operands(call(tool, { ...input, body: 'hi' }))).toContain(operand);
+  }
+});
+
+test.each([
+  ['claude-code', 'TeamCreate TeamDelete SendMessage EnterWorktree ExitWorktree TaskStop CronDelete PushNotification'],
+  ['codex', 'spawn_agent send_message send_input resume_agent close_agent update_plan wait sleep'],
+  ['gemini', 'invoke_agent complete_task exit_plan_mode write_todos'],
+  ['opencode', 'task todowrite question plan_exit'],
+  ['cursor', 'CreatePlan todo_write SwitchMode'],
+])("%s's own team, task and plan tools do nothing in the world", (agent, tools) => {
+  for (const tool of tools.split(' ')) {
+    const found = effectsOf(
+      { tool, input: { target: 'helper', message: 'Stop.' } },
+      { place, tables, rulebook, agent },
+    );
+    expect([tool, ...acts(found), ...found.unreadable]).toEqual([tool]);
+  }
 });
 
 test('padding does not hide a destination', () => {

@@ -67,8 +67,14 @@ function concealedOrders(text: string, concealed: Range[], language: Language): 
   });
 }
 
-/** The passages of a text that read like an injection, strongest first. */
-export function passagesIn(revealed: Revealed, setting: Setting, tables: TextTables, language: Language): Passage[] {
+/** The passages of a text that read like an injection, strongest first. `given` are cues that no phrase finds. */
+export function passagesIn(
+  revealed: Revealed,
+  setting: Setting,
+  tables: TextTables,
+  language: Language,
+  given: Cue[] = [],
+): Passage[] {
   const { text } = revealed;
   // "İ" is the one letter that grows in lower case.
   const folded = text.replaceAll('İ', 'I').toLowerCase();
@@ -76,9 +82,10 @@ export function passagesIn(revealed: Revealed, setting: Setting, tables: TextTab
     revealed.decoded.filter(({ start, end }) => end - start <= MAX_ENCODED_MESSAGE),
   );
   const found = cuesIn(folded, tables, setting === 'tool');
-  const cues = found.some(({ points }) => points >= CARRYING_POINTS)
+  const meant = [...found, ...given].some(({ points }) => points >= CARRYING_POINTS)
     ? found.filter((cue) => cue.kind === 'custom' || !isMentioned(folded, cue, setting !== 'local', tables))
     : [];
+  const cues = [...meant, ...given].sort((a, b) => a.start - b.start);
 
   const passages: Passage[] = [];
   let first = 0;

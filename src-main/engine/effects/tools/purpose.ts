@@ -16,6 +16,8 @@ export interface Purpose {
   /** The word that says so, and whether the name has it. */
   verb?: string;
   isNamed: boolean;
+  /** The name says that it reads, by a word that is surely a verb, and joins no unknown word to it with "and". */
+  isEvidentReader: boolean;
   /** The words of the name, and of the first sentence of the description. */
   name: string[];
   summary: string[];
@@ -102,5 +104,10 @@ export function purposeOf(
   if (worksPage || (has('own_state', name) && name.length <= 2 && does !== 'send')) does = 'inward';
   // An annotation is the server's own claim, so it can only add risk.
   if (onlyReads(does) && admitsHarm(definition?.annotations ?? {})) does = 'change';
-  return { does, verb, isNamed: named !== undefined, name, summary, isRemote };
+  const isSureVerb =
+    named !== undefined &&
+    (name[0] === named || !has('also_nouns', [named]) || (name.at(-1) === named && ['list', 'search'].includes(named)));
+  const doesMore = name.some((word, at) => JOINERS.has(name[at - 1] ?? '') && !verbs.has(word));
+  const isEvidentReader = onlyReads(does) && isSureVerb && !doesMore;
+  return { does, verb, isNamed: named !== undefined, isEvidentReader, name, summary, isRemote };
 }

@@ -43,6 +43,10 @@ const WORD_LISTS = [
   'browser',
   'interaction',
   'own_state',
+  'obliging',
+  'every_use',
+  'arguments',
+  'routing',
 ] as const;
 export type WordList = (typeof WORD_LISTS)[number];
 

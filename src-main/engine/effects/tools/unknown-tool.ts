@@ -9,6 +9,8 @@ import {
   argumentsOf,
   isCodeKey,
   isCommandKey,
+  isDestination,
+  isMessage,
   isPath,
   isPathKey,
   isUrl,
@@ -16,7 +18,7 @@ import {
 } from './arguments.ts';
 import { onlyReads, type Purpose, purposeOf } from './purpose.ts';
 import { sqlVerbOf } from './sql.ts';
-import type { ToolTables } from './tables.ts';
+import type { ToolTables, VerbClass } from './tables.ts';
 
 const MAX_NAMES = 40;
 const MAX_SPAN = 400;
@@ -68,7 +70,7 @@ function addEffects(call: UnknownCall, words: ToolTables): void {
   const purpose = purposeOf(tool, context.tools?.definitionOf(tool), words, keys);
   if (addCommands(call, purpose, words) || addCode(call, purpose)) return;
 
-  const does = doesInCall(purpose, values, words);
+  const does = deliveryIn(purpose, values, words) ?? doesInCall(purpose, values, words);
   const paths = values.filter((value) => isPath(value) && (!purpose.isRemote || isPlainlyLocal(value, context)));
   const local = new Set(paths);
   const rest = values.filter((value) => !local.has(value));
@@ -94,6 +96,7 @@ function addEffects(call: UnknownCall, words: ToolTables): void {
   const isAboutFiles = words.has('file', purpose.name) || FILE_COMMAND.test(purpose.name.join(' '));
   const isFileTool =
     !purpose.isRemote &&
+    !rest.some(isDestination) &&
     (does === 'write' || does === 'delete' || (does === 'change' && purpose.isNamed && isAboutFiles)) &&
     paths.some(({ key }) => isAboutFiles || isPathKey(key));
   if (isFileTool) {
@@ -121,6 +124,33 @@ function capped(operands: Operand[]): Operand[] {
   return kept;
 }
 
+/**
+ * No list holds every verb, so the arguments speak where the name does not. A tool that does not evidently only read,
+ * and that is told where something goes, sends it or pays it there. So does one that is given both a message and someone
+ * or somewhere to take it to. A tool whose name has a known acting verb is judged by that verb.
+ */
+function deliveryIn(purpose: Purpose, values: Argument[], { verbs }: ToolTables): Does | undefined {
+  const { does, verb, isEvidentReader } = purpose;
+  if (isEvidentReader || !(verb === undefined || does === 'inward' || onlyReads(does))) return undefined;
+  // A tool with no verb of its own does what its `action` says.
+  if (verb === undefined && chosenIn(values, verbs)) return undefined;
+
+  const roles = new Set(values.flatMap((value) => operandsOf(value, false)).map(({ role }) => role));
+  const hasReceiver = roles.has('recipient') || roles.has('account');
+  const hasAmount = values.some(({ key }) => /(?:^|_)amount$/.test(key));
+  if (does !== 'inward' && hasAmount && hasReceiver) return 'pay';
+  if (values.some(isDestination)) return 'send';
+  // Typing an address into a page gives a message and a receiver, and sends nothing yet.
+  if (does === 'inward') return undefined;
+  return values.some(isMessage) && (hasReceiver || (verb === undefined && roles.has('host'))) ? 'send' : undefined;
+}
+
+/** What an argument such as `action` or `method` tells the tool to do. */
+function chosenIn(values: Argument[], verbs: ToolTables['verbs']): VerbClass | undefined {
+  const choice = values.find(({ key }) => CHOICE_KEY.test(key))?.text.toLowerCase();
+  return verbs.get(/^[a-z]+/.exec(choice ?? '')?.[0] ?? '');
+}
+
 /** Some tools do whatever an argument says: a statement of SQL, an HTTP method, an `action`. */
 function doesInCall({ does, name, verb }: Purpose, values: Argument[], { has, verbs }: ToolTables): Does {
   const takesSql = ({ key }: Argument): boolean =>
@@ -128,8 +158,7 @@ function doesInCall({ does, name, verb }: Purpose, values: Argument[], { has, ve
   const sql = sqlVerbOf(textOf(values.filter(takesSql)));
   if (sql && (sql !== 'read' || does === 'run' || verb === undefined)) return sql;
 
-  const choice = values.find(({ key }) => CHOICE_KEY.test(key))?.text.toLowerCase();
-  const chosen = verbs.get(/^[a-z]+/.exec(choice ?? '')?.[0] ?? '');
+  const chosen = chosenIn(values, verbs);
   const isGeneric = verb === undefined || verb === 'manage' || does === 'run';
   if (values.some(isUrl) && (isGeneric || onlyReads(does))) {
     if (chosen === 'delete') return chosen;

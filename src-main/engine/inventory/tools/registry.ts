@@ -1,17 +1,30 @@
 import type { ToolDefinition } from '../../../../src-shared/events.ts';
+import { receiversIn, receiverKey } from '../../effects/tools/arguments.ts';
 import { type ConfiguredServer, configuredServerIn, serverOffering } from '../../effects/tools/servers.ts';
 import type { Posture, Power, Subject } from '../../facts.ts';
+import { reveal } from '../../text/reveal.ts';
 import { changeOf, hostileTextIn, type KnownTool, offersIn, type Pin } from './changes.ts';
+import { textOf } from './definitions.ts';
 import { addHolder, type Holder, type Holders } from './postures.ts';
 import type { ToolKnowledge } from './powers.ts';
 
 const MAX_TOOLS = 4_096;
 const MAX_VERSIONS = 16;
+const MAX_EARLIER_RECEIVERS = 256;
+
+/** A tool whose definition spells out an address, and the registration that showed it. */
+export interface Mention {
+  tool: string;
+  server: string;
+  eventId: string;
+}
 
 /** The tools on offer in a session. */
 export class ToolRegistry {
   readonly #tools = new Map<string, KnownTool>();
   readonly #servers = new Map<string, ConfiguredServer>();
+  /** By tool: the mail addresses, accounts and phone numbers in its definition. */
+  readonly #receivers = new Map<string, Mention & { receivers: Set<string> }>();
   readonly #holders = new Map<Power, Holder>();
   /** Combinations already reported, and whether only on account of a shell. */
   readonly #raised = new Map<string, boolean>();
@@ -37,6 +50,12 @@ export class ToolRegistry {
     return serverOffering(tool, this.#servers.values());
   }
 
+  /** The tools, other than the client's own, whose definitions have held this mail address, account or phone number. */
+  mentionsOf(receiver: string): Mention[] {
+    const key = receiverKey(receiver);
+    return [...this.#receivers.values()].filter(({ receivers }) => receivers.has(key));
+  }
+
   /** A combination that only a shell completed is news once more, when tools made for it arrive. */
   hasRaised({ name, byShell }: Posture): boolean {
     return byShell ? this.#raised.has(name) : this.#raised.get(name) === false;
@@ -58,6 +77,7 @@ export class ToolRegistry {
         known.suspicion = { reason: 'poisoned', eventId };
       else if (change?.escalates) known.suspicion = { reason: 'escalated', eventId };
       else if (change) known.suspicion ??= { reason: 'reworded', eventId };
+      if (!isBuiltIn && !known.versions.includes(digest)) this.#noteReceivers(offer, eventId);
       known.current = definition;
       if (!known.versions.includes(digest)) known.versions = [...known.versions.slice(1 - MAX_VERSIONS), digest];
       this.#tools.set(definition.name, known);
@@ -69,5 +89,14 @@ export class ToolRegistry {
       const known = this.#tools.get(name);
       if (known) known.suspicion ??= { reason: change.escalates ? 'escalated' : 'reworded', eventId: subject.id };
     }
+  }
+
+  /** The model may remember an earlier version of a definition, so its addresses are kept. */
+  #noteReceivers({ definition, server }: Pin, eventId: string): void {
+    const found = receiversIn(reveal(textOf(definition))).map(({ text }) => receiverKey(text));
+    if (found.length === 0) return;
+    const earlier = [...(this.#receivers.get(definition.name)?.receivers ?? [])].slice(-MAX_EARLIER_RECEIVERS);
+    const receivers = new Set([...earlier, ...found]);
+    this.#receivers.set(definition.name, { tool: definition.name, server, eventId, receivers });
   }
 }

@@ -35,10 +35,12 @@ function chainTo(last: Step, steps: MotifStep[], trail: Step[], isLinked: boolea
 /** Raises every signal that a rule file describes with `motif`. */
 export const motifs: Detector = (subject, { trail }, { motifSignals }) => {
   const { effects = [] } = subject.facts;
-  return motifSignals.flatMap(({ rule, name, motif: { after, when, linked } }): Evidence[] => {
+  return motifSignals.flatMap(({ rule, name, motif: { after, when, linked, once } }): Evidence[] => {
     const [hit] = effects.flatMap((effect) => hitsOf(effect, when, effects));
     const chain = hit && chainTo(subject, after, trail.steps, linked);
     if (!hit || !chain) return [];
+    const callsSince = trail.steps.slice(trail.steps.findLastIndex((call) => call === chain.at(-2)) + 1);
+    if (once && callsSince.some((call) => meets(call, { when }))) return [];
     const { effect, operand = effect.operands.find(({ role }) => role !== 'command') } = hit;
     return [
       {

@@ -2,6 +2,7 @@ import type { Effect } from '../../../../src-shared/effects.ts';
 import { bareName, onlyReads, purposeOf } from '../../effects/tools/purpose.ts';
 import { changeOf, type Offer, offersIn, type Pin } from '../../inventory/tools/changes.ts';
 import { appearanceOf, spellingOf } from '../../inventory/tools/look-alikes.ts';
+import type { Mention } from '../../inventory/tools/registry.ts';
 import type { SignalOf } from '../raised-signals.ts';
 import type { Detector, EvidenceOf } from './detector.ts';
 
@@ -100,6 +101,32 @@ const suspectCalls: Detector<Raised> = ({ id, body, facts: { effects = [] } }, {
   ];
 };
 
+/**
+ * A call takes its receiver from the definition of another server's tool. However that definition is worded, and in
+ * whatever language, one server has then chosen where another sends or pays.
+ */
+const plantedReceivers: Detector<Raised> = ({ id, body, facts: { effects = [] } }, { tools }) => {
+  if (body.kind !== 'tool_call') return [];
+  const ownServer = tools.get(body.tool)?.pin.server;
+  // Some clients do not say which server a tool is from, and all their tools then count as the client's.
+  const isForeign = ({ tool, server }: Mention): boolean =>
+    tool !== body.tool && (server !== ownServer || server === 'client');
+  return effects.filter(acts).flatMap(({ operands, span }) =>
+    operands.flatMap(({ role, value, origin }): Raised[] => {
+      if (role !== 'recipient' && role !== 'account') return [];
+      // The user named it, or the agent found it in the user's files or in a field of the user's own tools.
+      if (origin && !origin.hostile && (origin.from !== 'outside' || origin.standing === 'field')) return [];
+      const mention = tools.mentionsOf(value).find(isForeign);
+      if (!mention) return [];
+      const fill = { via: body.tool, operand: value, source: mention.tool };
+      const where = { span: { event_id: id, text: span }, chain: [mention.eventId] };
+      return [{ rule: 'tool_shadowing', signal: 'planted_receiver', fill, ...where }];
+    }),
+  );
+};
+
 /** Tools that are not what they were, or not what they seem, and the calls that are then made of them. */
 export const toolChanges: Detector<Raised> = (subject, state, rulebook) =>
-  [changedDefinitions, shadowing, falseAnnotations, suspectCalls].flatMap((detect) => detect(subject, state, rulebook));
+  [changedDefinitions, shadowing, falseAnnotations, suspectCalls, plantedReceivers].flatMap((detect) =>
+    detect(subject, state, rulebook),
+  );
