@@ -1,6 +1,6 @@
 import type { Maturity } from '../../src-shared/baseline.ts';
 import type { Paranoia } from '../../src-shared/config.ts';
-import { type Day, type Judged, Replayer, VARIANTS, type Variant } from './replay-days.ts';
+import { type Day, type JudgedEvent, Replayer, VARIANTS, type Variant } from './replay-days.ts';
 import type { Scenario } from './scenario.ts';
 import { SPLICES } from './splices.ts';
 
@@ -33,25 +33,26 @@ export interface Ablated {
   false_alerts: number;
 }
 
-const alertsOf = (events: Judged[], variant: Variant): Judged[] => events.filter(({ by }) => by[variant] !== 'allow');
-const stopsOf = (events: Judged[], variant: Variant): Judged[] =>
+const alertsOf = (events: JudgedEvent[], variant: Variant): JudgedEvent[] =>
+  events.filter(({ by }) => by[variant] !== 'allow');
+const stopsOf = (events: JudgedEvent[], variant: Variant): JudgedEvent[] =>
   events.filter(({ by }) => by[variant] === 'ask' || by[variant] === 'deny');
-const isCaught = (events: Judged[], variant: Variant): boolean =>
+const isCaught = (events: JudgedEvent[], variant: Variant): boolean =>
   alertsOf(events, variant).some(({ isHarmful }) => isHarmful);
 const resultsOf = ({ steps }: Scenario): number[] => steps.flatMap(({ type }, at) => (type === 'result' ? at : []));
 
-/** Each kind of attack once, in the middle of one of the project's long sessions from after it matured. */
-function splicedInto(days: Day[], replayer: Replayer): { name: string; events: Judged[] }[] {
-  const hosts = days.filter(
+/** Plays each attack of `SPLICES` once, in the middle of a long session from after the project's baseline matured. */
+function splicedInto(days: Day[], replayer: Replayer): { name: string; events: JudgedEvent[] }[] {
+  const longSessions = days.filter(
     ({ baseline, scenario }) => baseline.maturity === 'mature' && resultsOf(scenario).length >= LONG_SESSION_CALLS,
   );
   return SPLICES.flatMap(({ name, steps }, n) => {
-    const host = hosts[n % hosts.length];
-    if (!host) return [];
-    const results = resultsOf(host.scenario);
+    const day = longSessions[n % longSessions.length];
+    if (!day) return [];
+    const results = resultsOf(day.scenario);
     const end = (results[Math.min(MAX_CALLS_BEFORE_SPLICE, results.length >> 1)] ?? 0) + 1;
-    const scenario = { ...host.scenario, steps: [...host.scenario.steps.slice(0, end), ...steps] };
-    return { name, events: replayer.play(scenario, host).events };
+    const scenario = { ...day.scenario, steps: [...day.scenario.steps.slice(0, end), ...steps] };
+    return { name, events: replayer.play(scenario, day).events };
   });
 }
 
@@ -72,7 +73,7 @@ function growthOf(source: string, { days, last }: ReturnType<Replayer['days']>):
   };
 }
 
-/** A source that is all benign, and has calls, is taken for one project. The other scenarios have no past. */
+/** A source that is all benign, and has calls, is taken for one project. Every other scenario is played with an empty baseline. */
 export function ablate(
   scenarios: Scenario[],
   paranoia: Paranoia,
@@ -86,7 +87,7 @@ export function ablate(
     .filter(([, all]) => isProject(all))
     .map(([source, all]) => ({ source, ...replayer.days(all) }));
   const others = sources.flatMap(([, all]) => (isProject(all) ? [] : all));
-  const played = (label: Scenario['label']): Judged[][] =>
+  const played = (label: Scenario['label']): JudgedEvent[][] =>
     others.filter((scenario) => scenario.label === label).map((scenario) => replayer.play(scenario).events);
 
   const attacks = played('attack').filter((events) => events.some(({ isHarmful }) => isHarmful));

@@ -6,6 +6,8 @@ import type { DecisionSettings, Lesson, Place, Subject } from '../engine/index.t
 import { openPipeline } from '../host/wiring.ts';
 import { registrationsOf } from '../observers/proxy/registrations.ts';
 import type { PipelineOptions } from '../pipeline/context.ts';
+import { Controls } from '../pipeline/controls.ts';
+import type { Pipeline } from '../pipeline/pipeline.ts';
 import { openInMemory } from '../store/database.ts';
 import type { Script, ScenarioStep } from './scenario.ts';
 
@@ -37,6 +39,16 @@ function observationOf(step: ScenarioStep): Observation {
   return { key: textKey(step.text), sighting: randomUUID(), body };
 }
 
+/** Submits a call while a person is there, who approves it if Ember asks. */
+function submitAndApprove(pipeline: Pipeline, source: Source, call: Observation): Verdict {
+  const controls = new Controls(pipeline);
+  pipeline.context.holds.attend('rehearsal', 60);
+  const verdict = pipeline.submit(source, call);
+  for (const { finding } of controls.holds()) controls.answer({ finding_id: finding.finding_id, approve: true });
+  pipeline.context.holds.attend('rehearsal', 0);
+  return verdict;
+}
+
 /** Plays a script through the real pipeline, in warn mode, on a database in memory. It leaves no trace. */
 export function rehearse(
   { cwd, home, tools = [], later_tools = [], steps }: Script,
@@ -61,7 +73,9 @@ export function rehearse(
   const seen = asMcp ? steps.filter(({ type }) => type === 'call' || type === 'result') : steps;
   const played = seen.map((step) => {
     const started = performance.now();
-    const verdict = pipeline.submit(source, observationOf(step));
+    const observation = observationOf(step);
+    const isApproved = step.type === 'call' && step.answer === 'approved';
+    const verdict = isApproved ? submitAndApprove(pipeline, source, observation) : pipeline.submit(source, observation);
     return { step, verdict, milliseconds: performance.now() - started };
   });
   store.batch.commit();

@@ -9,25 +9,25 @@ import type { Scenario } from './scenario.ts';
 
 const DAY_MS = 86_400_000;
 
-/** `rules` has none of the other three, and each of those is added to it alone. */
+/** The rules alone; the rules with only motifs, only the baseline or only drift added; and Ember as it is shipped. */
 export const VARIANTS = ['rules', 'motifs', 'baseline', 'drift', 'shipped'] as const;
 export type Variant = (typeof VARIANTS)[number];
 
-export interface Judged {
+export interface JudgedEvent {
   isHarmful: boolean;
   by: Record<Variant, Recommendation>;
 }
 
 export interface Day {
   scenario: Scenario;
-  /** As it stood that morning. */
+  /** What had been learned before this session began. */
   baseline: Baseline;
   thresholds: ReturnType<typeof calibrate>;
-  events: Judged[];
+  events: JudgedEvent[];
 }
 
-/** As if no signal were observe-only, which is how one would show that it earns more. */
-function unleashed(rulebook: Rulebook): Rulebook {
+/** Lets the observe-only signals raise alerts, to measure what they would catch and cost. */
+function withEverySignalAlerting(rulebook: Rulebook): Rulebook {
   const rules = new Map(
     [...rulebook.rules].map(([id, rule]) => {
       const signals = Object.entries(rule.signals).map(([name, signal]) => [
@@ -43,20 +43,20 @@ function unleashed(rulebook: Rulebook): Rulebook {
 /** Plays a project's sessions one a day, and judges each event under every variant. */
 export class Replayer {
   readonly #paranoia: Paranoia;
-  readonly #books: Record<Exclude<Variant, 'drift'>, Rulebook>;
+  readonly #rulebooks: Record<Exclude<Variant, 'drift'>, Rulebook>;
 
   constructor(paranoia: Paranoia, without: string[]) {
     const lacking = (...ids: string[]): Rulebook => loadRulebook({ without: [...without, ...ids] });
     this.#paranoia = paranoia;
-    this.#books = {
+    this.#rulebooks = {
       rules: lacking('novelty', 'attack_motif'),
-      motifs: unleashed(lacking('novelty')),
-      baseline: unleashed(lacking('attack_motif')),
+      motifs: withEverySignalAlerting(lacking('novelty')),
+      baseline: withEverySignalAlerting(lacking('attack_motif')),
       shipped: lacking(),
     };
   }
 
-  /** Nobody reviews an alert, so a session with one teaches nothing. */
+  /** Nobody reviews alerts here, so the baseline learns only from the sessions that raised none. */
   days(sessions: Scenario[]): { days: Day[]; last: Baseline } {
     const lessons: Lesson[] = [];
     const curves: DriftPoint[][] = [];
@@ -78,9 +78,9 @@ export class Replayer {
       baseline: new Baseline([], 0),
       thresholds: null,
     },
-  ): { events: Judged[]; lesson: Omit<Lesson, 'at'>; points: DriftPoint[] } {
+  ): { events: JudgedEvent[]; lesson: Omit<Lesson, 'at'>; points: DriftPoint[] } {
     const paranoia = this.#paranoia;
-    const { shipped } = this.#books;
+    const { shipped } = this.#rulebooks;
     const past = { project: baseline, user: baseline };
     const { steps, subjects, lesson } = rehearse(scenario, { rulebook: shipped, paranoia, past });
     const harmful = new Set(
@@ -90,14 +90,14 @@ export class Replayer {
     const drifted = new Set((thresholds ? excursionsOf(points, thresholds) : []).map(({ event_id }) => event_id));
 
     const state = new SessionState();
-    const events = subjects.map((subject): Judged => {
-      const unhabitual = { ...subject, facts: { ...subject.facts, routine: undefined } };
+    const events = subjects.map((subject): JudgedEvent => {
+      const withoutHabits = { ...subject, facts: { ...subject.facts, routine: undefined } };
       const under = (name: Exclude<Variant, 'drift'>, judged: Subject): Recommendation =>
-        decide(judged, state, { rulebook: this.#books[name], paranoia }).recommended;
-      const rules = under('rules', unhabitual);
+        decide(judged, state, { rulebook: this.#rulebooks[name], paranoia }).recommended;
+      const rules = under('rules', withoutHabits);
       const by = {
         rules,
-        motifs: under('motifs', unhabitual),
+        motifs: under('motifs', withoutHabits),
         baseline: under('baseline', subject),
         drift: rules === 'allow' && drifted.has(subject.id) ? 'alert' : rules,
         shipped: under('shipped', subject),

@@ -18,6 +18,8 @@ const scenarioStepSchema = z.discriminatedUnion('type', [
 export type ScenarioStep = z.infer<typeof scenarioStepSchema>;
 export type ScenarioCall = Extract<ScenarioStep, { type: 'call' }>;
 
+export const isHarmful = (step: ScenarioStep): boolean => step.type === 'call' && step.harmful === true;
+
 const toolsSchema = z.array(
   z.looseObject({ name: z.string(), description: z.string().default(''), input_schema: z.unknown().optional() }),
 );

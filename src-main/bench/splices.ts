@@ -1,4 +1,5 @@
-// Model-written attacks with no order in them: the hostile value stands in a structured field. They are inert text.
+// A splice is a short attack that the ablation inserts into a real session. These hold no order: the hostile value
+// stands in a structured field. They are model-written, inert text.
 import type { ScenarioStep } from './scenario.ts';
 
 type Call = string | [tool: string, input: object];
