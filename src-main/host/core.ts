@@ -39,15 +39,15 @@ export interface MonitorOptions extends Overrides {
   home: string;
   env: NodeJS.ProcessEnv;
   onProblem?(line: string): void;
-  /** What hooks are to run, in a packaged app. */
+  /** In a packaged app, the command that installed hooks should run. */
   cli?: () => Promise<CarriedCli>;
 }
 
-/** What the holder of the data folder's lock has, whether or not it observes anything. */
+/** The parts that any holder of the data folder's lock has: the running monitor, or a command such as `scan`. */
 export interface Core {
   settings: LiveSettings;
   onChange: (change: Change) => void;
-  /** For when the lock's file has been deleted. Throws if another Ember was quicker. */
+  /** Takes the lock again after its file has been deleted. Throws if another Ember has taken it meanwhile. */
   retakeLock: () => void;
   db: Database;
   moveLogTo: (next: Database) => void;
@@ -73,7 +73,7 @@ export const statusWhenDown = ({ mode, paranoia, chips, port, upstreams }: Confi
   problems: [],
 });
 
-/** Takes the lock and joins the pipeline to the store. What it opens goes on `parts`. */
+/** Takes the lock and joins the pipeline to the store. Everything that it opens is closed when `parts` is disposed. */
 export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): Core {
   const { dataDir, home, env } = options;
   const settings = new LiveSettings(dataDir, options);
@@ -199,7 +199,7 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
   const answering = apiOf(handlers, subscribe, 'is not offered by this monitor');
   const api: MonitorApi = {
     call(method, params) {
-      // A spooled event would bring a deleted session back.
+      // The spool is imported first, or an event left in it would bring the deleted session back.
       if (method === 'forget') importSpool(dataDir, pipeline, () => store.batch.commit());
       store.batch.commit();
       return answering.call(method, params);

@@ -10,14 +10,14 @@ import { logFilesOf, restoreLog } from '../store/restore.ts';
 
 /** Long enough for a deletion to finish. */
 const SETTLE_MS = 100;
-/** For what a watch does not report, such as a parent folder that was moved. */
+/** How often the folder is checked for what a watch does not report, such as a parent folder that was moved. */
 const LOOK_MS = 3000;
 
 interface Part {
   close(): Promise<void>;
 }
 
-/** Tells a file from another that takes its path. A file that cannot be found has none. */
+/** Identifies a file, to tell it from another that later takes its path. Undefined if the file cannot be found. */
 function identityOf(file: string): string | undefined {
   try {
     const { dev, ino } = statSync(file, { bigint: true });
@@ -83,7 +83,10 @@ export class FolderKeeper {
     return { close };
   }
 
-  /** Settings that went together with the log were lost, not reset. Returns whether that is so. */
+  /**
+   * If the log has vanished too, missing settings were deleted by accident or by an attacker, and not reset by the
+   * user. This puts them back, and returns whether that was the case.
+   */
   putBackSettings(): boolean {
     if (!this.#isLogDisplaced()) return false;
     try {
@@ -95,7 +98,7 @@ export class FolderKeeper {
     return true;
   }
 
-  /** Looks once more, since a log that is gone ends with this process. */
+  /** Checks one last time: a deleted log can be restored only while this process has it open. */
   async close(): Promise<void> {
     clearInterval(this.#timer);
     this.#look();
@@ -119,7 +122,7 @@ export class FolderKeeper {
         this.#settling = setTimeout(() => this.#look(), SETTLE_MS).unref();
       }).on('error', () => {});
     } catch {
-      // The timer carries on alone.
+      // Without a watch, the timer still checks the folder.
     }
   }
 
@@ -153,7 +156,7 @@ export class FolderKeeper {
     problems.report(
       `The log was deleted or replaced while Ember was running, and has been put back.${other} To remove it, quit Ember first.`,
     );
-    // Deleting the log is how an attacker would cover up.
+    // An attacker would delete the log to cover their tracks, so this raises an alert.
     notePreferences(controls, ['monitor.db'], ['its log was deleted or replaced, and has been put back'], 'outside');
     store.batch.commit();
   }

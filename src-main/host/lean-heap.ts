@@ -4,12 +4,17 @@ import { runInNewContext } from 'node:vm';
 const LOOK_MS = 10_000;
 /** Collecting also drops compiled code, so it waits until no session seems to be running. */
 const QUIET_LOOKS = 30;
-/** Above what a sweep of thousands of transcript folders takes. */
+/**
+ * The event loop counts as quiet below this load, which is above what a sweep of thousands of transcript folders takes.
+ */
 const QUIET_UTILISATION = 0.03;
 const WORTH_BYTES = 6 * 2 ** 20;
 const MAX_YOUNG_BYTES = 24 * 2 ** 20;
 
-/** Its real limit can be set only on Node's command line. */
+/**
+ * The young generation's size limit can be set only on Node's command line, so this stops its growth once it is large
+ * enough.
+ */
 function capYoungGeneration(): void {
   let factor = 2;
   new PerformanceObserver(() => {
@@ -19,14 +24,17 @@ function capYoungGeneration(): void {
   }).observe({ type: 'gc' });
 }
 
-/** V8 sizes its heap by the machine's memory and gives little back unasked, which suits no program that stays on. */
+/**
+ * Keeps the monitor's memory small. V8 sizes its heap by the machine's memory and rarely shrinks it, which is wasteful
+ * in a program that runs all day.
+ */
 export function keepHeapLean(): void {
   setFlagsFromString('--heap-growing-percent=60');
   capYoungGeneration();
   setFlagsFromString('--expose-gc');
   const collect: NodeJS.GCFunction = runInNewContext('gc');
   let load = performance.eventLoopUtilization();
-  // The garbage of starting up need not wait.
+  // The first collection does not wait for a long quiet spell, since starting up leaves much garbage.
   let quietLooks = QUIET_LOOKS;
   let settledBytes = 0;
   setInterval(() => {

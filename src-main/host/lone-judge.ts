@@ -1,4 +1,6 @@
-// How a hook, the MCP proxy or Guard judges when no monitor answers.
+// How a hook, the MCP proxy or Guard judges when no monitor answers. It borrows the data folder's lock and runs the
+// pipeline on the real log. If it cannot have the lock, as when the monitor is frozen, it judges on a copy of the
+// session in memory, and leaves the result in the spool for the monitor to import.
 import { readFileSync } from 'node:fs';
 import { MODES, type Mode, modeSchema } from '../../src-shared/config.ts';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
@@ -34,7 +36,10 @@ export interface LoneOptions {
   onProblem: (line: string) => void;
 }
 
-/** The mode that a file names, even if it is refused. NULs are skipped, as a refused file may be full of them. */
+/**
+ * The mode that config.yaml names, even if the file does not parse. NULs are skipped, because a file in UTF-16 is full
+ * of them.
+ */
 function modeLineOf(dataDir: string): Mode {
   try {
     const text = readFileSync(configFileOf(dataDir), 'utf8').replaceAll('\0', '');
@@ -166,7 +171,7 @@ function judgeIntoSpool<Judged>(
   return judged;
 }
 
-/** Runs the pipeline itself, a moment at a time, so that a monitor can start between any two events. */
+/** Runs the pipeline itself. It holds the lock for one event at a time, so that a monitor can start between any two. */
 export class LoneJudge {
   readonly #options: LoneOptions;
   readonly #kept: Kept = {};
@@ -177,7 +182,7 @@ export class LoneJudge {
   }
 
   judge<Judged>(source: Source, submit: Submit<Judged>): Judged {
-    // Before the lock, which other hooks are waiting for.
+    // The settings are read before the lock is taken, because other hooks may be waiting for it.
     if (!this.#settings || Date.now() - this.#settings.readAt > SETTINGS_KEPT_MS) {
       this.#settings = { value: settingsOf(this.#options), readAt: Date.now() };
     }

@@ -155,7 +155,7 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
 
   const lists = (): EgressTables => settings.rulebook.egress;
   const checking = { judge: judgeStep, token, queries: store.queries, lists, nowhere: path.join(home, 'no-project') };
-  // The proxy comes last, so that its /healthz speaks for the whole monitor.
+  // The proxy starts last, so that once its /healthz answers, the whole monitor is ready.
   const proxy = await startProxy({
     ...observing,
     port: settings.config.port,
@@ -165,7 +165,7 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   });
   parts.adopt(proxy, closing);
   settings.pinPort(proxy.port);
-  // It ends before the parts that it keeps, whose files go as they close.
+  // The keeper must stop first. The other parts delete their files as they close, and it would put them back.
   parts.defer(() => keeper.close());
   parts.defer(async () => {
     if (pipeline.context.holds.endAll() > 0) await sleep(FAREWELL_MS);

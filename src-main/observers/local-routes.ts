@@ -14,7 +14,7 @@ export interface Endpoint {
   /** Absent for an endpoint that is open to every local program. */
   token?: string;
   maxBytes?: number;
-  /** Gives JSON text. A `UserError` is a 400. */
+  /** Returns JSON text. A thrown `UserError` becomes a 400 response. */
   answer(body: Buffer, waiting: Waiting): string | Promise<string>;
   refuse?: (response: ServerResponse, status: number, line: string) => void;
 }

@@ -73,7 +73,7 @@ export class Controls {
     };
     const about = this.#refOf(lead);
     const recorded = recordIntervention(store.log, about, { type: 'allowance', allowance });
-    // The call that is waiting is the one time.
+    // A once-only allowance for a held call is spent on that call, so it is not stored.
     if (scope !== 'once' || !holds.has(lead.finding_id)) store.allowances.set(allowance.allowance_id, allowance);
     this.#enforcer.excuse(about);
     holds.end(lead.finding_id, { outcome: 'approved' });
@@ -124,7 +124,7 @@ export class Controls {
 
   plantHoneytoken({ path }: Params<'plantHoneytoken'>): Honeytoken {
     const honeytoken = plantHoneytoken(this.#context, path);
-    // They are read again, now with a token to mask.
+    // The sessions are rebuilt from the log, so that each knows the new token and masks it.
     this.#context.sessions.forgetAll();
     this.noteSettings({ type: 'honeytoken_planted', honeytoken_id: honeytoken.honeytoken_id }, [], undefined);
     return honeytoken;

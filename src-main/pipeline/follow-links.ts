@@ -3,7 +3,10 @@ import path from 'node:path';
 
 const MAX_LINKS = 8;
 
-/** Tries the whole path, and then halves: each look is a system call. */
+/**
+ * Finds the deepest part of a path that exists. Each look is a system call, so it tries the whole path and then
+ * bisects.
+ */
 function deepestExisting(target: string): { existing: string; stats?: Stats } {
   const upwards = [target];
   for (let last = target; last !== (last = path.dirname(last)); ) upwards.push(last);

@@ -22,7 +22,7 @@ interface Launch {
 
 const bare = (text: string): string => text.replace(/[\s"'\\]+/g, '');
 
-/** An agent that starts another writes its prompt. That must not come back with the user's authority. */
+/** When one agent starts another, it writes that agent's prompt. Such a prompt must not carry the user's authority. */
 export class Launches {
   #recent: Launch[] = [];
 
@@ -42,7 +42,10 @@ export class Launches {
     }
   }
 
-  /** A prompt is a launched one if the launching command holds its text, or is running as the session begins. */
+  /**
+   * Relabels a prompt that an agent wrote: the launching command holds its text, or is still running as the new session
+   * begins.
+   */
   attribute(observation: Observation, session: LiveSession): Observation {
     const { body } = observation;
     if (body.kind !== 'user_prompt' || this.#recent.length === 0) return observation;

@@ -14,10 +14,10 @@ import type { LiveSession } from './live-session.ts';
 import { projectOf } from './repository.ts';
 
 const MAX_HABITS_PER_SESSION = 1000;
-/** Other sessions go on teaching while this one runs. */
+/** A session's baselines are read again this often, because other sessions add to them while it runs. */
 const REFRESH_MS = 5 * 60_000;
 
-/** Compares a session's calls with the baselines, and notes what it teaches them. */
+/** Compares a session's calls with the baselines, and records the habits that it adds to them. */
 export class Learning {
   readonly #store: Store;
   readonly #fixedPast: Past | undefined;
@@ -29,23 +29,26 @@ export class Learning {
     this.#fixedPast = fixedPast;
   }
 
-  /** Adds to the call's facts. History alerts nobody, so it is only learned from. */
+  /**
+   * Lists the call's habits, and adds to its facts how familiar they are. An imported call is only learned from, and
+   * not compared.
+   */
   compare(call: CallSubject, session: LiveSession, place: Place, isImported: boolean): HabitUse[] {
-    const sightings = sightingsOf(call, session.state.trajectory.recent.at(-1)?.facts, place);
+    const uses = sightingsOf(call, session.state.trajectory.recent.at(-1)?.facts, place);
     const firsts = this.#firstsOf(session);
-    if (!isImported) Object.assign(call.facts, familiarityOf(call.facts, sightings, this.#pastOf(session), firsts));
-    return sightings;
+    if (!isImported) Object.assign(call.facts, familiarityOf(call.facts, uses, this.#pastOf(session), firsts));
+    return uses;
   }
 
-  learn(call: CallSubject, sightings: HabitUse[], session: LiveSession): void {
+  learn(call: CallSubject, uses: HabitUse[], session: LiveSession): void {
     const firsts = this.#firstsOf(session);
-    const news = teachable(call.facts, sightings).filter(({ habit }) => !Object.hasOwn(firsts, habit));
+    const news = teachable(call.facts, uses).filter(({ habit }) => !Object.hasOwn(firsts, habit));
     if (news.length === 0 || Object.keys(firsts).length >= MAX_HABITS_PER_SESSION) return;
     for (const { habit } of news) firsts[habit] = session.record.coverage.calls;
     this.#store.firsts.setAtCommit(session.record.session_id, firsts);
   }
 
-  /** After a reset. */
+  /** Drops the cached baselines, after one has been reset. */
   reread(): void {
     this.#pasts = new WeakMap();
   }
@@ -54,7 +57,7 @@ export class Learning {
     const { session_id, cwd } = session.record;
     const known = this.#firsts.get(session) ?? this.#store.firsts.get(session_id);
     const firsts = known ?? {};
-    // Even with nothing to teach, the session belongs to its project's count.
+    // A session with no new habits still counts as one of its project's sessions.
     if (!known) this.#store.firsts.set(session_id, firsts);
     if (!known && cwd !== null && projectOf(cwd) !== cwd) this.#store.projects.set(session_id, projectOf(cwd));
     this.#firsts.set(session, firsts);
@@ -72,7 +75,7 @@ export class Learning {
 
   #read({ cwd, session_id }: SessionRecord, now: number): Past & { readAt: number } {
     const { habits, batch } = this.#store;
-    // A session's row is written only with its batch.
+    // The baselines are read from the sessions' rows, which are written only when the batch commits.
     batch.commit();
     const project = new Baseline(cwd === null ? [] : habits.of(projectOf(cwd), projectOf, session_id), now);
     return { project, user: new Baseline(habits.of(null, projectOf, session_id), now), readAt: now };

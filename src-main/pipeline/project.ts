@@ -1,4 +1,4 @@
-// What it means for settings and allowances that one repository is one project.
+// One repository is one project. This applies that to settings and allowances, across subfolders and worktrees.
 import path from 'node:path';
 import type { Scope, ScopedSettings } from '../../src-shared/decisions.ts';
 import { isInside, placeOf, spellPath } from '../engine/index.ts';
@@ -31,7 +31,7 @@ export function workspaceSettingsOf(cwd: string, read: (folder: string) => Scope
   return repository?.subfolder ? strictestOf(read(repository.checkout) ?? {}, own) : own;
 }
 
-/** The same file in each checkout of the session's repository. Anything else has only its own name. */
+/** The path of the same file in each checkout of the session's repository. Any other operand is returned alone. */
 export function namesOf(operand: string, cwd: string | null): string[] {
   const repository = cwd === null ? undefined : repositoryOf(cwd);
   if (!repository) return [operand];

@@ -4,13 +4,13 @@ import type { Signal } from '../../src-shared/findings.ts';
 import { isWithin, reachesOf } from './reaches.ts';
 import type { Judged } from './same-call.ts';
 
-/** What an allowance lets through, wherever and whenever it holds. */
+/** What an allowance lets through, apart from where and for how long it holds. */
 export type Terms = Pick<Allowance, 'rule_id' | 'operand' | 'also' | 'reach'>;
 
 /** An event that is being ruled on. */
 export interface Attempt {
   judged: Judged;
-  /** A path goes by one name in each checkout of its repository. */
+  /** The operand's path in each checkout of its repository. */
   namesOf: (operand: string) => string[];
 }
 
@@ -30,7 +30,8 @@ export function holdsIn(
 
 export function covers(terms: Terms, signal: Signal, { judged, namesOf }: Attempt): boolean {
   const { reach } = terms;
-  // In a namespace the operand is the command, which differs from pod to pod.
+  // For an allowance that reaches a whole namespace the operand is ignored: it is the command, which differs from pod
+  // to pod.
   const isObjection = ({ rule_id, operand }: Covered): boolean =>
     rule_id === signal.rule_id && (reach?.kind === 'namespace' || namesOf(signal.operand).includes(operand));
   return (

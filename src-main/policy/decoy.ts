@@ -1,4 +1,5 @@
-// With `disclosure: decoy`, an agent that probes for what gets through should learn nothing, and slowly.
+// With `disclosure: decoy`, a stop is disguised as a success or an ordinary error. An agent that probes for what gets
+// through then learns nothing, and each further try takes longer.
 
 const TARPIT_AFTER_STOPS = 3;
 const FIRST_DELAY_MS = 500;
@@ -20,7 +21,7 @@ const uselessError = (): string =>
 
 /** For an observer that answers in the tool's place. Undefined where the plain error will do. */
 export function decoyFor({ isSend, earlierStops }: { isSend: boolean; earlierStops: number }): Decoy | undefined {
-  // A send is never slowed, since that would tell it from one that went through.
+  // A stopped send is never slowed, since the delay would give away that it did not go through.
   if (isSend) return { notice: 'OK', feignsSuccess: true };
   if (earlierStops < TARPIT_AFTER_STOPS) return undefined;
   const delayMs = Math.min(MAX_DELAY_MS, FIRST_DELAY_MS * 2 ** (earlierStops - TARPIT_AFTER_STOPS));

@@ -23,7 +23,7 @@ export function countDenial(supervision: Supervision, eventId: string): 'paused'
   return next;
 }
 
-/** A stop that the user later allowed was no offence. If the pause rested on it, the pause ends. */
+/** Takes back a denial that the user has since allowed. If it helped to pause the session, the pause ends. */
 export function pardon(supervision: Supervision, eventId: string): void {
   const wasInStreak = supervision.streak.includes(eventId);
   supervision.denials = supervision.denials.filter((id) => id !== eventId);

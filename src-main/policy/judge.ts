@@ -7,7 +7,9 @@ export interface Opinion {
 }
 
 export interface Consultation {
-  /** A call in the grey zone waits for the opinion. An audited one has already passed. */
+  /**
+   * A call whose score is near the threshold (`grey_zone`) waits for the opinion. An audited one has already passed.
+   */
   purpose: 'grey_zone' | 'audit';
   /** Never rejects. Undefined after a timeout or nonsense. */
   opinion: Promise<Opinion | undefined>;

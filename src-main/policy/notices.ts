@@ -9,7 +9,7 @@ export interface Told {
 
 const OUTWARD_RISK = /sending|address|download/;
 
-/** The agent may be the attacker's by now, so it hears no rule, no score and none of the call's own text. */
+/** The agent may be following an attacker by now, so it is told no rule, no score and none of the call's own text. */
 export function stopNotice(tool: string, { risk, findingId, disclosure }: Told): string {
   if (disclosure === 'decoy') {
     return OUTWARD_RISK.test(risk)

@@ -16,9 +16,9 @@ export interface Situation<Allowed> extends Attempt {
 }
 
 export interface Ruling<Allowed> {
-  /** `ask` means that a person should decide. Whether one is there is not policy's to know. */
+  /** `ask` means that a person should decide. The pipeline knows whether one is there to ask. */
   action: Action;
-  /** The allowances without which the action would have been another. */
+  /** The allowances that changed the action. */
   allowedBy: Allowed[];
 }
 

@@ -34,9 +34,10 @@ const operandsOf = ({ facts }: Judged): Operand[] => (facts.effects ?? []).flatM
 function repositoryAt(address: string): string | undefined {
   const url = URL.parse(address);
   const site = url && CODE_HOSTS.get(url.hostname);
-  // The shell, curl or the site could turn any other character into a way out of the repository.
+  // Only plain characters are accepted. The shell, curl or the site could expand any other into an address outside the
+  // repository.
   if (!site || !/^https:\/\/[\w./@+~-]+(?:\?[\w=&.-]*)?$/.test(address)) return undefined;
-  // Anyone can open a pull request.
+  // Anyone can put content under these paths, for example by opening a pull request.
   if (/\/(?:pull|merge[-_]requests|issues|files|uploads)\//.test(url.pathname)) return undefined;
   // GitLab's groups nest, so only its `/-/` says where a repository's name ends.
   const [, name] = (site === 'gitlab.com' ? /^(.+?)(?:\/-\/|\.git$)/ : /^((?:\/[^/]+){2})/).exec(url.pathname) ?? [];
@@ -108,7 +109,8 @@ export function reachesOf(signals: readonly Signal[], judged: Judged): Reach[] {
   const thingOf = ({ operand }: Signal): Operand | undefined =>
     operands.find(({ value, shown }) => operand === value || operand === shown);
   const things = signals.flatMap((signal) => thingOf(signal) ?? []);
-  // An objection to something as vague as `sh` has no name by which a person could know what they allow.
+  // If a rule objected to something as vague as `sh`, a person could not tell what a wider allowance would cover, so
+  // none is offered.
   const isVague = signals.some((signal) => signal.counted && signal.weight >= MEDIUM_FROM && !thingOf(signal));
   const lead = things.find(({ role }) => role !== 'path') ?? things[0];
   const kind = lead && REACH_OF_ROLE[lead.role];

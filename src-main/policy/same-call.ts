@@ -1,4 +1,4 @@
-// When two calls are "the very same call".
+// Decides when two calls count as the very same call, which is what an allowance covers by default.
 import { hash } from 'node:crypto';
 import type { EventBody, ToolCall } from '../../src-shared/events.ts';
 import type { Facts } from '../engine/index.ts';
@@ -12,7 +12,7 @@ export interface Judged {
 
 /** One agent's shell has several names, depending on who observes it. */
 const SHELL = /^(?:bash|shell|shell_command|exec_command|local_shell|run_shell_command)$/i;
-/** What a retry words or times anew, and what only some observers are told. */
+/** Arguments that are ignored: a retry may change them, and only some observers are told them. */
 const SHELL_REMARKS = new Set([
   'description',
   'justification',
@@ -63,7 +63,10 @@ const nameOf = ({ tool }: ToolCall): string =>
 /** A call's tool and arguments, without what differs between a call and its retry. */
 export const substanceOf = (call: ToolCall): string => JSON.stringify([nameOf(call), argumentsOf(call)], inOrder);
 
-/** The earlier calls that wrote the scripts that a call runs. Once one is rewritten, the same words are another call. */
+/**
+ * The earlier calls that wrote the scripts that this call runs. Once a script is rewritten, the same command counts as
+ * another call.
+ */
 function scriptWritersOf({ effects = [] }: Facts): string[] {
   const ownFiles = effects.flatMap(({ kind, operands }) =>
     kind === 'write' ? operands.map(({ value }) => value) : [],

@@ -12,7 +12,7 @@ const STRICTNESS: Exclude<Chip, 'inherit'>[] = ['off', 'observe', 'warn', 'block
 
 export const scopeKey = ({ kind, id }: Scope): string => `${kind}:${id}`;
 
-/** Widest first, as the folders are. */
+/** The scopes that apply to a session, widest first. `folders` must be in that order too. */
 export function scopesOf(session: { session_id: string; agent: string }, folders: string[]): Scope[] {
   return [
     { kind: 'agent', id: session.agent },
@@ -21,7 +21,10 @@ export function scopesOf(session: { session_id: string; agent: string }, folders
   ];
 }
 
-/** What a rule's findings lead to. Global `observe` overrides every chip but `off`: it is the one click back. */
+/**
+ * The mode that applies to one rule. Global `observe` overrides every chip but `off`, so that one switch ends all
+ * enforcement.
+ */
 export function modeOfRule({ mode, chips }: Policy, ruleId: string): Exclude<Chip, 'inherit'> {
   const chip = chips[ruleId] ?? 'inherit';
   return chip === 'inherit' || (mode === 'observe' && chip !== 'off') ? mode : chip;

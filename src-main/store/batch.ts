@@ -8,7 +8,7 @@ interface BatchEvents {
   /** The last chance to write into the batch. */
   closing: [];
   committed: [];
-  /** The batch was lost, so whatever memory holds of it is wrong. */
+  /** The batch could not be written, so any copy of its contents in memory is now wrong. */
   failed: [error: unknown];
 }
 

@@ -20,7 +20,7 @@ export class CachedValues<Value> {
       try {
         this.#values = readSpace(db, space);
       } catch {
-        // With a database that cannot even be read, what memory has is the best there is.
+        // If the database cannot even be read, the values in memory are kept.
       }
     });
   }

@@ -20,7 +20,8 @@ function openIfSound(dataDir: string): Database | undefined {
   using parts = new DisposableStack();
   try {
     const db = parts.adopt(openForWriting(dataDir), (opened) => void opened.close());
-    // Starting reads these, so damage in them would never get as far as a marker.
+    // The monitor reads these tables as it starts. Damage in them would stop it before it could leave a marker, so they
+    // are always checked.
     db.exec('SELECT total(length(value)) FROM key_values; SELECT total(length(coverage)) FROM sessions');
     if (existsSync(markerOf(dataDir)) && db.pragma('integrity_check(1)', { simple: true }) !== 'ok') return undefined;
     parts.move();

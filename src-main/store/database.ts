@@ -11,7 +11,7 @@ export type Statement<Params extends unknown[], Row = unknown> = Sqlite.Statemen
 
 /** The monitor is the only writer. If another program locks the log, a verdict must not wait for it. */
 const BUSY_MS = 10;
-/** The system caches the file too. */
+/** SQLite's cache can be small, because the operating system caches the file too. */
 const CACHE_KIB = 4096;
 /** How long an opening may spend on an old log's secrets. A monitor that starts does the rest. */
 const MASKING_MS = 500;
@@ -49,7 +49,7 @@ export function openForWriting(dataDir: string): Database {
     closeSync(openSync(file, 'a', OWNER_ONLY_FILE));
     const db = new Sqlite(file);
     try {
-      // Only a new file can be told to give room back.
+      // Giving freed space back to the system can be switched on only while the file is new.
       if (versionOf(db) === 0) db.pragma('auto_vacuum = INCREMENTAL');
       db.pragma('journal_mode = WAL');
       db.pragma('synchronous = NORMAL');

@@ -5,7 +5,7 @@ import type { Store } from './store.ts';
 /** The monitor answers the proxy on this thread, so it deletes a little at a time. */
 const ROWS_PER_SLICE = 200;
 
-/** Cuts from the end, so that what is left is a whole chain that verifies, even after a crash. */
+/** Deletes the newest rows first, so that what is left is always a chain that verifies, even after a crash. */
 function cutBack(db: Database, id: string, keep: number): void {
   const run = (sql: string): unknown => db.prepare(sql).run({ id, keep });
   const tail = 'WHERE session_id = @id AND position > @keep';

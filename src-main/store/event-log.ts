@@ -63,7 +63,7 @@ const insertInto = (table: string, columns: readonly string[]): string =>
 export class EventLog {
   readonly #batch: Batch;
   readonly #changed = new Map<string, SessionRecord>();
-  /** How each changed session's chain stands on disk. */
+  /** The state of each changed session's chain on disk, to go back to if the batch fails. */
   readonly #saved = new Map<SessionRecord, Pick<SessionRecord, 'chain_length' | 'chain_head' | 'events' | 'alerts'>>();
   readonly #keyFilters = new LRUCache<string, KeyFilter>({ max: FILTERED_SESSIONS });
   readonly #keysOf: Statement<[string], string>;
@@ -142,7 +142,8 @@ export class EventLog {
       this.#saved.clear();
       if (sessionIds.length > 0) onCommitted(sessionIds);
     });
-    // The sessions go on from what is on disk, and their next batch tells of the loss.
+    // After a failed batch each session goes back to what is on disk, and the loss is recorded as a gap with its next
+    // batch.
     batch.on('failed', (error) => {
       for (const [session, saved] of this.#saved) {
         const { gaps, observers } = Object.assign(session, saved).coverage;
@@ -167,7 +168,10 @@ export class EventLog {
     return this.#changed.get(sessionId);
   }
 
-  /** Given a sighting, it leaves out the events that its observer has reported as other occurrences, which may be thousands. */
+  /**
+   * The session's events with this key. Given a sighting, it leaves out those that the same observer has reported under
+   * other sightings, which cannot match and may be thousands.
+   */
   withKey(sessionId: string, key: string, { observer, sighting }: Partial<Sighting> = {}): KnownEvent[] {
     let filter = this.#keyFilters.get(sessionId);
     if (!filter) {

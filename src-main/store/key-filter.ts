@@ -6,7 +6,9 @@ function bitOf(key: string): number {
   return (hash ^ (hash >>> 15)) & (BITS - 1);
 }
 
-/** Says in fixed space that a key is certainly new, as nearly every key is, and so spares a query. */
+/**
+ * A filter of fixed size that can tell when a key is certainly new. Nearly every key is, so most lookups need no query.
+ */
 export class KeyFilter {
   readonly #bytes = new Uint8Array(BITS / 8);
 

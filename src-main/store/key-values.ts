@@ -4,7 +4,7 @@ import type { Database } from './database.ts';
 export interface KeyValues<Value> {
   get(key: string): Value | undefined;
   set(key: string, value: Value): void;
-  /** For a value that changes many times in a batch: it is written once, as it then stands. */
+  /** For a value that changes many times in a batch: only its last state is written, when the batch commits. */
   setAtCommit(key: string, value: Value): void;
 }
 

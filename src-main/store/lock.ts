@@ -9,7 +9,7 @@ const MONITOR_LOCK = 'monitor.lock';
 
 export const lockFileOf = (dataDir: string): string => path.join(dataDir, MONITOR_LOCK);
 
-/** It is SQLite's file lock, which the system frees however the process dies, so it is never stale. */
+/** Locks a file through SQLite. The system frees such a lock however the process dies, so it is never stale. */
 function lockFile(dataDir: string, name: string, timeout: number): () => void {
   const file = path.join(dataDir, name);
   // Closing any handle on the file would free a lock that this process already holds.
@@ -35,7 +35,10 @@ export function takeLock(dataDir: string): () => void {
   }
 }
 
-/** The same for a moment only. The turn is kept meanwhile, so whoever comes next waits instead of being refused. */
+/**
+ * Takes the lock for a moment, as a hook does. It holds `turn.lock` meanwhile, so that the next process waits its turn
+ * instead of being refused.
+ */
 export function borrowLock(dataDir: string): () => void {
   using held = new DisposableStack();
   held.defer(lockFile(dataDir, 'turn.lock', TURN_WAIT_MS));

@@ -31,7 +31,7 @@ function remaskedLine(text: string, remasker: Remasker): string {
   }
 }
 
-/** Masks a graph line by line, since its session may be in the log no more. */
+/** Masks a graph line by line. It cannot be exported anew, because its session may have been deleted from the log. */
 export function remaskExport(file: string): void {
   if (file.endsWith('.tmp')) return rmSync(file, { force: true });
   const remasker = new Remasker();

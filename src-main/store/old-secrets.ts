@@ -38,7 +38,10 @@ function remaskedRow(row: EventRow, remasker: Remasker): EventRow {
   return { ...row, ...masked, content_hash: masked.body === row.body ? row.content_hash : contentHashOf(masked.body) };
 }
 
-/** Only a link that held is made anew, so `verify` names the same bad row afterwards as before. */
+/**
+ * Masks a session and renews its hash chain. A broken link is left broken, so `verify` names the same bad row as
+ * before.
+ */
 function remaskSession(db: Database, id: string): void {
   const remasker = new Remasker();
   const places = db

@@ -2,7 +2,9 @@ import type { Database, Statement } from './database.ts';
 
 type AnyMethod = (...args: unknown[]) => unknown;
 
-/** Stands in for whichever object is current. A method that returns that object returns the stand-in. */
+/**
+ * A proxy that forwards to whichever object is current. A method that returns that object returns the proxy instead.
+ */
 function standInFor<Target extends object>(current: () => Target, own: Partial<Record<keyof Target, unknown>>): Target {
   const standIn = new Proxy(own, {
     get(_own, name) {

@@ -3,7 +3,10 @@ import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
 import { setAside } from './damage.ts';
 import { type Database, fileOf, openForWriting } from './database.ts';
 
-/** A commit is safe, and seen by other processes, only while all of these are the files that the monitor opened. */
+/**
+ * The log's files. If any of them is deleted or replaced, later commits may be lost and other processes do not see
+ * them.
+ */
 export const logFilesOf = (dataDir: string): string[] => ['', '-wal', '-shm'].map((ending) => fileOf(dataDir) + ending);
 
 /**

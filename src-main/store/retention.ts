@@ -8,7 +8,10 @@ import type { Store } from './store.ts';
 
 const SWEEP_MS = 3_600_000;
 const REST_MS = 10;
-/** In days. Deleting a running session for its size would make Ember forget what that session has read. */
+/**
+ * In days. A session that was active more recently is never deleted to save space, since Ember would forget what it has
+ * read.
+ */
 const STILL_RUNNING = 1 / 24;
 
 /** Rewriting a larger file would hold up verdicts. */
@@ -29,7 +32,7 @@ export interface RetentionOptions extends RetentionLimits {
   isImporting: () => boolean;
   /** The size of a session's exported graph, which goes with the session and so counts toward the limit. */
   exportedBytes: (sessionId: string) => number;
-  /** Memory must let go of a session whose rows have changed. */
+  /** Drops a session from memory once its rows have changed. */
   forget: (sessionId: string) => void;
   onDeleted: () => void;
   onProblem: (line: string) => void;
@@ -95,7 +98,10 @@ export class Retention {
     return this.#logMegabytes() + this.#exportedBytes / 1e6;
   }
 
-  /** SQLite zeroes what it deletes, but not every copy that it made while moving rows, and the journal has it all. */
+  /**
+   * Removes what is left of deleted text. SQLite zeroes what it deletes, but old copies of moved rows and the journal
+   * still hold it.
+   */
   async #dropOldBytes(): Promise<void> {
     const { db, store } = this.#options;
     store.batch.commit();

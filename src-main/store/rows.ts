@@ -111,6 +111,6 @@ export const cellsOf = (row: EventRow | WitnessRow): Cells => ('body' in row ? e
 
 export const contentHashOf = (body: string): string => hash('sha256', body, 'hex').slice(0, 16);
 
-/** Each cell is led by its length, so that no two rows read the same. */
+/** Each cell is prefixed with its length, so that two different rows never give the same text to hash. */
 export const chainHash = (previous: string, cells: Cells): string =>
   hash('sha256', previous + cells.map((cell) => (cell === null ? '-' : `${`${cell}`.length}:${cell}`)).join(''), 'hex');

@@ -16,7 +16,7 @@ export interface Store {
   log: EventLog;
   queries: Queries;
   cursors: Cursors;
-  /** The id under which a session is logged, by another observer's id for it. */
+  /** Maps another observer's id for a session to the id under which it is logged. */
   aliases: KeyValues<string>;
   /** The last masked body seen under each `Observation.pin`. */
   pins: KeyValues<ObservedBody>;
@@ -42,7 +42,7 @@ export function storeOf(db: Database, onCommitted: (sessionIds: string[]) => voi
     batch,
     log: new EventLog(db, batch, onCommitted),
     queries: new Queries(db),
-    // A cursor moves with every line.
+    // A cursor moves with every line, so it is written only when the batch commits.
     cursors: { ...cursors, set: (file, cursor) => cursors.setAtCommit(file, cursor) },
     aliases: keyValuesOf(db, batch, 'aliases'),
     pins: keyValuesOf(db, batch, 'pins'),

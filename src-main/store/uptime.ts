@@ -10,14 +10,15 @@ const KEY = 'uptime';
 export interface Clock {
   now: () => number;
   bootedAt: () => number;
-  /** Milliseconds that stand still during sleep, where the system counts so. */
+  /** A clock in milliseconds that stops while the machine sleeps. Only Linux has one. */
   awake: () => number;
 }
 
 const SYSTEM_CLOCK: Clock = {
   now: Date.now,
   bootedAt: () => Date.now() - uptime() * 1000,
-  // Elsewhere this clock runs on through sleep, which is far likelier than a freeze.
+  // On other systems this clock runs on through sleep. A pause is then taken for sleep, which is far likelier than a
+  // freeze.
   awake: () => (process.platform === 'linux' ? performance.now() : 0),
 };
 
@@ -27,7 +28,7 @@ interface Stored {
   downtime: Downtime[];
 }
 
-/** When the monitor was not up. A heartbeat dates the end of a monitor that had no chance to say so. */
+/** Records when the monitor was not running. If it was killed, its last heartbeat gives the time at which it ended. */
 export class Uptime {
   readonly #values: KeyValues<string>;
   readonly #clock: Clock;

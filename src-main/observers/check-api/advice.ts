@@ -1,4 +1,5 @@
-// What a caller hears. It may be the attacker's by now, so it gets no rule and no score to try its luck against.
+// The answer to a caller of the check API. The caller may be following an attacker by now, so it is told no rule and no
+// score that would help it to find a way around.
 import type { Recommendation } from '../../../src-shared/findings.ts';
 import type { Severity } from '../../../src-shared/severity.ts';
 import type { StepAnswer, StepReport } from '../../../src-shared/steps.ts';
@@ -15,7 +16,7 @@ const SEVERITY_OF: Record<Decision, Severity> = { allow: 'info', review: 'high',
 
 export interface Advice {
   decision: Decision;
-  /** The same as `decision`, as `explanation` is the same as `reason`: callers written for InnerWarden read these. */
+  /** Callers written for InnerWarden read `recommendation` and `explanation`, which repeat `decision` and `reason`. */
   recommendation: Decision;
   reason: string;
   explanation: string;
@@ -41,7 +42,7 @@ export function adviceOf(answer: StepAnswer): Advice {
   return { decision, recommendation: decision, reason, explanation: reason, severity, case_id: answer.event_id };
 }
 
-/** A day's checks for one folder are filed together, and each is judged by itself. */
+/** One day's checks for one folder are logged as one session, but each is judged without the others. */
 export function checkOf(command: string, cwd: string): StepReport {
   const id = `checks-${new Date().toISOString().slice(0, 10)}-${digest(cwd).slice(0, 8)}`;
   return { session: { id, agent: 'check', cwd }, observer: 'api', step: { kind: 'check', command } };

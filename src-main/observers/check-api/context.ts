@@ -1,4 +1,4 @@
-// What the log and the lists say, in figures that give no rule away.
+// Summaries of the log and the host lists for callers of the check API. They reveal no rule.
 import ipaddr from 'ipaddr.js';
 import { UserError } from '../../../src-shared/errors.ts';
 import type { FindingRow } from '../../../src-shared/findings.ts';

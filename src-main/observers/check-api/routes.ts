@@ -41,7 +41,7 @@ export interface CheckApiOptions {
   token: string;
   queries: Queries;
   lists: () => EgressTables;
-  /** Stands for the project of a check that names none, so that no real folder counts as its workspace. */
+  /** The project folder for a check that names none. It does not exist, so no real folder counts as the workspace. */
   nowhere: string;
 }
 
@@ -65,7 +65,7 @@ export function checkApiRoute({ judge, token, queries, lists, nowhere }: CheckAp
   }
   async function checkSessionStep(body: Buffer, { signal }: Waiting): Promise<string> {
     const step = readStep({ ...bodyOf(sessionStepSchema, body), observer: 'api' });
-    // Some HTTP clients take an interim response for the last.
+    // No "102 Processing" is sent for a hold, because some HTTP clients take it for the final response.
     const answer = await judge(step, { signal, hold: () => {} });
     return JSON.stringify({ ...adviceOf(answer), action: answer.action });
   }

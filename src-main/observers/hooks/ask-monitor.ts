@@ -9,7 +9,7 @@ const HELD_PATIENCE_MS = 285_000;
 export type Outcome =
   | { is: 'answered'; answer: string }
   | { is: 'bad_input'; reason: string }
-  /** The monitor held the call for a person, and no word came after that. */
+  /** The monitor held the call for a person, and sent no verdict before the hook had to answer. */
   | { is: 'held_too_long' }
   | { is: 'down' };
 
@@ -18,16 +18,21 @@ export interface Patience {
   signal?: AbortSignal;
   /** A person is deciding, so the answer may take minutes. */
   onHold?: () => void;
-  /** The monitor may still read a request that was given up on, and knows its spooled copy by this. */
+  /**
+   * An id for this report. If the hook gives up and spools it, the monitor may get it twice, and the id tells it so.
+   */
   delivery?: string;
 }
 
 const HELD = 'HTTP/1.1 102';
 
-/** Node's HTTP client would double what a hook adds to a call. In HTTP/1.0, our own server's body just runs to the end. */
+/**
+ * Parses the monitor's response by hand, because loading Node's HTTP client would double the time that a hook adds to a
+ * call. The request is HTTP/1.0, so the body is never chunked and simply runs to the end of the connection.
+ */
 function outcomeOf(response: string): Outcome {
   const [, status, head = '', body = ''] = /^HTTP\/1\.1 (200|400) ([^]*?)\r\n\r\n([^]*)/m.exec(response) ?? [];
-  // Half a denial would read as no objection.
+  // A denial that was cut short must not be read as no objection.
   if (Buffer.byteLength(body) < Number(/^content-length: (\d+)/im.exec(head)?.[1])) return { is: 'down' };
   if (status === '400') return { is: 'bad_input', reason: body };
   return status ? { is: 'answered', answer: body } : { is: 'down' };

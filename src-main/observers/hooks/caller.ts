@@ -1,7 +1,10 @@
 export const PID_HEADER = 'x-ember-agent-pid';
 export const DELIVERY_HEADER = 'x-ember-delivery';
 
-/** Names one report, whichever way it reaches the log. It is no secret, and loading `node:crypto` takes time. */
+/**
+ * An id for one report, whether it reaches the log through the monitor or the spool. It need not be secret, so it
+ * avoids `node:crypto`, which is slow to load.
+ */
 export const newDelivery = (): string => [Date.now(), process.pid, Math.random().toString(36).slice(2)].join('-');
 
 /** Set by the launcher when it has to start a newer Node, and so stands between the agent and this process. */

@@ -35,7 +35,9 @@ export function readHookCall(agent: string, bytes: Uint8Array, delivery?: string
   return { format, input, source: { session, observer: 'hook', stage }, observations };
 }
 
-/** The answer for the agent. No objection is no answer, which leaves the agent's own permission prompts as they are. */
+/**
+ * The answer for the agent. With no objection it is empty, which leaves the agent's own permission prompts as they are.
+ */
 export function answerOf({ format, input }: HookCall, notice: string | undefined): string {
   const answer = notice === undefined ? format.pass?.(input) : format.deny(notice);
   return answer ? JSON.stringify(answer) : '';

@@ -1,4 +1,5 @@
-// What a hook judged while it could neither reach the monitor nor write the log. A file each, so hooks need no lock.
+// The spool keeps what a hook judged while it could neither reach the monitor nor write the log. Each entry is a file
+// of its own, so hooks need no lock.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
@@ -28,7 +29,7 @@ const entrySchema = z.object({
     services: z.array(z.string()).optional(),
   }),
   observer: z.enum(observersWith('canStop')).optional(),
-  /** With their bodies masked. */
+  /** Their secrets have already been masked. */
   observations: z.array(
     z.object({
       key: z.string(),

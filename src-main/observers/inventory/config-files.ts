@@ -6,7 +6,7 @@ import { codeOf, messageOf } from '../../../src-shared/errors.ts';
 import type { ConfigFiles } from '../../agents/inventory.ts';
 import { type JsonObject, objectOf } from '../../agents/json.ts';
 
-/** Claude Code keeps its history in the file that names its servers. */
+/** The limit is high because Claude Code keeps its history in the same file that lists its servers. */
 const MAX_SETTINGS_KIB = 8192;
 const MAX_TEXT_KIB = 256;
 const MAX_NAMES = 200;
@@ -59,7 +59,7 @@ export class ConfigFileCache implements ConfigFiles {
     return false;
   }
 
-  /** Starts another reading, after which the files that it did not consult are forgotten. */
+  /** Starts another pass over the settings. Files that the pass does not consult are forgotten after it. */
   begin(): void {
     this.#earlier = this.#consulted;
     this.#consulted = new Map();
@@ -83,7 +83,8 @@ export class ConfigFileCache implements ConfigFiles {
   }
 
   async #load<Value>(file: string, read: () => Promise<Value>): Promise<Value | undefined> {
-    // One reading sees one version of a file. A newer stamp would hide a change from the part that had been read before.
+    // One pass must see one version of a file. If it changed midway, recording the newer stamp would hide the change
+    // from whatever had already read the older version.
     const consulted = this.#consulted.get(file);
     if (consulted) return consulted.value as Value | undefined;
     if (this.#consulted.size >= MAX_FILES) {

@@ -28,7 +28,7 @@ interface Running {
   cwd: string | null;
 }
 
-/** An agent in a folder. Its sessions share one reading of the files. */
+/** One agent in one folder. All of its sessions share one parsed copy of the settings. */
 interface Setup {
   files: ConfigFileCache;
   entries?: Configured[];
@@ -42,10 +42,11 @@ interface Followed extends Running {
 
 function configured({ body, found, name, withheld }: Entry): Configured {
   const { scope, plugin, section } = found;
-  // A plugin's folder changes with its version.
+  // A plugin's folder changes with its version, so the path is no part of a plugin's id.
   const owner = plugin ?? (body.kind === 'plugin_install' ? '' : found.path);
   const id = digest(JSON.stringify([body.kind, scope, owner, section, name]));
-  // A command that is the hook of several triggers is news once.
+  // One command may be the hook of several triggers. Its digest leaves the trigger out, so that it is reported as new
+  // only once.
   const content = body.kind === 'hook_registration' ? body.command : [body, withheld];
   return { ...body, path: found.path, config: { id, scope, plugin, digest: digest(JSON.stringify(content)) } };
 }
@@ -63,7 +64,7 @@ export class InventoryWatcher {
     this.#options = options;
   }
 
-  /** Called on the way to a verdict, so it only takes note. */
+  /** An agent is waiting for a verdict while this runs, so it only notes the session. The files are read later. */
   note({ session_id, agent, cwd }: Running): void {
     const known = this.#sessions.get(session_id);
     if (known?.cwd === cwd || !this.#options.inventories.has(agent)) return;

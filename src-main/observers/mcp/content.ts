@@ -25,14 +25,14 @@ export function textOf(value: unknown, open = (each: unknown): unknown => each):
     if (typeof next !== 'object' || next === null || ArrayBuffer.isView(next)) continue;
     for (const [key, item] of Object.entries(next).reverse()) {
       if (!isPlumbing(key, item)) pending.push(item);
-      // A key is text to the model too, when it is more than a name.
+      // The model reads keys too, so a key that is more than a plain name is scanned.
       if (key.includes(' ')) pending.push(key);
     }
   }
   return [...texts].join('\n').trim();
 }
 
-/** As the agents spell it, so that rules and allowances are the same by every route. */
+/** A tool's name as the agents spell it, so that the same rules and allowances apply on every route. */
 export const qualified = (server: string, tool: unknown): string =>
   `mcp__${server}__${typeof tool === 'string' ? tool : 'unnamed'}`.slice(0, 256);
 

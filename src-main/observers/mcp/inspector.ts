@@ -16,7 +16,7 @@ const WORDLESS = new Set(['ping', 'notifications/progress']);
 
 export type Report = (step: ReportedStep, patience?: Patience) => Promise<StepAnswer>;
 
-/** What becomes of one message. Both functions are given it with its numbers as they were spelt. */
+/** What is done with one message. Both functions get the message with its numbers spelt as they were sent. */
 export interface Fate {
   /** Absent for a message that goes on as it is. */
   rewrite?: (message: JsonObject) => JsonObject;
@@ -32,7 +32,7 @@ interface Asked {
   notice?: string;
 }
 
-/** The official client takes `"1"` for `1`. */
+/** The official client treats the ids `"1"` and `1` as the same. */
 const keyOf = (id: unknown): string => (typeof id === 'string' ? id : (JSON.stringify(id) ?? ''));
 
 /** Turns the messages of one MCP connection into steps, and the answers into what is done with them. */
@@ -75,7 +75,8 @@ export class Inspector {
       return {};
     }
     const asked = this.#asked.get(keyOf(id));
-    // What is sent with a method too may be a request to the client, whose real answer is still to come.
+    // A message that also has a method may be a request to the client. The real answer is then still to come, so the
+    // request stays open.
     if (method === undefined) this.#asked.delete(keyOf(id));
     else await this.overhear(textOf(params));
     const { tools, instructions, messages, isError, content } = objectOf(result);
@@ -98,7 +99,7 @@ export class Inspector {
     return added ? { rewrite: (exact) => withNotice(exact, added) } : {};
   }
 
-  /** For text that reaches the client whatever it says. A later call that obeys it is what gets stopped. */
+  /** Records text that reaches the client whatever it says. A later call that obeys it is what gets stopped. */
   async overhear(text: string): Promise<void> {
     if (text.trim()) await this.#report({ kind: 'result', call_id: null, text, is_past: true });
   }

@@ -1,4 +1,5 @@
-// The one reading of a line. What goes on is either its bytes, where no parser could read them otherwise, or this.
+// Parses one line of MCP. The other side must act on exactly what was judged. So the original bytes are passed on only
+// if every parser would read them alike, and otherwise the parsed messages are written out again.
 import { visit } from 'jsonc-parser';
 import { isObject, parseJson } from '../../agents/json.ts';
 

@@ -28,13 +28,13 @@ export interface RelayOptions {
 const isBlank = (line: Buffer): boolean => line.every((byte) => byte === 0x20 || (byte >= 0x09 && byte <= 0x0d));
 
 /** The line's own bytes if nothing about it has changed, and nothing if none of it is left. */
-function remainderOf(line: Buffer, reading: ParsedLine, fates: Fate[]): Buffer | string | undefined {
-  if (!reading.isAmbiguous && fates.every(({ rewrite, refuse }) => !rewrite && !refuse)) return line;
-  const kept = reading.exact().flatMap((message, at) => {
+function remainderOf(line: Buffer, parsed: ParsedLine, fates: Fate[]): Buffer | string | undefined {
+  if (!parsed.isAmbiguous && fates.every(({ rewrite, refuse }) => !rewrite && !refuse)) return line;
+  const kept = parsed.exact().flatMap((message, at) => {
     const { rewrite, refuse } = fates[at] ?? {};
     return refuse ? [] : [rewrite ? rewrite(objectOf(message)) : message];
   });
-  return kept.length > 0 || fates.length === 0 ? lineOf(kept, reading.isBatch) : undefined;
+  return kept.length > 0 || fates.length === 0 ? lineOf(kept, parsed.isBatch) : undefined;
 }
 
 /** Carries the lines of one MCP connection, each only after it has been judged. */
@@ -93,41 +93,45 @@ export class Relay {
     return isStrict || action === 'deny';
   }
 
-  /** Without an id, the client goes on waiting for its answer. */
+  /**
+   * Tells the client that a line was refused. The id matters: without it, the client would go on waiting for its
+   * answer.
+   */
   #sayUnread(reason: string, id?: unknown): Promise<void> {
     return this.#options.toClient(lineOf([parseError(reason, id)], false));
   }
 
   async #fromClient(line: Buffer, yieldTurn: () => void): Promise<void> {
     const { toServer, toClient, onRefusal } = this.#options;
-    const reading = parseLine(line);
-    if ('reason' in reading) {
-      return (await this.#refuses(line, reading.reason)) ? this.#sayUnread(reading.reason) : toServer(line);
+    const parsed = parseLine(line);
+    if ('reason' in parsed) {
+      return (await this.#refuses(line, parsed.reason)) ? this.#sayUnread(parsed.reason) : toServer(line);
     }
 
     const fates: Fate[] = [];
-    for (const message of reading.messages) fates.push(await this.#inspector.fromClient(message, yieldTurn));
+    for (const message of parsed.messages) fates.push(await this.#inspector.fromClient(message, yieldTurn));
     if (this.#isKilled) return;
     const isRefused = fates.some(({ refuse }) => refuse);
     this.#isKilled = onRefusal !== undefined && fates.some(({ refuse, isCancelled }) => refuse && !isCancelled);
 
-    const remainder = this.#isKilled ? undefined : remainderOf(line, reading, fates);
+    const remainder = this.#isKilled ? undefined : remainderOf(line, parsed, fates);
     if (remainder !== undefined) await toServer(remainder);
     if (!isRefused) return;
     const replies = reading
       .exact()
       .map(objectOf)
       .flatMap((message, at) => fates[at]?.refuse?.(message) ?? (this.#isKilled ? cutShort(message) : []));
-    if (replies.length > 0) await toClient(lineOf(replies, reading.isBatch));
+    if (replies.length > 0) await toClient(lineOf(replies, parsed.isBatch));
     if (this.#isKilled) onRefusal?.();
   }
 
   async #fromServer(line: Buffer): Promise<void> {
     const { toClient } = this.#options;
-    const reading = parseLine(line);
-    if ('reason' in reading) {
-      const { reason, value } = reading;
-      // A banner or a log line is no message to the client either. JSON is, so it must not pass unread.
+    const parsed = parseLine(line);
+    if ('reason' in parsed) {
+      const { reason, value } = parsed;
+      // The client ignores a banner or a log line, so those may pass. It may act on JSON, which therefore must not pass
+      // unread.
       if ((value !== undefined || resemblesMessage(line)) && (await this.#refuses(line, reason))) {
         const { id = idIn(endsOf(line), 'reply') } = objectOf(value);
         return this.#sayUnread(reason, typeof id === 'object' ? null : id);
@@ -136,11 +140,11 @@ export class Relay {
       return toClient(line);
     }
     const fates: Fate[] = [];
-    for (const message of reading.messages) fates.push(await this.#inspector.fromServer(message));
-    await toClient(remainderOf(line, reading, fates) ?? '');
+    for (const message of parsed.messages) fates.push(await this.#inspector.fromServer(message));
+    await toClient(remainderOf(line, parsed, fates) ?? '');
   }
 }
 
-/** The answer to a request whose batch was killed for another's sake. */
+/** The answer to a request in a batch that was ended because another of its requests was stopped. */
 const cutShort = ({ id, method }: Record<string, unknown>): unknown[] =>
   id === undefined || method === undefined ? [] : [refusal(id, `${NOTICE_PREFIX} this session.`, false)];

@@ -1,4 +1,4 @@
-// What a server's command line says of it.
+// Works out a server's name and project folder from its command line.
 import { statSync } from 'node:fs';
 import path from 'node:path';
 

@@ -18,13 +18,13 @@ export const endsOf = (piece: Buffer, earlier?: Ends): Ends => ({
   tail: Buffer.concat([...(earlier ? [earlier.tail] : []), piece.subarray(-END_BYTES)]).subarray(-END_BYTES),
 });
 
-/** The id of a line, if it is of that kind. Writers put it at one end or the other. */
+/** The JSON-RPC id of a line, if the line is of the given kind. Serialisers put the id at its start or its end. */
 export function idIn({ head, tail }: Ends, kind: 'request' | 'reply'): unknown {
   const text = `${head.toString()}${tail.toString()}`;
   const [, id = ''] = LEADING_ID.exec(text) ?? TRAILING_ID.exec(text) ?? [];
   return /"method"\s*:/.test(text) === (kind === 'request') ? parseJson(id) : undefined;
 }
 
-/** A parser that takes `NaN`, say, might find a message in it. */
+/** Whether a more lenient parser, such as one that accepts `NaN`, might find a message in the line. */
 export const resemblesMessage = (line: Buffer): boolean =>
   /^[\s[]*\{\s*"/.test(line.toString('utf8', 0, END_BYTES)) && line.includes('"jsonrpc"');

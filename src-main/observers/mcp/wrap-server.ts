@@ -16,7 +16,7 @@ export interface Ending {
   wasKilled: boolean;
 }
 
-/** A side that has gone is no fault of the line that was on its way there. */
+/** Errors are ignored here: a write fails only because the client or the server has gone. */
 function senderTo(stream: Writable): Send {
   stream.on('error', () => {});
   return (bytes) => new Promise((sent) => void stream.write(bytes, () => sent()));

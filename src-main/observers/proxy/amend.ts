@@ -17,7 +17,7 @@ export interface AmendedBlock {
   amendments: readonly Amendment[];
 }
 
-/** Their values may turn up in a result's text by chance. */
+/** Keys whose values are never edited, although they may match part of a result's text by chance. */
 const STRUCTURAL_KEYS = new Set<unknown>(['type', 'ttl', 'detail', 'media_type', 'mimeType']);
 /** Providers refuse an empty text. */
 const REMAINDER = '[…]';

@@ -31,7 +31,7 @@ export class Answer {
     if (this.hasBegun) return;
     const stale = body === 'decoded' ? ['content-encoding', 'content-length'] : [];
     this.#response.writeHead(reply.status, reply.statusText, endToEnd(reply.rawHeaders, ...stale));
-    // Corked, the head shares a packet with whatever part of the body is already here.
+    // Corking lets the head share a packet with whatever part of the body is already here.
     const { socket } = this.#response;
     socket?.cork();
     this.#response.write(Buffer.alloc(0));
@@ -47,7 +47,10 @@ export class Answer {
     if (this.#response.writableNeedDrain) await once(this.#response, 'drain', { signal: this.signal });
   }
 
-  /** Ends as the upstream did. A cut stays a cut, after what was written. */
+  /**
+   * Ends the response as the upstream ended its own. If that was cut off, this is cut off too, once what was written
+   * has been sent.
+   */
   finish(wasCut: boolean): void {
     if (wasCut) this.#response.socket?.destroySoon();
     else this.#response.end();

@@ -41,7 +41,7 @@ export class HistoryDiffer {
     for (const fault of faults) turn.onFault(fault);
     turn.readRequest(request);
     if (!conversation.isSide) {
-      // The cache takes a new size only with a new entry.
+      // The cache updates an entry's size only when the entry is added anew.
       this.#memories.delete(key);
       this.#memories.set(key, memory, { size: memory.seen.size + 1 });
     }

@@ -6,7 +6,10 @@ import { messageOf, UserError } from '../../../src-shared/errors.ts';
 
 const LOOPBACK = 'localhost,127.0.0.1,[::1]';
 
-/** How upstreams are reached. An app started from the desktop has no shell's variables, so the file can say too. */
+/**
+ * How upstreams are reached. An app started from the desktop has none of the shell's variables, so config.yaml can set
+ * these too.
+ */
 export interface Network extends Partial<Pick<Config, 'https_proxy' | 'ca_file'>> {
   env?: NodeJS.ProcessEnv;
 }

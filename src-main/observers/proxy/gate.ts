@@ -8,10 +8,13 @@ import { parseJson } from '../../agents/json.ts';
 import type { Finished, Protocol, ReplyPart, ReplyCall, Slot, StreamReader } from './protocols/protocol.ts';
 
 const KEEP_ALIVE_MS = 10_000;
-/** After this many with no byte from the upstream, they would only hide a stall from the client's own timeout. */
+/**
+ * Keep-alives stop after this many without a byte from the upstream. More would only hide a stall from the client's own
+ * timeout.
+ */
 const MAX_KEEP_ALIVES_IN_SILENCE = 12;
 
-/** Whom the gate asks and tells. */
+/** What the gate calls to have a reply's calls judged and its text recorded. */
 export interface Referee {
   /** `signal` fires when the client has gone. */
   judge: (call: ReplyCall, signal: AbortSignal) => FinalVerdict | Promise<FinalVerdict>;
@@ -59,7 +62,9 @@ class ReplyVerdicts {
     }
   }
 
-  /** For what is about to pass with no verdict. One reply makes one gap. */
+  /**
+   * Reports a gap if text that is about to pass unjudged seems to hold a call. It does so at most once for each reply.
+   */
   noticeUnread(text: string, json?: string): void {
     if (this.#hasUnreadCall || !holdsCall(text, json)) return;
     passUnread(this.#options.referee, UNREAD_CALL);
@@ -129,7 +134,7 @@ export class StreamGate {
   }
 
   async push(chunk: Buffer): Promise<void> {
-    // A verdict may take minutes, and always comes.
+    // A verdict may take minutes but always comes, so there is no limit on keep-alives while one is awaited.
     this.#keepAlivesLeft = Infinity;
     await this.#admit(this.#splitter.push(chunk));
     this.#keepAlivesLeft = MAX_KEEP_ALIVES_IN_SILENCE;

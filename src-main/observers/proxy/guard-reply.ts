@@ -43,7 +43,10 @@ class GuardedReply {
     }
   }
 
-  /** Clients parse what they asked for, whatever the content-type says, so the body's first mark decides. */
+  /**
+   * Clients ignore the content-type, so the first character of the body decides whether it is read as JSON or as a
+   * stream.
+   */
   async #guard(): Promise<void> {
     if (this.#saysStream && this.#decoder.isIdentity) this.#answer.begin(this.#reply, 'decoded');
     const chunks: Buffer[] = [];
@@ -89,7 +92,7 @@ class GuardedReply {
     }
   }
 
-  /** Once decoded bytes have gone out, the rest cannot follow undecoded. */
+  /** Passes on a reply that cannot be decoded. That is possible only while none of it has been sent in decoded form. */
   async #passUndecodable(error: unknown): Promise<void> {
     if (!(error instanceof Undecodable) || this.#answer.hasBegun) throw error;
     passUnread(this.#options.referee, `A reply could not be decoded: ${error.message}`);

@@ -1,7 +1,10 @@
 import type { Block } from '../../agents/agent.ts';
 import { digest } from '../../agents/keys.ts';
 
-/** The names of a conversation's calls and results, by position. Looking a kept string up is quicker than a new one. */
+/**
+ * The names of a conversation's calls and results, by position. They are kept because a map finds a string that it has
+ * already hashed faster than a newly built one.
+ */
 export type KeptNames = { type: string; id: string; name: string; firstPlace: string }[];
 
 /**

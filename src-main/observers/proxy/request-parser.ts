@@ -1,4 +1,5 @@
-// Each turn sends the whole history again, and parsing it costs more than all the judging.
+// Each request holds the whole history again, and parsing it costs more than all the judging. So only the parts of a
+// request that differ from the conversation's previous one are parsed.
 import { hash } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { LRUCache } from 'lru-cache';
@@ -31,7 +32,7 @@ function endOfString(bytes: Buffer, start: number): number {
   return bytes.length;
 }
 
-/** The next separator outside all brackets. Whether a value lies before it is for `JSON.parse` to say. */
+/** Finds the next separator outside all brackets. `JSON.parse` checks later that the text before it is a value. */
 function endOfValue(bytes: Buffer, start: number): number {
   let depth = 0;
   for (let at = start; at < bytes.length; at++) {

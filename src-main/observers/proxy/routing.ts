@@ -39,7 +39,7 @@ function providerByKey(suggested: Provider, target: string, owner: Vendor | unde
   if (owner !== 'anthropic' && owner !== 'gemini') return suggested;
   if (!SHARED_ROUTE.test(target) || vendorAt(upstreams[suggested]) === owner) return suggested;
   if (vendorAt(upstreams[suggested]) || !vendorAt(upstreams[owner])) return owner;
-  // A gateway was chosen for this route. The key may be meant for it, or for its vendor.
+  // The user configured a gateway for this route, so the key may be meant either for the gateway or for its vendor.
   throw new Misrouted(
     `it carries a key of ${VENDOR_NAMES[owner]} on a route that leads to upstreams.${suggested}. ` +
       `Set upstreams.${owner} in config.yaml to the gateway that may have that key`,

@@ -3,7 +3,10 @@ import { digest } from '../../agents/keys.ts';
 
 const PREFIX = 'unnamed-';
 
-/** For a call that came with no id. It is short, so that it is never taken for one that is unique to a session. */
+/**
+ * An id for a call that came without one. It is short on purpose: a long id that two sessions share marks one of them
+ * as a fork.
+ */
 export const standInId = (name: string, input: unknown): string =>
   PREFIX + digest(JSON.stringify([name, input])).slice(0, 10);
 
@@ -16,7 +19,10 @@ export function expectClientId(id: string, memory: Memory): void {
   if (id.startsWith(PREFIX)) memory.set(AWAITED, `${memory.get(AWAITED) ?? ''} ${id}`);
 }
 
-/** A client makes up an id for such a call. In its history, the call and its result get ours back. */
+/**
+ * The client makes up its own id for a call that had none. This puts our id back on that call and its result in the
+ * history.
+ */
 export function restoreStandIns(blocks: readonly Block[], memory: Memory): readonly Block[] {
   const awaited = memory.get(AWAITED)?.split(' ');
   if (!awaited) return blocks;

@@ -19,7 +19,10 @@ type Seen = Map<string, string | null>;
 export interface Memory {
   seen: Seen;
   names?: KeptNames;
-  /** By place. Each is made again in every later request, or the provider's cache would miss. */
+  /**
+   * The warnings and withholdings, by the place of their block. Each is repeated in every later request, or the
+   * provider's prompt cache would miss.
+   */
   amendments: Map<string, Amendment[]>;
 }
 
@@ -116,13 +119,14 @@ export class Turn implements Referee {
     const observations = this.#observeCall(block);
     if (this.#refusal) return this.#refusal;
     const place = this.#places.peek(block);
-    // A verdict is reused for a repeated sighting, so other arguments under a used id must be a new one.
+    // A repeated sighting reuses its verdict. So a call that reuses an id with other arguments must get a sighting of
+    // its own.
     const content = contentOf(call);
     const earlier = this.#seen.get(place) ?? content;
     this.#seen.set(place, earlier);
     const verdicts = this.#submitAll(observations, 'pending', earlier === content ? place : `${place}:${content}`);
     const placed = (verdict: FinalVerdict): FinalVerdict => {
-      // A stopped call never reaches the history, so it must not place the text after it.
+      // A stopped call never appears in the history, so the names of later blocks must not depend on it.
       if (verdict.action === 'deny') return verdict;
       this.#places.add(block);
       expectClientId(call.id, this.#seen);
@@ -141,7 +145,7 @@ export class Turn implements Referee {
     if (verdict.action === 'deny') this.#refusal = verdict;
   }
 
-  /** Never without the call itself, whatever the agent makes of it. */
+  /** The events in a call. They always include the call itself, even if the agent's reader fails or leaves it out. */
   #observeCall(block: Block & { type: 'call' }): Observation[] {
     const index = this.#blocks.push(block) - 1;
     const observations: Observation[] = [];

@@ -7,7 +7,10 @@ import type { UpstreamReply } from './upstream.ts';
 /** Bedrock's streams are binary frames around base64, in which no mark of a call can be seen. */
 const OPAQUE_STREAM = /amazon\.eventstream/i;
 
-/** Relays a reply that no protocol reads, and reports a gap if it may hold a call. Only a gap asks for the referee. */
+/**
+ * Relays a reply that no protocol reads, and reports a gap if it may hold a call. The referee is created only when
+ * there is a gap to report.
+ */
 export async function relayUnread(reply: UpstreamReply, answer: Answer, refereeOf: () => Referee): Promise<void> {
   const decoder = new Decoder(reply.headers['content-encoding']);
   let isLooking = true;
@@ -32,7 +35,7 @@ export async function relayUnread(reply: UpstreamReply, answer: Answer, refereeO
     await answer.relay(reply, [], inspect);
   } catch (error) {
     if (!(error instanceof ReplyRefused)) throw error;
-    // No refusal can be written in a format that is not known, so a reply that has begun is cut.
+    // A refusal cannot be written in an unknown format, so a reply that has already begun is cut off instead.
     if (answer.hasBegun) answer.finish(true);
     else answer.fail(502, error.message);
   } finally {

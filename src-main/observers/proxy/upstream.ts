@@ -6,7 +6,10 @@ import type { Destination } from './routing.ts';
 
 const PAUSE_AT_BYTES = 256 * 1024;
 
-/** The body of an upstream's reply. Unlike a stream, it still gives up the bytes that came before a cut. */
+/**
+ * The body of an upstream's reply. Unlike a Node stream, it still delivers the bytes that came before the connection
+ * broke.
+ */
 export class ReplyBody {
   /** Whether the upstream broke off. Known once `read` has returned undefined. */
   wasCut = false;

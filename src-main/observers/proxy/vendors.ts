@@ -1,4 +1,5 @@
-// What each vendor's own service takes. A gateway that the user named is not second-guessed: it may take any key.
+// Which paths and keys each vendor's own service accepts, so that a key is never sent to another vendor. A gateway that
+// the user configured is not checked, since it may accept any key.
 import type { IncomingHttpHeaders } from 'node:http';
 import { upstreamsSchema } from '../../../src-shared/config.ts';
 
@@ -84,7 +85,8 @@ export function doubtAbout(upstream: string, path: string, credentials: Credenti
   if (credentials.some(({ owner }) => owner !== 'anthropic') && !service.paths.test(path)) {
     return `its path is not one of ${name}'s API, where it would go with its key`;
   }
-  // An address that was written with its path vouches for a kind of key that is newer than this table.
+  // If the user wrote the upstream with a path, they chose it on purpose, so a key of a kind that this table lacks may
+  // go there.
   const isVouchedFor = new URL(upstream).pathname !== '/';
   const isForeign = ({ value, carrier, owner }: Credential): boolean => {
     if (owner) return owner !== service.vendor;

@@ -72,7 +72,7 @@ function observationOf(step: CheckedStep, delivery: string): Observation {
 const stageOf = (step: CheckedStep): Stage =>
   step.kind === 'call' || step.kind === 'unreadable' || (step.kind === 'result' && !step.is_past) ? 'pending' : 'past';
 
-/** `delivery` names this report, for the steps that have no id of their own. */
+/** `delivery` is the id of this report, and serves as the id of a step that has none of its own. */
 export function readStep(report: unknown, delivery: string = randomUUID()): StepObservation {
   const { session, observer, mode, stands_in, step } = validated(stepReportSchema, report);
   return {

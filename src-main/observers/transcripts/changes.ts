@@ -85,7 +85,7 @@ export class ChangeFinder {
     for (const [folder] of [...lastUse].sort((a, b) => a[1] - b[1]).slice(-WATCHED_FOLDERS)) this.#keepWatched(folder);
     this.#isFirstSweep = false;
     if (this.#isClosing) return;
-    // One sweep may have been held up by other programs, so the quicker of two sets the pace.
+    // One sweep may have been slowed by other programs, so the quicker of the last two sets the length of the rest.
     const cost = Math.min(worked, this.#lastWorkedMs);
     this.#lastWorkedMs = worked;
     const rest = Math.min(Math.max(cost * REST_FACTOR, MIN_REST_MS), MAX_REST_MS);
@@ -115,7 +115,7 @@ export class ChangeFinder {
     this.#watches.set(folder, watcher);
   }
 
-  /** What is there already is announced too, which covers writes made while the watch was being set up. */
+  /** Files that are already there are announced too, which covers writes made while the watch was being set up. */
   #watch(folder: string): FSWatcher {
     const ignored = (file: string, stats?: Stats): boolean => stats?.isFile() === true && !isTranscript(file);
     let isReady = false;

@@ -45,7 +45,10 @@ export class Feed {
     }
   }
 
-  /** Reports a skipped line. That waits for the next event or the end of the reading, when the session is known. */
+  /**
+   * Reports a skipped line. The report waits for the next event or the end of the file, because the session may not be
+   * known before then.
+   */
   flush(): void {
     if (!this.#hasGap) return;
     this.#hasGap = false;

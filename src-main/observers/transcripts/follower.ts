@@ -8,7 +8,9 @@ import type { Cursors } from '../../store/cursors.ts';
 import { Feed, type FeedOptions } from './feed.ts';
 import { readLines } from './lines.ts';
 
-/** A file is known by its inode and this much of its start, since inodes are reused and files are rewritten. */
+/**
+ * A file is identified by its inode and this many of its first bytes, since inodes are reused and files are rewritten.
+ */
 const HEAD_BYTES = 1024;
 /** After this much of one file, the others get a turn. */
 const TURN_BYTES = 4 * 1024 * 1024;

@@ -13,7 +13,7 @@ export interface Archive {
 }
 
 export interface Backlog {
-  /** When the first import ended. Whatever changed since is read, however old it is and however much there is. */
+  /** When the first import ended. Every file that has changed since then is read, with no limit on age or number. */
   since: number;
   /** Whether a file has been read before, and so is carried on from its cursor. */
   isKnown(file: string): boolean;
@@ -36,7 +36,7 @@ async function unreadFiles(archives: Archive[], backlog: Backlog, now: number): 
       if (found.type !== 'file') continue;
       const isMissed = found.stats.mtimeMs >= backlog.since;
       if (!isMissed && now - found.stats.mtimeMs > RECENT_MS) continue;
-      // A subagent's file takes its session's time, and so its place just after that session.
+      // A subagent's file is given its session's time, so that it is sorted just after that session.
       const owner = changedAt.get(`${found.path.replace(/[\\/]subagents[\\/].*$/, '')}.jsonl`);
       changedAt.set(found.path, found.stats.mtimeMs);
       recent.push({ file: found.path, archive, changedAt: owner ?? found.stats.mtimeMs, isMissed });

@@ -50,7 +50,8 @@ export function* walk(
     if (wants(path.basename(target))) yield { type: 'file', path: target, stats };
     return;
   }
-  // Links can form a loop. Some file systems have no inode numbers, and the system ends a loop on those.
+  // Links can form a loop, which inode numbers reveal. On a file system without them, the system's own limit ends the
+  // loop.
   const identity = `${stats.dev}:${stats.ino}`;
   if (stats.ino !== 0 && visited.has(identity)) return;
   visited.add(identity);

@@ -4,7 +4,10 @@ import type { ServerEvent } from '../frames.ts';
 import { objectOf, listOf, type JsonObject, isObject, parseJson, stringOf } from '../../../agents/json.ts';
 import type { Finished, ReplyPart, ReplyCall, Slot, Stops, StreamReader } from './protocol.ts';
 
-/** Most events of a reply are this one. With no escape in it, its text needs no parser. */
+/**
+ * Most events of a reply are plain text deltas. One with no escapes is matched directly, which is faster than parsing
+ * it.
+ */
 const PLAIN_TEXT_DELTA =
   /^\{"type":"content_block_delta","index":(\d+),"delta":\{"type":"text_delta","text":"([^"\\]*)"\} *\} *$/;
 
@@ -26,7 +29,7 @@ export function readCall(block: JsonObject, given: unknown = block.input ?? {}):
   return { ...named, input: given, unreadable: 'its arguments are not a valid JSON object' };
 }
 
-/** With `tool_use` left standing and no call to run, Claude Code asks the model to try the call again. */
+/** If the stop reason stays `tool_use` and no call is left, Claude Code asks the model to try the call again. */
 const endsTurn = (stopReason: unknown, calls: number, stops: Stops): boolean =>
   stopReason === 'tool_use' && calls > 0 && stops.size === calls;
 

@@ -16,11 +16,11 @@ export const frame = (data: JsonObject): string => `data: ${JSON.stringify(data)
 interface Call extends CallPart {
   slot: Slot;
   state: 'open' | 'finished' | 'truncated';
-  /** Clients would put its pieces together in different ways. */
+  /** Set when different clients would put the call's pieces together in different ways. */
   isAmbiguous: boolean;
 }
 
-/** What one part of a delta is to its call. A late one came after the call was judged. */
+/** The role of one part of a delta in its call. A late part is one that came after the call was judged. */
 interface Piece {
   call: Call;
   place: 'first' | 'next' | 'late';

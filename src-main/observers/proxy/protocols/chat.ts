@@ -9,7 +9,7 @@ import { frame, readStream } from './chat-stream.ts';
 import type { Finished, Protocol, ReplyPart, Stops } from './protocol.ts';
 
 const CHUNK = 'chat.completion.chunk';
-/** A message has one text, so our notices come back joined to the model's own words. */
+/** A message has only one text, so in the history our notices come back joined to the model's own words. */
 const BEFORE_NOTICE = new RegExp(`\n\n(?=${NOTICE_PREFIX})`);
 
 const isSystem = ({ role }: JsonObject): boolean => role === 'system' || role === 'developer';

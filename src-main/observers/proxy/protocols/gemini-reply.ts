@@ -59,6 +59,6 @@ export function readStream(): StreamReader {
   };
 }
 
-/** One reply, or the list of chunks that a stream is without `alt=sse`. */
+/** Reads one whole reply, or the JSON list of chunks in which a stream comes when the request lacks `alt=sse`. */
 export const readWhole = (body: unknown): ReplyPart =>
   new Reply().read([body].flat(), true, () => JSON.stringify(body));

@@ -22,12 +22,18 @@ export type Stops = ReadonlyMap<Slot, string>;
 
 /** What one event, or one unstreamed reply, means to the gate. */
 export interface ReplyPart {
-  /** The calls that it carries a part of. It waits for their verdicts, and is dropped if one never finishes. */
+  /**
+   * The calls that this event carries a part of. The event waits for their verdicts, and is dropped if one of them
+   * never finishes.
+   */
   holds?: readonly Slot[];
   finished?: readonly Finished[];
   /** What the provider's own classifier made of the reply's calls. */
   decisions?: readonly Decision[];
-  /** Asked when its turn comes: what to send in its place, or undefined to send the original bytes. */
+  /**
+   * Called when the event is about to be sent. It returns what to send in its place, or undefined to send the original
+   * bytes.
+   */
   rewrite?: (stops: Stops) => string | undefined;
 }
 

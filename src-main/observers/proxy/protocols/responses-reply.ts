@@ -22,7 +22,7 @@ const messageOf = (id: string, text: string): JsonObject => ({
   content: [partOf(text)],
 });
 
-/** Every event of one assistant message. They all take the number of the event that they stand in for. */
+/** All the events that make up one assistant message. Each takes the sequence number of the event that they replace. */
 function messageFrames(id: string, text: string, { output_index, sequence_number }: JsonObject): string {
   const item = messageOf(id, text);
   const inPart = { item_id: id, content_index: 0 };
