@@ -117,7 +117,7 @@ export class Relay {
     const remainder = this.#isKilled ? undefined : remainderOf(line, parsed, fates);
     if (remainder !== undefined) await toServer(remainder);
     if (!isRefused) return;
-    const replies = reading
+    const replies = parsed
       .exact()
       .map(objectOf)
       .flatMap((message, at) => fates[at]?.refuse?.(message) ?? (this.#isKilled ? cutShort(message) : []));
