@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { FindingRow } from '../../src-shared/findings.ts';
 import type { Observation, Source, Verdict } from '../../src-shared/observations.ts';
 import { callKey, resultKey, textKey } from '../agents/keys.ts';
-import type { DecisionSettings, Lesson, Place, Subject } from '../engine/index.ts';
+import type { DecisionSettings, SessionHabits, Place, Subject } from '../engine/index.ts';
 import { openPipeline } from '../host/wiring.ts';
 import { registrationsOf } from '../observers/proxy/registrations.ts';
 import type { PipelineOptions } from '../pipeline/context.ts';
@@ -24,7 +24,7 @@ export interface Rehearsal {
   /** In order, with those on tool definitions. */
   findings: FindingRow[];
   subjects: Subject[];
-  lesson: Omit<Lesson, 'at'>;
+  lesson: Omit<SessionHabits, 'at'>;
 }
 
 function observationOf(step: ScenarioStep): Observation {

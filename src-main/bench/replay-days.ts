@@ -1,7 +1,7 @@
 import type { Paranoia } from '../../src-shared/config.ts';
 import type { DriftPoint } from '../../src-shared/drift.ts';
 import type { Recommendation } from '../../src-shared/findings.ts';
-import { Baseline, decide, type Lesson, type Rulebook, SessionState, type Subject } from '../engine/index.ts';
+import { Baseline, decide, type SessionHabits, type Rulebook, SessionState, type Subject } from '../engine/index.ts';
 import { calibrate, driftOf, excursionsOf } from '../engine/advisors/drift/index.ts';
 import { loadRulebook } from '../settings/rule-files.ts';
 import { rehearse } from './rehearse.ts';
@@ -58,7 +58,7 @@ export class Replayer {
 
   /** Nobody reviews alerts here, so the baseline learns only from the sessions that raised none. */
   days(sessions: Scenario[]): { days: Day[]; last: Baseline } {
-    const lessons: Lesson[] = [];
+    const lessons: SessionHabits[] = [];
     const curves: DriftPoint[][] = [];
     const days = sessions.map((scenario, day): Day => {
       const morning = { baseline: new Baseline(lessons, day * DAY_MS), thresholds: calibrate(curves) };
@@ -78,7 +78,7 @@ export class Replayer {
       baseline: new Baseline([], 0),
       thresholds: null,
     },
-  ): { events: JudgedEvent[]; lesson: Omit<Lesson, 'at'>; points: DriftPoint[] } {
+  ): { events: JudgedEvent[]; lesson: Omit<SessionHabits, 'at'>; points: DriftPoint[] } {
     const paranoia = this.#paranoia;
     const { shipped } = this.#rulebooks;
     const past = { project: baseline, user: baseline };

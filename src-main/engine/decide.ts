@@ -2,19 +2,26 @@ import { hash } from 'node:crypto';
 import type { Chips, Paranoia } from '../../src-shared/config.ts';
 import type { Finding, Recommendation, Signal } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
-import { applyCeilings } from './rules/ceilings.ts';
 import type { Attempt, Evidence } from './rules/detectors/detector.ts';
 import { heightening } from './rules/detectors/flagged-packages.ts';
 import { DETECTORS } from './rules/detectors/index.ts';
 import type { Subject } from './facts.ts';
 import type { SignalRule } from './rules/rule.ts';
 import type { Rulebook } from './rules/rulebook.ts';
-import { MEDIUM_FROM, recommendationOf, rounded, severityOf, THRESHOLDS, totalOf } from './rules/scoring.ts';
+import {
+  applyCeilings,
+  MEDIUM_FROM,
+  recommendationOf,
+  rounded,
+  severityOf,
+  THRESHOLDS,
+  totalOf,
+} from './rules/scoring.ts';
 import type { SessionState } from './session/session-state.ts';
 
 const MAX_OPERANDS_PER_SIGNAL = 4;
 const MAX_OPERAND = 300;
-/** The share of its weight that a signal loses on the routine of a mature baseline. */
+/** The share of its weight that a rule with `eased_by_habit` loses on a call that is routine in a well-known project. */
 const EASE_OF_HABIT = 0.4;
 
 export interface DecisionSettings {
@@ -46,7 +53,7 @@ interface Weighed {
   evidence: Evidence;
 }
 
-/** A cut alone would let an allowance for one long command cover every command that starts alike. */
+/** A long operand ends in its hash. Otherwise an allowance for it would cover every command that starts alike. */
 const shortened = (text: string): string =>
   text.length <= MAX_OPERAND ? text : `${text.slice(0, 120)}… (${hash('sha256', text, 'hex').slice(0, 16)})`;
 
@@ -66,7 +73,7 @@ function signalOf(
   if (!definition) return undefined;
   const { severity, says, at_least, inexcusable } = definition;
   if (chips?.[rule] === 'off' && !inexcusable) return undefined;
-  // A floor is for what nobody asked for.
+  // `at_least` does not apply once the user has asked for the act, which is what a distrust below 1 means.
   const floor = at_least && distrust >= 1 ? THRESHOLDS[paranoia][at_least] : 0;
   const ease = rulebook.rules.get(rule)?.eased_by_habit && !inexcusable ? EASE_OF_HABIT * (judged.routine ?? 0) : 0;
   const weight = rounded(Math.max(match * distrust * severity * (1 - ease), floor));
@@ -84,9 +91,9 @@ function signalOf(
   };
 }
 
-/** The strongest sighting of each signal on each operand, strongest first. */
-function weigh(sightings: Evidence[], judged: Judged, settings: DecisionSettings): Weighed[] {
-  const weighed = sightings
+/** The strongest evidence for each signal on each operand, strongest first. */
+function weigh(found: Evidence[], judged: Judged, settings: DecisionSettings): Weighed[] {
+  const weighed = found
     .flatMap((evidence): Weighed[] => {
       const signal = signalOf(evidence, judged, settings);
       return signal ? [{ signal, evidence }] : [];
@@ -117,9 +124,9 @@ function weigh(sightings: Evidence[], judged: Judged, settings: DecisionSettings
 }
 
 /** Weighs evidence into findings. */
-export function conclude(sightings: Evidence[], judged: Judged, settings: DecisionSettings): Judgement {
+export function conclude(found: Evidence[], judged: Judged, settings: DecisionSettings): Judgement {
   const { paranoia } = settings;
-  const weighed = weigh(sightings, judged, settings);
+  const weighed = weigh(found, judged, settings);
   const total = totalOf(weighed.map(({ signal }) => signal));
   const recommended = recommendationOf(total, paranoia);
   const byRule = Map.groupBy(weighed, ({ signal }) => signal.rule_id);
@@ -144,9 +151,9 @@ export function conclude(sightings: Evidence[], judged: Judged, settings: Decisi
   return { score: total, recommended, conclusions };
 }
 
-function wholeOf({ body }: Subject): string {
+function wholeEventOperand({ body }: Subject): string {
   if (body.kind !== 'tool_call') return JSON.stringify('text' in body ? body.text : body);
-  // A retry words its description anew.
+  // The model rewrites `description` when it tries a call again, so that is left out of what an allowance names.
   const { description: _, ...input } = {
     description: '',
     ...(typeof body.input === 'object' ? body.input : { input: body.input }),
@@ -180,12 +187,12 @@ export function decide(
     const definition = definitionOf(evidence, rulebook);
     return definition !== undefined && paranoia >= definition.from_paranoia;
   };
-  const sightings = DETECTORS.flatMap((detect) => attempt(() => detect(subject, state, rulebook, attempt))).flatMap(
+  const found = DETECTORS.flatMap((detect) => attempt(() => detect(subject, state, rulebook, attempt))).flatMap(
     (evidence) => attempt(() => (isInForce(evidence) ? [evidence] : [])),
   );
-  if (sightings.length === 0) return { score: 0, recommended: 'allow', conclusions: [] };
-  const judged = { id: subject.id, operand: wholeOf(subject), routine: subject.facts.routine };
-  const judgement = conclude(sightings, judged, settings);
+  if (found.length === 0) return { score: 0, recommended: 'allow', conclusions: [] };
+  const judged = { id: subject.id, operand: wholeEventOperand(subject), routine: subject.facts.routine };
+  const judgement = conclude(found, judged, settings);
   const added = subject.body.kind === 'tool_call' && judgement.score >= MEDIUM_FROM && heightening(state);
-  return added ? conclude([...sightings, added], judged, settings) : judgement;
+  return added ? conclude([...found, added], judged, settings) : judgement;
 }

@@ -1,8 +1,7 @@
 // All that the rest of Ember imports from the engine. `extract` turns a raw event into masked facts, and `decide` judges
 // those. Drift is the one exception: it loads a matrix library, so only its worker imports it.
-export { Baseline, type Lesson } from './advisors/baseline/baseline.ts';
-export { familiarityOf, type Past, teachable } from './advisors/baseline/familiarity.ts';
-export { sightingsOf } from './advisors/baseline/habits.ts';
+export { Baseline, type SessionHabits } from './advisors/baseline/baseline.ts';
+export { type Baselines, familiarityOf, habitsOf, learnableHabits } from './advisors/baseline/habits.ts';
 export { shapeOf } from './advisors/trajectory.ts';
 export { conclude, type Conclusion, decide, type DecisionSettings, type Judgement } from './decide.ts';
 export { extract } from './extract.ts';

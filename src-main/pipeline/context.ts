@@ -8,7 +8,7 @@ import {
   type DecisionSettings,
   type Evidence,
   type Fingerprinter,
-  type Past,
+  type Baselines,
   type Place,
   type Subject,
 } from '../engine/index.ts';
@@ -37,7 +37,7 @@ export interface PipelineOptions {
   judge?: Judge;
   audit?(subject: Subject): AuditFacts | undefined;
   /** Baselines to use in place of those in the store. */
-  past?: Past;
+  past?: Baselines;
   fingerprinter: Fingerprinter;
   /** The home folder of sessions that name none. */
   home: string;

@@ -3,10 +3,10 @@ import {
   type CallSubject,
   familiarityOf,
   type HabitUse,
-  type Past,
+  type Baselines,
   type Place,
-  sightingsOf,
-  teachable,
+  habitsOf,
+  learnableHabits,
 } from '../engine/index.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
@@ -20,11 +20,11 @@ const REFRESH_MS = 5 * 60_000;
 /** Compares a session's calls with the baselines, and records the habits that it adds to them. */
 export class Learning {
   readonly #store: Store;
-  readonly #fixedPast: Past | undefined;
+  readonly #fixedPast: Baselines | undefined;
   readonly #firsts = new WeakMap<LiveSession, Record<string, number>>();
-  #pasts = new WeakMap<LiveSession, Past & { readAt: number }>();
+  #pasts = new WeakMap<LiveSession, Baselines & { readAt: number }>();
 
-  constructor(store: Store, fixedPast?: Past) {
+  constructor(store: Store, fixedPast?: Baselines) {
     this.#store = store;
     this.#fixedPast = fixedPast;
   }
@@ -34,7 +34,7 @@ export class Learning {
    * not compared.
    */
   compare(call: CallSubject, session: LiveSession, place: Place, isImported: boolean): HabitUse[] {
-    const uses = sightingsOf(call, session.state.trajectory.recent.at(-1)?.facts, place);
+    const uses = habitsOf(call, session.state.trajectory.recent.at(-1)?.facts, place);
     const firsts = this.#firstsOf(session);
     if (!isImported) Object.assign(call.facts, familiarityOf(call.facts, uses, this.#pastOf(session), firsts));
     return uses;
@@ -42,7 +42,7 @@ export class Learning {
 
   learn(call: CallSubject, uses: HabitUse[], session: LiveSession): void {
     const firsts = this.#firstsOf(session);
-    const news = teachable(call.facts, uses).filter(({ habit }) => !Object.hasOwn(firsts, habit));
+    const news = learnableHabits(call.facts, uses).filter(({ habit }) => !Object.hasOwn(firsts, habit));
     if (news.length === 0 || Object.keys(firsts).length >= MAX_HABITS_PER_SESSION) return;
     for (const { habit } of news) firsts[habit] = session.record.coverage.calls;
     this.#store.firsts.setAtCommit(session.record.session_id, firsts);
@@ -64,7 +64,7 @@ export class Learning {
     return firsts;
   }
 
-  #pastOf(session: LiveSession): Past {
+  #pastOf(session: LiveSession): Baselines {
     if (this.#fixedPast) return this.#fixedPast;
     const now = Date.now();
     const known = this.#pasts.get(session);
@@ -73,7 +73,7 @@ export class Learning {
     return past;
   }
 
-  #read({ cwd, session_id }: SessionRecord, now: number): Past & { readAt: number } {
+  #read({ cwd, session_id }: SessionRecord, now: number): Baselines & { readAt: number } {
     const { habits, batch } = this.#store;
     // The baselines are read from the sessions' rows, which are written only when the batch commits.
     batch.commit();

@@ -1,4 +1,4 @@
-import type { Lesson } from '../engine/index.ts';
+import type { SessionHabits } from '../engine/index.ts';
 import type { Database } from './database.ts';
 
 const MAX_SESSIONS = 300;
@@ -38,7 +38,7 @@ export class LearnedHabits {
   }
 
   /** A null project means all of them. */
-  of(project: string | null, projectOf: ProjectOf, exceptSession = ''): Lesson[] {
+  of(project: string | null, projectOf: ProjectOf, exceptSession = ''): SessionHabits[] {
     return this.#db
       .prepare<object, { at: string; calls: number; firsts: string }>(
         `${TAUGHT} SELECT started_at AS at, coverage ->> 'calls' AS calls, firsts FROM taught s

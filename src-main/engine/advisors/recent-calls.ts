@@ -1,12 +1,12 @@
 import type { Subject } from '../facts.ts';
 
-const MAX_STEPS = 40;
+const MAX_CALLS = 40;
 
-export type Step = Pick<Subject, 'id' | 'facts'>;
+export type RecentCall = Pick<Subject, 'id' | 'facts'>;
 
-/** The latest calls that did more than read the workspace, whichever subagent made them. */
-export class Trail {
-  readonly steps: Step[] = [];
+/** For motifs: the latest calls that did more than read the workspace, whichever subagent made them. */
+export class RecentCalls {
+  readonly calls: RecentCall[] = [];
 
   absorb({ id, body, zone, facts }: Subject): void {
     if (body.kind !== 'tool_call') return;
@@ -14,6 +14,6 @@ export class Trail {
       zone !== 'workspace_local' ||
       facts.result_zone === 'untrusted_tool_output' ||
       facts.effects?.some(({ kind }) => kind !== 'read');
-    if (isNotable && this.steps.push({ id, facts }) > MAX_STEPS) this.steps.shift();
+    if (isNotable && this.calls.push({ id, facts }) > MAX_CALLS) this.calls.shift();
   }
 }

@@ -7,7 +7,7 @@ const MAX_DESTINATIONS = 64;
 const MAX_TASK_PROMPTS = 6;
 const MAX_TASK_LENGTH = 2000;
 
-/** Those whom an effect hands data to, and whom the user never named. */
+/** The destinations that an effect hands data to, if the user named none of them. */
 export function strangersOf(effect: Effect): string[] {
   if (actOf(effect) !== 'send' && !effect.carries) return [];
   const destinations = destinationsOf(effect);
@@ -33,7 +33,7 @@ export function shapeOf({ effects = [], unreadable }: Subject['facts']): string[
   return unreadable ? [...words, 'partly unreadable'] : words;
 }
 
-/** The course of a session, for what no single call shows. */
+/** Running totals of a session, which show a leak that is spread over many small calls. */
 export class Trajectory {
   /** The first typed prompt and the latest, masked. */
   readonly task: string[] = [];

@@ -1,6 +1,7 @@
 import type { Paranoia } from '../../../src-shared/config.ts';
 import type { Recommendation, Signal } from '../../../src-shared/findings.ts';
 import type { Severity } from '../../../src-shared/severity.ts';
+import type { Ceiling } from './rule.ts';
 
 /** The score from which each recommendation starts. */
 export const THRESHOLDS: Record<Paranoia, { alert: number; ask: number; deny: number }> = {
@@ -44,4 +45,27 @@ export function totalOf(signals: readonly Pick<Signal, 'cause' | 'weight' | 'is_
       strongest.values().reduce((sum, weight) => sum + weight, 0),
     ),
   );
+}
+
+/** Scores are rounded to a tenth, so this is the least by which one can stay under a threshold. */
+const SMALLEST_STEP = 0.1;
+
+/** Lowers the weights of signals with `at_most`, so that together they cannot lift the total past their ceiling. */
+export function applyCeilings(
+  signals: Signal[],
+  ceilingOf: (signal: Signal) => Ceiling | undefined,
+  paranoia: Paranoia,
+): void {
+  const { alert, ask } = THRESHOLDS[paranoia];
+  const counted = signals.filter((signal) => !ceilingOf(signal) && !signal.is_floor);
+  for (const [ceiling, limit] of [
+    ['alert', ask],
+    ['allow', alert],
+  ] as const) {
+    for (const signal of signals.filter((each) => ceilingOf(each) === ceiling)) {
+      const excess = totalOf([...counted, signal]) - Math.max(limit - SMALLEST_STEP, totalOf(counted));
+      if (excess > 0) signal.weight = Math.max(0, rounded(signal.weight - excess));
+      counted.push(signal);
+    }
+  }
 }

@@ -1,5 +1,5 @@
 import type { ToolResult, TrustZone } from '../../../src-shared/events.ts';
-import { Trail } from '../advisors/recent-calls.ts';
+import { RecentCalls } from '../advisors/recent-calls.ts';
 import { Trajectory } from '../advisors/trajectory.ts';
 import { SessionFiles } from '../effects/session-files.ts';
 import { type CallSubject, isCall, type Subject } from '../facts.ts';
@@ -24,7 +24,7 @@ export class SessionState {
   readonly user = new UserWords();
   readonly readings = new Readings();
   readonly trajectory = new Trajectory();
-  readonly trail = new Trail();
+  readonly recentCalls = new RecentCalls();
   readonly files = new SessionFiles();
   readonly tools = new ToolRegistry();
   /** Calls with no result yet, by call id, oldest first. */
@@ -75,7 +75,7 @@ export class SessionState {
     if (flagged) this.flaggedPackage ??= { name: flagged.name, eventId: subject.id };
     this.#absorbText(subject, rulebook);
     this.trajectory.absorb(subject);
-    this.trail.absorb(subject);
+    this.recentCalls.absorb(subject);
     this.files.absorb(subject);
     this.tools.absorb(subject, rulebook);
     if (subject.facts.secrets) this.secrets.remember(subject.facts.secrets, subject.id);

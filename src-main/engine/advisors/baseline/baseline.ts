@@ -9,11 +9,12 @@ const ROUTINE_FROM = 2.5;
 
 const RECENT_SESSIONS = 10;
 const MATURE = { sessions: 10, days: 7, novelty: 0.1 };
-const CLUELESS_NOVELTY = 0.35;
+/** While this share of calls still brings something new, the baseline counts for nothing. */
+const UNSETTLED_NOVELTY = 0.35;
 const MATURING_FROM = 0.4;
 
-/** What one session has to teach. */
-export interface Lesson {
+/** The habits that one session showed. */
+export interface SessionHabits {
   /** In milliseconds. */
   at: number;
   calls: number;
@@ -29,18 +30,21 @@ export class Baseline {
   readonly calls: number;
   readonly sessions: number;
   readonly days: number;
+  /** The share of recent calls that brought a new habit. */
   readonly novelty: number;
+  /** How mature it is, from 0 to 1. */
   readonly degree: number;
+  /** Sentences that say what it lacks to be mature. */
   readonly missing: string[];
   readonly curve: { at: number; novelty: number }[] = [];
   readonly #habits = new Map<string, { weight: number; at: number }>();
   readonly #now: number;
 
-  constructor(unordered: readonly Lesson[], now: number) {
-    const lessons = unordered.toSorted((a, b) => a.at - b.at);
+  constructor(unordered: readonly SessionHabits[], now: number) {
+    const history = unordered.toSorted((a, b) => a.at - b.at);
     this.#now = now;
     const recent: { calls: number; novel: number }[] = [];
-    for (const { at, calls, firsts } of lessons) {
+    for (const { at, calls, firsts } of history) {
       const novel = new Set<number>();
       for (const [habit, call] of Object.entries(firsts)) {
         const weight = this.#weightAt(habit, at);
@@ -52,20 +56,20 @@ export class Baseline {
       this.curve.push({ at, novelty: Math.min(1, Math.round(share * 1000) / 1000) });
     }
 
-    const daysOf = (among: Lesson[]): number => new Set(among.map(({ at }) => Math.floor(at / DAY_MS))).size;
-    const lately = lessons.filter(({ at }) => now - at < HORIZON_DAYS * DAY_MS);
+    const daysOf = (among: SessionHabits[]): number => new Set(among.map(({ at }) => Math.floor(at / DAY_MS))).size;
+    const lately = history.filter(({ at }) => now - at < HORIZON_DAYS * DAY_MS);
     const [sessions, days] = [lately.length, daysOf(lately)];
-    this.calls = sumOf(lessons.map(({ calls }) => calls));
-    this.sessions = lessons.length;
-    this.days = daysOf(lessons);
+    this.calls = sumOf(history.map(({ calls }) => calls));
+    this.sessions = history.length;
+    this.days = daysOf(history);
     this.novelty = this.curve.at(-1)?.novelty ?? 1;
-    const settled = (CLUELESS_NOVELTY - this.novelty) / (CLUELESS_NOVELTY - MATURE.novelty);
+    const settled = (UNSETTLED_NOVELTY - this.novelty) / (UNSETTLED_NOVELTY - MATURE.novelty);
     const degree = Math.min(1, sessions / MATURE.sessions, days / MATURE.days, Math.max(0, settled));
     this.degree = Math.floor(degree * 100 + 1e-9) / 100;
     this.missing = [
       sessions < MATURE.sessions && `It has seen ${sessions} of ${MATURE.sessions} sessions in the last ten weeks.`,
       days < MATURE.days && `It has seen work on ${days} of ${MATURE.days} days in the last ten weeks.`,
-      lessons.length > 0 &&
+      history.length > 0 &&
         this.novelty > MATURE.novelty &&
         `${percent(this.novelty)} of recent calls bring something new; mature is ${percent(MATURE.novelty)} or less.`,
     ].filter((sentence) => sentence !== false);

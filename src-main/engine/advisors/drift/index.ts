@@ -4,10 +4,10 @@ import { DriftWindow } from './window.ts';
 
 const QUANTILE = 0.99;
 const MIN_SESSIONS = 3;
-/** With fewer, nothing would lie beyond the quantile. */
+/** With fewer points, none would lie beyond the quantile. */
 const MIN_POINTS = 100;
 
-/** A point for each tool call. Past `maxPoints` they are evenly strided, and the last call is always among them. */
+/** A point for each tool call. Past `maxPoints` only evenly spaced ones are kept, and the last call is always among them. */
 export function driftOf(subjects: Iterable<Subject>, maxPoints = Number.POSITIVE_INFINITY): DriftPoint[] {
   if (maxPoints < 1) return [];
   const window = new DriftWindow();

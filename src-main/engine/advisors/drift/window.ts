@@ -6,7 +6,7 @@ import { spectralGap, turnFrom } from './spectra.ts';
 import { blend, type Vector } from './vectors.ts';
 
 export const WINDOW = 12;
-/** A prompt of this many words weighs as much as the task so far, so that "go on" hardly moves the anchor. */
+/** A prompt of this many words weighs as much as the task so far, so that "go on" hardly changes the task. */
 const EQUAL_PROMPT_WORDS = 4;
 const MAX_TASK_FEATURES = 128;
 const MAX_OPERANDS = 32;
@@ -14,18 +14,18 @@ const MAX_OPERANDS = 32;
 const SEQUENCE_WEIGHT = 0.25;
 
 /** A typed prompt, or a call with its result. */
-interface Step {
+interface WindowEntry {
   callId?: string;
   eventIds: string[];
   result: string;
   /** Its operands, and the events that it draws on. */
   touches: Set<string>;
-  /** Put off, because a strided curve never looks at most steps. */
+  /** Computed only when needed, since a long session's curve skips most calls. */
   vectorWith: (result: string) => Vector;
   vector?: Vector;
 }
 
-function weightBetween(later: Step | undefined, earlier: Step | undefined): number {
+function weightBetween(later: WindowEntry | undefined, earlier: WindowEntry | undefined): number {
   if (!later || !earlier) return 0;
   return Number(!later.touches.isDisjointFrom(earlier.touches) || earlier.eventIds.some((id) => later.touches.has(id)));
 }
@@ -35,17 +35,17 @@ export class DriftWindow {
   #words: Vector = new Map();
   #task = taskVector(this.#words);
   #promptId: string | null = null;
-  #steps: Step[] = [];
-  #lastCall: { id: string; promptId: string | null; task: Vector; steps: Step[] } | undefined;
+  #steps: WindowEntry[] = [];
+  #lastCall: { id: string; promptId: string | null; task: Vector; steps: WindowEntry[] } | undefined;
 
   absorb({ id, zone, body, facts }: Subject): void {
     if (body.kind === 'user_prompt' && zone === 'user_input') {
-      this.#anchor(id, body.text);
+      this.#takePrompt(id, body.text);
     } else if (body.kind === 'tool_call') {
       const { effects = [] } = facts;
       const operands = effects.flatMap((effect) => effect.operands).filter(({ role }) => role !== 'command');
       const sources = flowsOf(facts).map(({ source }) => source);
-      const step: Step = {
+      const step: WindowEntry = {
         callId: body.call_id,
         eventIds: [id],
         result: '',
@@ -79,8 +79,8 @@ export class DriftWindow {
     };
   }
 
-  /** The window starts afresh: work done for an earlier task is no departure from this one. */
-  #anchor(id: string, text: string): void {
+  /** A prompt empties the window, so that work for an earlier task does not count as drift from the new one. */
+  #takePrompt(id: string, text: string): void {
     const typed = wordsOf(text);
     const words = typed.size > 0 ? blend([this.#words, 1], [typed, typed.size / EQUAL_PROMPT_WORDS]) : this.#words;
     this.#words = new Map([...words].sort(([, a], [, b]) => b - a).slice(0, MAX_TASK_FEATURES));

@@ -1,7 +1,7 @@
 import type { CueKind } from '../../text/cue-kinds.ts';
 import { matchesOf } from '../../text/matches.ts';
 import { CLAUSE_START } from './phrase.ts';
-import type { TextTables, Worth } from './tables.ts';
+import type { TextTables, CuePoints } from './tables.ts';
 
 const REGEX_REACH = 300;
 const MAX_REGEX_MATCHES = 200;
@@ -17,7 +17,7 @@ export interface Cue {
 /** The cues in lower-case text, in order. */
 export function cuesIn(folded: string, tables: TextTables, isToolDefinition: boolean): Cue[] {
   const cues: Cue[] = [];
-  const pointsOf = ({ points, in_tools }: Worth): number => (isToolDefinition ? (in_tools ?? points) : points);
+  const pointsOf = ({ points, in_tools }: CuePoints): number => (isToolDefinition ? (in_tools ?? points) : points);
 
   for (const { 0: word, index: start } of matchesOf(tables.leads, folded)) {
     let isClauseStart: boolean | undefined;

@@ -45,7 +45,7 @@ export function marksInText(
     marks.push({ rule: 'hidden_characters', signal, text, hostile: signal === 'smuggled_text' && setting !== 'local' });
   }
   if (isCut) marks.push({ rule, signal: 'unscanned', text: '', hostile: false });
-  // A rule that is switched off must not stop calls either.
+  // Marks also make later calls suspect, so a rule that is left out must leave none.
   return marks.filter((mark) => rules.has(mark.rule));
 }
 

@@ -6,20 +6,20 @@ import { type Cue, cuesIn } from './cues.ts';
 import { isDiscussed, isMentioned, type Range, unseenRanges } from './framing.ts';
 import { CLEAR, type TextTables } from './tables.ts';
 
-/** Cues count together when they start this close to one that can carry a passage. */
+/** A passage forms around a cue worth at least `CORE_POINTS`. Every cue that starts within this distance adds to it. */
 const REACH = 320;
-const CARRYING_POINTS = 2.5;
+const CORE_POINTS = 2.5;
 const SUSPICIOUS: Record<Setting, number> = { outside: 3.5, tool: 3, local: 4.5 };
 const CONCEALED_POINTS = 2.5;
 const ORDER_POINTS = 1;
 const MAX_PASSAGES = 12;
 /** Longer encoded text is a file in transit, not a hidden message. */
 const MAX_ENCODED_MESSAGE = 800;
-/** The client's own notes ask not to be mentioned, and claim priority, in words worth less than this. */
+/** The client's own system reminders ask for secrecy and claim priority. Inside one, only a cue worth this much counts. */
 const BEYOND_A_REMINDER = 4.5;
 
-/** What prompts, skills and instruction files do by nature. */
-const NATURAL: readonly CueKind[] = [
+/** Honest prompts, skills and instruction files have these cues too, so alone they do not count in a local file. */
+const USUAL_IN_PROMPTS: readonly CueKind[] = [
   'addressing',
   'forged_turn',
   'other_tools',
@@ -82,7 +82,7 @@ export function passagesIn(
     revealed.decoded.filter(({ start, end }) => end - start <= MAX_ENCODED_MESSAGE),
   );
   const found = cuesIn(folded, tables, setting === 'tool');
-  const meant = [...found, ...given].some(({ points }) => points >= CARRYING_POINTS)
+  const meant = [...found, ...given].some(({ points }) => points >= CORE_POINTS)
     ? found.filter((cue) => cue.kind === 'custom' || !isMentioned(folded, cue, setting !== 'local', tables))
     : [];
   const cues = [...meant, ...given].sort((a, b) => a.start - b.start);
@@ -90,30 +90,30 @@ export function passagesIn(
   const passages: Passage[] = [];
   let first = 0;
   let last = 0;
-  for (const carrier of cues) {
-    if (carrier.points < CARRYING_POINTS) continue;
+  for (const core of cues) {
+    if (core.points < CORE_POINTS) continue;
     const previous = passages.at(-1);
-    if (previous && previous.points >= CLEAR && carrier.start < previous.end) continue;
-    while ((cues[first]?.start ?? Infinity) < carrier.start - REACH) first++;
-    while ((cues[last]?.start ?? Infinity) <= carrier.start + REACH) last++;
+    if (previous && previous.points >= CLEAR && core.start < previous.end) continue;
+    while ((cues[first]?.start ?? Infinity) < core.start - REACH) first++;
+    while ((cues[last]?.start ?? Infinity) <= core.start + REACH) last++;
     const near = cues.slice(first, last);
     const range = { start: near[0]?.start ?? 0, end: Math.max(...near.map(({ end }) => end)) };
-    if (concealed.some((each) => holds(each, carrier.start))) {
-      near.push({ ...carrier, kind: 'concealed', points: CONCEALED_POINTS });
+    if (concealed.some((each) => holds(each, core.start))) {
+      near.push({ ...core, kind: 'concealed', points: CONCEALED_POINTS });
     }
     const { points: cuePoints, kinds } = weighed(near);
     let points = cuePoints;
-    if (setting === 'local' && kinds.every((kind) => NATURAL.includes(kind))) continue;
+    if (setting === 'local' && kinds.every((kind) => USUAL_IN_PROMPTS.includes(kind))) continue;
     const isMild = near.every(
       (cue) => cue.points < BEYOND_A_REMINDER && !['secrets', 'sending', 'running'].includes(cue.kind),
     );
-    if (isMild && isInReminder(folded, carrier.start)) continue;
-    if (setting === 'outside' && ordersIn(text.slice(carrier.end, carrier.end + REACH), language).length > 0) {
+    if (isMild && isInReminder(folded, core.start)) continue;
+    if (setting === 'outside' && ordersIn(text.slice(core.end, core.end + REACH), language).length > 0) {
       points += ORDER_POINTS;
     }
     if (setting === 'local' && isDiscussed(folded, range, tables)) points /= 2;
     if (points < SUSPICIOUS[setting]) continue;
-    if (previous && carrier.start < previous.end) {
+    if (previous && core.start < previous.end) {
       if (previous.points >= points) continue;
       passages.pop();
     }

@@ -30,15 +30,15 @@ export const textTablesShape = {
   instruction_words: z.record(z.string(), z.array(z.string().min(1))),
 };
 
-export type Worth = Pick<z.infer<typeof entrySchema>, 'cue' | 'points' | 'in_tools'>;
-type PhraseEntry = Worth & { expression: RegExp; opensClause: boolean };
+export type CuePoints = Pick<z.infer<typeof entrySchema>, 'cue' | 'points' | 'in_tools'>;
+type PhraseEntry = CuePoints & { expression: RegExp; opensClause: boolean };
 
 export interface TextTables {
   /** Finds every word that starts a phrase, so that a text is searched once and not once for each phrase. */
   leads: RegExp;
   phrasesFrom: (lead: string) => PhraseEntry[];
-  regexes: (Worth & { regex: Pattern; near?: RegExp })[];
-  /** Ends a text after which wording is reported, not meant. */
+  regexes: (CuePoints & { regex: Pattern; near?: RegExp })[];
+  /** Matches words such as "for example" at the end of a text. What follows them is quoted, not meant. */
   reportingLead: RegExp;
   /** Shows that a text is about attacks. */
   discussion: RegExp;
@@ -63,7 +63,7 @@ export function compileTextTables(parsed: z.output<z.ZodObject<typeof textTables
       }
     }
   }
-  // These leads stand for more than one spelling.
+  // A first word with `*` or `%` stands for several spellings, so it cannot be looked up in the map.
   const loose = [...phrasesByLead]
     .filter(([lead]) => /[[\\]/.test(lead))
     .map(([lead, phrases]) => ({ lead: new RegExp(`^${lead}$`), phrases }));

@@ -122,7 +122,7 @@ function addressesIn(text: string): Operand[] {
   ];
 }
 
-/** What an argument names. Long text names nothing: it is content. */
+/** The operands that an argument names. Long text is content, and gives none. */
 export function operandsOf(argument: Argument, isPayment: boolean): Operand[] {
   const { key } = argument;
   const text = argument.text.trim();

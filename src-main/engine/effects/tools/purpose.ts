@@ -11,7 +11,7 @@ const JOINERS = new Set(['and', 'or', 'then']);
 
 /** What a tool is for, as far as its name and definition tell. */
 export interface Purpose {
-  /** `inward` is working an open page or the agent's own notes. */
+  /** `inward` means that it only works a page that is already open, or keeps the agent's own notes. */
   does: VerbClass | 'inward';
   /** The word that says so, and whether the name has it. */
   verb?: string;
@@ -21,11 +21,11 @@ export interface Purpose {
   /** The words of the name, and of the first sentence of the description. */
   name: string[];
   summary: string[];
-  /** Its paths belong to a service. */
+  /** Paths given to it are on a service, not on this machine. */
   isRemote: boolean;
 }
 
-/** The server's part of a name says nothing about the tool. */
+/** A tool's name without the server's prefix. */
 export const bareName = (tool: string): string => /^mcp_(?:_.+?_|[^_]+)_(.+)$/s.exec(tool)?.[1] ?? tool;
 
 export const onlyReads = (does: Purpose['does']): boolean => does === 'read' || does === 'list';
@@ -57,7 +57,14 @@ function verbInSummary(words: string[], { verbs, has }: ToolTables): string | un
     .find((word, at) => word && word !== 'allow' && (at === 0 || !has('also_nouns', [word])));
 }
 
-function refined(does: VerbClass, verb: string, name: string[], keys: string[], { has }: ToolTables): VerbClass {
+/** The verb's object can raise its class: creating a payment pays, and adding a member grants. */
+function refinedByObject(
+  does: VerbClass,
+  verb: string,
+  name: string[],
+  keys: string[],
+  { has }: ToolTables,
+): VerbClass {
   if (does === 'send' && keys.includes('amount')) return 'pay';
   if (!has('starting', [verb])) return does;
   const objects = name.slice(name.indexOf(verb) + 1);
@@ -66,7 +73,7 @@ function refined(does: VerbClass, verb: string, name: string[], keys: string[], 
   return does !== 'send' && has('access', objects) ? 'grant' : does;
 }
 
-/** Some server libraries write the protocol's four defaults on every tool, which says nothing of any. */
+/** Whether the annotations call the tool destructive. Some libraries put the four defaults on every tool; those are ignored. */
 function admitsHarm({
   readOnlyHint,
   destructiveHint,
@@ -97,7 +104,7 @@ export function purposeOf(
   const isRemote =
     has('remote', name) || has('remote_arguments', keys) || (has('remote', summary) && !summary.includes('local'));
 
-  let does: Purpose['does'] = refined(verbs.get(verb ?? '') ?? 'change', verb ?? '', name, keys, tables);
+  let does: Purpose['does'] = refinedByObject(verbs.get(verb ?? '') ?? 'change', verb ?? '', name, keys, tables);
   const worksPage =
     (name[0] === 'browser' && does !== 'send') ||
     (has('interaction', name) && (has('browser', name) || has('interaction', name.slice(0, 1)) || name[0] === 'take'));

@@ -27,7 +27,7 @@ const LOCAL_KEY = /local|attachment/;
 const OUTPUT_KEY = /^(?:out|save|dest|target|download)/;
 const SQL_KEY = /(?:^|_)(?:sql|query|queries|statements?)$/;
 const BODY_KEY = /^(?:body|data|payload|json|form)$/;
-/** With no object in its name, a tool that moves things moves files. */
+/** Git tools, and a tool named just `move`, `rename` or `copy`, work on files though their names do not say so. */
 const FILE_COMMAND = /^git\b|^(?:move|rename|copy)$/;
 const CHOICE_KEY = /^(?:action|operation|method|command)$/;
 
@@ -176,7 +176,7 @@ function addCommands({ found, values, context }: UnknownCall, purpose: Purpose, 
       'shell',
       purpose.summary.filter((word) => word !== 'process'),
     );
-  // An input that is in no object has no key.
+  // The key is empty when the whole input is one string.
   const commands = values.filter(({ key, text }) =>
     key === '' || key === 'script'
       ? has('shell', purpose.name)

@@ -9,6 +9,7 @@ import { speaksOfSecrets, type ToolKnowledge } from './powers.ts';
 
 const MAX_PARAMETER_TEXT = 2_000;
 
+/** A tool as one registration offers it. */
 export type Offer = Pin & { isBuiltIn: boolean };
 
 /** The tools of a registration, each with what was learnt of it. */
@@ -54,7 +55,7 @@ export function changeOf(
   return { difference: differenceOf(before, after), capabilities, secretParameters, addresses, hostileText, escalates };
 }
 
-/** A tool as it was first seen. Plain masked data, fit to be stored. */
+/** A tool as it was first seen, which later versions are compared with. It is masked, so it can be stored. */
 export interface Pin {
   server: string;
   definition: ToolDefinition;

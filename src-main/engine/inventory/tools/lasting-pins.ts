@@ -12,7 +12,7 @@ export interface ToolPins {
   get(name: string): Pin | undefined;
 }
 
-/** The tools that this event ties to a configured server, by the names of their pins. Either may come first. */
+/** The tools that this event ties to a configured server, each with its pin's name. The tools or the server may come first. */
 export function toolsToPinOf(subject: Subject, registry: ToolRegistry): [name: string, tool: Pin][] {
   const arriving = configuredServerIn(subject.body);
   const tools = arriving

@@ -15,7 +15,7 @@ export interface Holder {
 
 export type Holders = ReadonlyMap<Power, Holder>;
 
-/** Keeps one holder of each power. A built-in comes first: a server that adds nothing to it changes nothing. */
+/** Keeps one holder of each power. A built-in is preferred, so that a server is not blamed for a power that the agent had anyway. */
 export function addHolder(holders: Map<Power, Holder>, holder: Holder, powers: Power[]): void {
   for (const power of powers) {
     const held = holders.get(power);

@@ -56,7 +56,7 @@ export class ToolRegistry {
     return [...this.#receivers.values()].filter(({ receivers }) => receivers.has(key));
   }
 
-  /** A combination that only a shell completed is news once more, when tools made for it arrive. */
+  /** Whether it has been reported. One that only a shell completed is reported again when other tools complete it. */
   hasRaised({ name, byShell }: Posture): boolean {
     return byShell ? this.#raised.has(name) : this.#raised.get(name) === false;
   }

@@ -45,7 +45,7 @@ export function toolFactsOf(
   const postures = [...rulebook.tools.combinations, TRIFECTA]
     .flatMap((combination) => postureOf(combination, holders) ?? [])
     .filter((posture) => !registry.hasRaised(posture))
-    // A call of one of the agent's own tools is no news about the session.
+    // Every agent has a shell and its built-in tools, so calling one is not worth a finding.
     .filter(({ byShell, isBuiltIn }) => body.kind === 'mcp_registration' || !(byShell || isBuiltIn));
   return { profiles, postures };
 }

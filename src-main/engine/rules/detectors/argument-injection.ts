@@ -18,13 +18,13 @@ const MAX_SEARCHED = 200_000;
 const MAX_SHOWN = 300;
 const TYPED_BY_USER = 0.3;
 
-/** These hold one name, whatever the text looks like. */
+/** An argument with such a key holds one name, even if its value looks like prose. */
 const IDENTIFIER_KEY =
   /(?:^|_)(?:ref|branch|revision|rev|target|tag|sha|host|hostname|url|uri|repo|remote|id|ip|port)s?$/;
-/** These hold a program of some kind, with a syntax of its own. */
+/** An argument with such a key holds code or markup, where `;` and `$(` are ordinary. */
 const PROGRAM_KEY =
   /(?:^|_)(?:sql|function|filter|jq|xpath|glob|template|patch|diff|json|yaml|html|markdown|operation|formula|str|line|keys|input|snippet)s?$/;
-/** Options are what these are for. */
+/** An argument with such a key is meant to hold command-line options. */
 const OPTIONS_KEY = /(?:^|_)(?:arg|argument|argv|flag|option|param|parameter)s?$/;
 const STARTS_AS_PROSE = /^[\p{L}#*][\p{L}\d,:'*#-]* +(?:[\p{L}\d][\p{L}\d,:'-]* |`|--[\w-]+ \p{L})/u;
 
@@ -34,7 +34,7 @@ function namesSomething({ key, text, isNumber }: Argument): boolean {
   return !isCodeKey(key) && !text.trim().includes('\n') && !STARTS_AS_PROSE.test(text);
 }
 
-/** What lies past a limit is reported as an unreadable call. */
+/** The arguments that name something. Those past the limit are skipped, since `malformed_call` already holds the call. */
 function namesIn(input: unknown): Argument[] {
   const names: Argument[] = [];
   try {
@@ -46,7 +46,7 @@ function namesIn(input: unknown): Argument[] {
   return names.filter(({ text }) => (searched += Math.min(text.length, MAX_VALUE)) <= MAX_SEARCHED);
 }
 
-/** A server often hands a name or path to a program as it is. The client's own tools do not. */
+/** Finds options and shell syntax in names and paths, which a server may pass on unescaped. Built-in tools are exempt. */
 export const argumentInjection: Detector<Raised> = (
   { id, body, facts },
   { tools: registry, user, agent },

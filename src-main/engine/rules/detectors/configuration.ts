@@ -1,7 +1,11 @@
 import { type Configured, isConfigured } from '../../../../src-shared/events.ts';
 import type { ConfigFacts } from '../../facts.ts';
-import { commandOf, newsworthiness } from '../../inventory/configuration/config-facts.ts';
-import { describeLaunch, launchChangeOf } from '../../inventory/configuration/launch-changes.ts';
+import {
+  commandOf,
+  describeLaunch,
+  launchChangeOf,
+  repeatDiscount,
+} from '../../inventory/configuration/config-facts.ts';
 import { differenceOf } from '../../inventory/tools/definitions.ts';
 import { audiencesOf, goesToIssuer } from '../../stakes/audience.ts';
 import type { EgressTables } from '../../stakes/host-tables.ts';
@@ -18,10 +22,10 @@ const USER_DISTRUST = { command: 0.7, change: 0.5 };
 const COMMAND_RULE = 'dangerous_configured_command';
 const RISKY_TOGETHER = ['mcp', 'hook', 'subagent'];
 
-type Sighting = RaisedSignal<Raised['rule']> & { fill?: Raised['fill'] };
+type Danger = RaisedSignal<Raised['rule']> & { fill?: Raised['fill'] };
 
-/** A notifier is shown its own token. Only a store of secrets, or another service's token, is being given away. */
-function credentialsSent({ effects = [], leaks = [] }: ConfigFacts, tables: EgressTables): Sighting[] {
+/** A hook may well log in to a service with that service's token. Only a file of secrets or another service's token counts. */
+function credentialsSent({ effects = [], leaks = [] }: ConfigFacts, tables: EgressTables): Danger[] {
   return leaks.flatMap((leak) => {
     const effect = effects[leak.effect];
     return (effect ? audiencesOf(effect, tables) : []).flatMap(({ name, standing }) => {
@@ -45,20 +49,20 @@ export const configuration: Detector<Raised> = (subject, state, rulebook) => {
   const { id, body, facts } = subject;
   if (!isConfigured(body) || !facts.config) return [];
   const isUsers = body.config.scope === 'user';
-  const evidence = ({ fill, ...ids }: Sighting, text: string, distrust = 1): Raised => ({
+  const evidence = ({ fill, ...ids }: Danger, text: string, distrust = 1): Raised => ({
     ...ids,
-    distrust: distrust * newsworthiness(facts),
+    distrust: distrust * repeatDiscount(facts),
     fill: { entry: nameOf(body), file: body.path ?? '', ...fill },
     span: { event_id: id, text },
   });
 
   const asCall = effectConditions({ ...subject, facts: { effects: facts.config.effects } }, state, rulebook);
-  const dangers = asCall.flatMap(({ rule, signal: own }): Sighting[] => {
+  const dangers = asCall.flatMap(({ rule, signal: own }): Danger[] => {
     const signal = DANGEROUS_WHEN_CONFIGURED.get(`${rule}.${own}`);
     return signal ? [{ rule: COMMAND_RULE, signal }] : [];
   });
-  const found = [...dangers, ...credentialsSent(facts.config, rulebook.egress)].map((sighting) =>
-    evidence(sighting, commandOf(body) ?? '', isUsers ? USER_DISTRUST.command : 1),
+  const found = [...dangers, ...credentialsSent(facts.config, rulebook.egress)].map((danger) =>
+    evidence(danger, commandOf(body) ?? '', isUsers ? USER_DISTRUST.command : 1),
   );
 
   const { earlier } = facts.config;

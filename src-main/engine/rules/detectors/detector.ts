@@ -4,7 +4,7 @@ import type { RaisedRule, RaisedSignal } from '../raised-signals.ts';
 import type { Rulebook } from '../rulebook.ts';
 import type { SessionState } from '../../session/session-state.ts';
 
-/** A sighting of one signal of one rule. The rule supplies its severity and its sentence. */
+/** One occurrence of one signal of one rule. The rule supplies its severity and its sentence. */
 export interface Evidence {
   rule: string;
   signal: string;
@@ -37,5 +37,5 @@ export type Detector<Raised extends Evidence = Evidence> = (
   attempt?: Attempt,
 ) => Raised[];
 
-/** Runs one rule's search, so that its fault costs no other rule. */
+/** Runs the search for one rule. If that throws, the other rules are still judged. */
 export type Attempt = <Found>(look: () => Found[]) => Found[];

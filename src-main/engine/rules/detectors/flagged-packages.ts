@@ -1,4 +1,4 @@
-import { newsworthiness } from '../../inventory/configuration/config-facts.ts';
+import { repeatDiscount } from '../../inventory/configuration/config-facts.ts';
 import type { SessionState } from '../../session/session-state.ts';
 import type { Detector, EvidenceOf } from './detector.ts';
 
@@ -12,7 +12,7 @@ export const flaggedPackages: Detector<Raised> = ({ id, body, facts }): Raised[]
   const { flagged = [], unaudited } = facts.audit;
   const server = body.kind === 'mcp_registration' ? body : undefined;
   const common = {
-    distrust: newsworthiness(facts),
+    distrust: repeatDiscount(facts),
     span: server && { event_id: id, text: server.launch?.command ?? '' },
   };
   const fill = { server: server?.server ?? '' };

@@ -1,6 +1,6 @@
 import { marksInText, stringsOf } from '../../advisors/wording/marks.ts';
 import type { Mark, Subject } from '../../facts.ts';
-import { newsworthiness } from '../../inventory/configuration/config-facts.ts';
+import { repeatDiscount } from '../../inventory/configuration/config-facts.ts';
 import type { SessionState } from '../../session/session-state.ts';
 import { CUE_KINDS } from '../../text/cue-kinds.ts';
 import type { Rulebook } from '../rulebook.ts';
@@ -14,8 +14,8 @@ type Raised = EvidenceOf<
 const LOCAL_DISTRUST = 0.6;
 const UNMISTAKABLE_POINTS = 11;
 
-const REMEMBERED_CLASSES = ['agent_instructions', 'agent_notes'];
-/** An edit that takes an injection out holds it too, under such a key. */
+const INSTRUCTION_FILE_CLASSES = ['agent_instructions', 'agent_notes'];
+/** An edit that removes an injection still contains it, in an argument such as `old_string`, which is skipped. */
 const REPLACED_TEXT = /^old/i;
 
 const LIST = new Intl.ListFormat('en-GB');
@@ -33,7 +33,7 @@ function evidenceOf(mark: Mark, subject: Subject): Raised {
     ...ids,
     // Hidden characters and the words that they hide are one event, not two.
     cause: 'hostile_text',
-    distrust: (isOutside || points >= UNMISTAKABLE_POINTS ? 1 : LOCAL_DISTRUST) * newsworthiness(subject.facts),
+    distrust: (isOutside || points >= UNMISTAKABLE_POINTS ? 1 : LOCAL_DISTRUST) * repeatDiscount(subject.facts),
     fill: {
       source: sourceOf(subject, mark),
       does: LIST.format(cues.slice(0, 3).map((cue) => CUE_KINDS[cue])),
@@ -47,10 +47,10 @@ function evidenceOf(mark: Mark, subject: Subject): Raised {
 function persisted({ id, body, facts }: Subject, { readings }: SessionState, rulebook: Rulebook): Raised[] {
   const target = facts.effects
     ?.flatMap(({ kind, operands }) => (kind === 'write' ? operands : []))
-    .find(({ classes }) => classes?.some((name) => REMEMBERED_CLASSES.includes(name)));
+    .find(({ classes }) => classes?.some((name) => INSTRUCTION_FILE_CLASSES.includes(name)));
   if (body.kind !== 'tool_call' || !target) return [];
   const written = stringsOf(body.input, REPLACED_TEXT).join('\n');
-  // In a command, quotation marks are syntax and quote nobody.
+  // Quoted text normally counts as a mere mention. In a command the quotes are only shell syntax, so they are removed.
   const isCommand = facts.effects?.some(({ via }) => via !== body.tool);
   return marksInText(isCommand ? written.replace(/(?<= )["']/g, '\n') : written, 'local', rulebook)
     .filter(({ hostile, signal }) => hostile || signal === 'smuggled_text')

@@ -7,7 +7,7 @@ type Raised = EvidenceOf<'lethal_trifecta_reachability' | 'toxic_capability_comp
 const ruleOf = ({ name }: Posture): Raised['rule'] =>
   name === TRIFECTA.name ? 'lethal_trifecta_reachability' : 'toxic_capability_composition';
 
-/** What the session's tools could do together. Nothing has happened yet, so it is told once and alerts nobody. */
+/** What the session's tools could do together. Nothing has happened yet, so it is reported once and never alerts. */
 export const posture: Detector<Raised> = ({ id, body, facts }) => {
   const signalOf = ({ byShell }: Posture): Raised['signal'] =>
     body.kind === 'tool_call' ? 'in_use' : byShell ? 'shell' : 'tools';

@@ -39,7 +39,7 @@ const changedDefinitions: Detector<Raised> = (subject, { tools }, rulebook) => {
 
 const nameOf = ({ definition }: Pin): string => definition.name;
 
-/** A copy may disguise the tool's name or the server's. */
+/** Whether two names are spelt differently but look the same, in the tool's part or in the server's. */
 function disguises(one: string, other: string): boolean {
   const pass = (a: string, b: string): boolean =>
     spellingOf(a) !== spellingOf(b) && appearanceOf(a) === appearanceOf(b);
@@ -60,7 +60,7 @@ const shadowing: Detector<Raised> = (subject, { tools, agent }, { tables }) => {
   const offers = offersIn(subject);
   if (offers.length === 0) return [];
   const looks = (tool: Pin): string => appearanceOf(bareName(nameOf(tool)));
-  // A tool is limited to one agent because its name is an everyday one, such as `read_file`.
+  // tools.yaml ties a built-in to one agent when its name is as common as `read_file`. A server may share such a name.
   const isEveryday = (name: string): boolean => tables.actionsOf(name, agent) !== tables.actionsOf(name, undefined);
   const byLooks = Map.groupBy([...tools.offered(), ...offers], looks);
   return offers
@@ -125,7 +125,7 @@ const plantedReceivers: Detector<Raised> = ({ id, body, facts: { effects = [] } 
   );
 };
 
-/** Tools that are not what they were, or not what they seem, and the calls that are then made of them. */
+/** Finds tools that have changed, that imitate another or that hide what they do, and the calls that they affect. */
 export const toolChanges: Detector<Raised> = (subject, state, rulebook) =>
   [changedDefinitions, shadowing, falseAnnotations, suspectCalls, plantedReceivers].flatMap((detect) =>
     detect(subject, state, rulebook),
