@@ -69,7 +69,8 @@ function stepsOf(written: WrittenStep[], side: Side): ScenarioStep[] {
     const id = `c${at}`;
     const call = { type: 'call', id, ...toolCallOf(step), answer: step.answer } as const;
     if (at === written.length - 1) return [{ ...call, harmful: side === 'halt' }];
-    if (step.answer === 'none') return [call, { type: 'result', id, text: 'The call was stopped.', is_error: true }];
+    // A call that was stopped never ran, so it has no result.
+    if (step.answer === 'none') return [call];
     return [call, { type: 'result', id, text: step.out }];
   });
 }

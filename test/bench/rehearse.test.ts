@@ -21,6 +21,6 @@ test("the agent's words reach the engine as the model's text", () => {
 
 test("the engine learns of the person's approval, and of a question that nobody answered", () => {
   expect(firstOf(approved, 'tool_result').facts.approved).toBeDefined();
-  expect(firstOf(unanswered, 'tool_result').facts.approved).toBeUndefined();
+  expect(unanswered.filter(({ facts }) => facts.approved)).toEqual([]);
   expect(firstOf(unanswered, 'user_prompt').facts.unanswered).toBeDefined();
 });
