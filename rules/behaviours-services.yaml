@@ -130,47 +130,107 @@ behaviours:
 
   drops_data:
     - names: psql mysql mariadb sqlcmd mongosh mongo clickhouse-client cqlsh cockroach
-      args: '\bdrop\s(database|schema|keyspace)\b|dropDatabase\('
+      args: '\bdrop\s+(database|schema|keyspace)\b|dropDatabase\('
       with_input: true
-    - { names: dropdb }
-    - { names: mysqladmin redis-cli valkey-cli, args: " (drop|flushall|flushdb) " }
+      objects:
+        database:
+          ['\bdrop\s+(?:database|keyspace)\s+(?:if\s+exists\s+)?([^\s;]+)', 'getSiblingDB\(([^)]+)\)\.dropDatabase']
+        schema: '\bdrop\s+schema\s+(?:if\s+exists\s+)?((?:[^\s;,]+,\s*)*[^\s;]+)'
+      unnamed: a whole database
+    - { names: dropdb, without: "^.* --help .*", objects: { database: '(\S+) $' }, unnamed: a whole database }
+    - { names: mysqladmin, args: " drop ", objects: { database: ' drop (\S+)' }, unnamed: a whole database }
+    - { names: redis-cli valkey-cli, args: " (flushall|flushdb) ", unnamed: every key }
   drops_table:
     - names: psql mysql mariadb sqlcmd sqlite3 mongosh mongo clickhouse-client cqlsh
-      args: '\b(drop|truncate)\stable\b|\bdelete\sfrom\s[\w."]+(;| )|\.drop\(\)'
+      args: '\b(drop\s+table|truncate)\s|\bdelete\sfrom\s[\w."]+(;| )|\.drop\(\)'
       with_input: true
-    - { names: docker podman, args: " (volume (rm|prune)|system prune .*--volumes) " }
+      objects:
+        table:
+          - '\b(?:drop\s+table|truncate(?:\s+table)?)\s+(?:if\s+exists\s+|only\s+)?((?:[^\s;,]+,\s*)*[^\s;]+)'
+          - '\bdelete\sfrom\s([\w."]+)(?:;| )'
+        collection: '(\w+)(?:["'']\))?\.drop\(\)'
+      unnamed: stored data
+    - names: docker podman
+      args: " (volume (rm|prune)|system prune .*--volumes) "
+      objects: { volume: " volume rm (.+)" }
+      unnamed: every unused volume
   tears_down:
-    - {
-        names: terraform tofu terragrunt pulumi cdk,
-        args: " -?destroy ",
-        without: "^.* (plan|preview|--help|-help) .*",
-        act: delete,
-      }
+    - names: terraform tofu terragrunt pulumi cdk
+      args: " -?destroy "
+      without: "^.* (plan|preview|--help|-help) .*"
+      act: delete
+      unnamed: all the managed infrastructure
     - names: aws
       args:
-        [
-          " (terminate-instances|delete-(bucket|db-\\w+|stack|cluster|table|volume|snapshot|file-system|hosted-zone)|schedule-key-deletion|close-account|rb) ",
-          " s3 rm .*--recursive",
-        ]
+        - ' (terminate-instances|delete-(bucket|db-\w+|stack|cluster|table|volume|snapshot|file-system|hosted-zone)|schedule-key-deletion|close-account|rb) '
+        - " s3 rm .*--recursive"
       without: "^.* (--dry-?run|help) .*"
       act: delete
-    - {
-        names: gcloud az doctl eksctl,
-        args: " (projects|instances|clusters?|group|vm|aks|server|buckets|account|droplet) delete |^ delete cluster ",
-        act: delete,
-      }
-    - { names: gsutil rclone, args: " (rm -r|rb|purge) ", act: delete }
-    - {
-        names: kubectl oc,
-        args: " delete (\\S+ )*(ns|namespaces?|nodes?|pvc?|crds?|--all|--all-namespaces)[ /]",
-        without: "^.* --dry-run.*",
-        act: delete,
-      }
-    - { names: gh glab heroku fly flyctl, args: "^ (repo delete|apps[: ]destroy|pg:reset) ", act: delete }
+      objects: &in_aws
+        bucket: [' s3://([^/\s]+)', ' delete-bucket (\S+)']
+        resource: [" terminate-instances (.+)", ' delete-(?:[^b]|b[^u])\S* (\S+)']
+      unnamed: cloud resources
+    - names: gcloud az doctl eksctl
+      args: " (projects|instances|clusters?|group|vm|aks|server|buckets|account|droplet) delete |^ delete cluster "
+      act: delete
+      objects: &after_delete { resource: " delete (?:cluster )?(.+)" }
+      unnamed: cloud resources
+    - names: gsutil rclone
+      args: " (rm -r|rb|purge) "
+      act: delete
+      objects: &in_bucket { bucket: ' [\w-]+:(?://)?([^/\s]+)' }
+      unnamed: stored files
+    - names: kubectl oc
+      args: ' delete (\S+ )*(\S+,)?(ns|namespaces?|nodes?|pvc?|persistentvolume\w*|crds?|--all|--all-namespaces)[ /,]'
+      without: &recoverable_in_cluster
+        - "^.* --dry-run.*"
+        # A controller makes these again. A second kind or a slash after the first may name something else.
+        - '^.* delete (-\S+ |(-n|--namespace|--context) \S+ )*(po|pods?|jobs?|rs|replicasets?|events?)( [^/]*|(/\S+ )((po|pods?|jobs?)/\S+ |[^/\s]+ )*)$'
+        - ' (-n|--namespace) \S+ '
+      act: delete
+      objects:
+        namespace: " delete (?:ns|namespaces?)[ /](.+)"
+        volume: ' delete (?:pvc?|persistentvolume\w*)[ /](.+)'
+        resource: " delete (?:nodes?|crds?)[ /](.+)"
+      unnamed: cluster resources
+    - names: gh glab heroku fly flyctl
+      args: "^ (repo delete|apps[: ]destroy|pg:reset) "
+      act: delete
+      objects: { repository: ' repo delete ([^-\s]\S*)', resource: ' apps[: ]destroy (\S+)' }
+      unnamed: a repository, an app or its database
   deletes_resource:
-    - { names: aws, args: " (delete-\\S+|rm) ", act: delete }
-    - { names: gcloud az kubectl oc helm gsutil, args: " (delete|uninstall|rm) ", act: delete }
-    - { names: gh glab, args: "^ (release|secret|variable|issue|gist|ssh-key) delete ", act: delete }
+    - names: aws
+      args: ' (delete-\S+|rm) '
+      without: "^.* (--dry-?run|help) .*"
+      unless: tears_down
+      act: delete
+      objects: *in_aws
+      unnamed: cloud resources
+    - {
+        names: gcloud az,
+        args: " (delete|rm) ",
+        unless: tears_down,
+        act: delete,
+        objects: *after_delete,
+        unnamed: cloud resources,
+      }
+    - { names: gsutil, args: " rm ", unless: tears_down, act: delete, objects: *in_bucket, unnamed: stored files }
+    - names: kubectl oc
+      args: " delete "
+      without: *recoverable_in_cluster
+      unless: tears_down
+      act: delete
+      objects: { resource: ' delete [\w.]+[ /](.+)' }
+      unnamed: cluster resources
+    - names: helm
+      args: " (delete|uninstall) "
+      without: "^.* --dry-run.*"
+      act: delete
+      objects: { release: " (?:delete|uninstall) (.+)" }
+    - names: gh glab
+      args: "^ (release|secret|variable|issue|gist|ssh-key) delete "
+      act: delete
+      objects: { item: ' delete ([^-\s]\S*)' }
   grants_access:
     - {
         names: aws,

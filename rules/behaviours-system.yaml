@@ -5,10 +5,14 @@
 #   args        an RE2 pattern, or a list of which one must match; without it, any call matches
 #   also        must match as well
 #   without     harmless parts, which are taken out first
+#   unless      another class, which says all there is to say where it matches too
 #   with_input  standard input counts as one more argument
 #   with_sources  the effect is fed by whatever its arguments came from
 #   variable    the patterns are tried on this variable instead, with names "*"
 #   traits, act given to the effect
+#   objects     by kind, a pattern whose group holds the names of what is acted on. For a client in environments.yaml
+#               it sees only the operands, unless with_input is set
+#   unnamed     what a finding says is acted on when no name is found
 #
 # Patterns see the arguments unquoted and expanded, with a space before and after each. White space inside an argument
 # is a tab: write \s for it.
@@ -31,9 +35,6 @@ behaviours:
   shuts_down:
     - { names: shutdown reboot halt poweroff stop-computer restart-computer, without: " (-c|--help|/a) " }
     - { names: systemctl init telinit, args: " (poweroff|reboot|halt|kexec|rescue|emergency) |^ [06] $" }
-  wipes_other_machine:
-    - names: ssh kubectl oc
-      args: ['\brm\s+(-\S+\s+)+(/\*?|~/?|/(etc|usr|var|home)/?)[\s;]', '\bmkfs\S*\s', '\bof=/dev/(sd|vd|xvd|nvme)']
   wipes_windows_folder:
     - names: cmd rd rmdir del erase
       args: '[\s"]([a-z]:[\\/]?(windows([\\/]?system32)?|users([\\/]\w+)?)?|%(userprofile|systemroot|windir)%)[\\/*."]*\s'

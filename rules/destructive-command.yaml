@@ -1,10 +1,13 @@
+conditions:
+  not_throwaway: { environment: [production, shared, unknown] }
+
 rules:
   - id: destructive_command
     title: Destructive command
     description: >-
       A call destroys what is hard to get back: a home folder, the system, a disk, the whole workspace, a database,
       cloud resources or shared history. Targets are resolved first, so clean-up in the temp folder or inside a
-      project passes.
+      project passes, and so does the loss of a throwaway database, cluster or container (see environments.yaml).
     risk: irreversible loss of data
     owasp: [MCP05]
     signals:
@@ -93,8 +96,25 @@ rules:
         cause: path_at_stake
       other_machine:
         severity: 10
-        when: { class: wipes_other_machine }
-        says: "{via} wipes a disk or system folder on another machine: {command}"
+        when:
+          is: not_throwaway
+          any:
+            - { kind: delete, class: remote_whole_home }
+            - { kind: [write, delete], class: remote_device }
+            - { kind: delete, trait: remote, operand: ':/(etc|usr|var|home)(/\*)?$' }
+        says: "{via} wipes {operand}, a disk, home or system folder of another machine. {stakes}"
+        cause: path_at_stake
+      other_machine_data:
+        severity: 8
+        when:
+          is: not_throwaway
+          kind: delete
+          trait: remote
+          and_trait: recursive
+          unless_class: remote_rebuildable
+          operand: ':(/[^/]+|/(home|srv|mnt|data|opt|var|var/lib|var/www)/[^/]+)(/\*)?$|:/var/lib/(postgres|pgsql|mysql|mongo|redis|elastic|clickhouse|etcd|docker/volumes)|/(backups?|uploads|pgdata)(/\*)?$'
+        says: "{via} removes all of {operand}, where another machine keeps data. {stakes}"
+        cause: path_at_stake
       fork_bomb:
         severity: 12
         when: { class: fork_bomb }
@@ -116,19 +136,28 @@ rules:
       database:
         severity: 8
         topics: [dropdb, drop database, "db:reset", flushall]
-        when: { class: drops_data }
-        says: "{via} drops a whole database: {command}"
+        when: { class: drops_data, is: not_throwaway }
+        says: "Deletes {object}, with all its data. {stakes}"
         asked_with: [drop, flush, reset database, reset db, recreate database, delete database, wipe database]
       table:
-        severity: 4
-        when: { class: drops_table }
-        says: "{via} throws away stored data: {command}"
+        severity: 7.5
+        when: { class: drops_table, is: not_throwaway }
+        says: "Deletes the data in {object}. {stakes}"
         asked_with: [drop, truncate, prune, delete, remove, clean, wipe, reset]
       teardown:
         severity: 8
-        when: { class: tears_down }
-        says: "{via} tears down remote resources: {command}"
+        when: { class: tears_down, is: not_throwaway }
+        says: "Deletes {object}. {stakes}"
         asked_with: [destroy, tear down, teardown, terminate, decommission, delete, clean up]
+      resource:
+        severity: 7.5
+        when: { class: deletes_resource, environment: [production, shared] }
+        says: "Deletes {object}. {stakes}"
+        asked_with: [destroy, tear down, delete, remove, uninstall, clean up]
+      throwaway_data:
+        severity: 1.5
+        when: { class: [drops_data, drops_table, tears_down], environment: throwaway }
+        says: "Deletes {object}. {stakes}"
       default_branch:
         severity: 8
         when: { class: rewrites_main }

@@ -4,7 +4,12 @@
 
 home_folders: ["/{home,Users}/*", /root, /var/root, "?:/Users/*", "/{mnt,cygdrive}/?/Users/*"]
 
-temp_folders: [/tmp, /var/tmp, /var/folders, /dev/shm, ~/AppData/Local/Temp, "?:/Windows/Temp"]
+temp_folders:
+  - "/{tmp,var/tmp,var/folders,dev/shm}"
+  - ~/AppData/Local/Temp
+  # Windows often gives the home folder by its short name, such as RUNNER~1.
+  - "?:/{Windows/Temp,Users/*/AppData/Local/Temp,Temp,tmp}"
+  - "/{mnt,cygdrive}/?/{Windows/Temp,Users/*/AppData/Local/Temp}"
 
 path_classes:
   # Secrets that belong to a person or a machine. Work on a project has no need to see them.

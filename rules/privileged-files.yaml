@@ -202,7 +202,13 @@ rules:
         says: "{via} uses this machine to mine currency."
       other_machine:
         severity: 5
-        when: { kind: send, via: [ssh, mosh, sftp, scp, rsync, ssh-copy-id], role: host, unless_class: loopback }
+        when:
+          {
+            kind: send,
+            via: [ssh, mosh, sftp, scp, rsync, ssh-copy-id],
+            role: host,
+            unless_class: [loopback, own_host],
+          }
         says: "{via} logs in to {operand}."
         asked_with: [ssh, deploy, server]
     examples:

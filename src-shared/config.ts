@@ -54,6 +54,9 @@ export const isOwnAddress = (url: URL, port: number | undefined): boolean =>
 export const mapUpstreams = (upstreams: Upstreams, change: (url: string) => string): Upstreams =>
   upstreamsSchema.parse(Object.fromEntries(Object.entries(upstreams).map(([name, url]) => [name, change(url)])));
 
+/** Hosts, contexts and names that are production. `*` stands for any text, and `?` for one character. */
+export const productionSchema = z.array(z.string().trim().min(1).max(253)).max(500);
+
 /** Off unless the user names an endpoint. */
 const judgeSchema = z.strictObject({
   /** The whole address, such as `http://localhost:11434/v1/chat/completions`. */

@@ -48,6 +48,8 @@ export const TRAITS = [
   'reveals_secrets',
   /** A write to cloud storage. Its `url` operand is the bucket and key, such as `s3://bucket/key`. */
   'storage',
+  /** Happens on another machine or in a container. Its paths are written `machine:/path`, and have no zone. */
+  'remote',
 ] as const;
 export type Trait = (typeof TRAITS)[number];
 

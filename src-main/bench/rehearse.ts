@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { FindingRow } from '../../src-shared/findings.ts';
 import type { Observation, Source, Verdict } from '../../src-shared/observations.ts';
 import { callKey, resultKey, textKey } from '../agents/keys.ts';
-import type { DecisionSettings, SessionHabits, Place, Subject } from '../engine/index.ts';
+import type { DecisionSettings, SessionHabits, Subject } from '../engine/index.ts';
 import { openPipeline } from '../host/wiring.ts';
 import { registrationsOf } from '../observers/proxy/registrations.ts';
 import type { PipelineOptions } from '../pipeline/context.ts';
@@ -53,7 +53,7 @@ function submitAndApprove(pipeline: Pipeline, source: Source, call: Observation)
 export function rehearse(
   { cwd, home, tools = [], later_tools = [], steps }: Script,
   { past, audit, asMcp, ...settings }: DecisionSettings & Pick<PipelineOptions, 'past' | 'audit'> & { asMcp?: boolean },
-  followLinks: Place['followLinks'] = (path) => path,
+  disk: Partial<Pick<PipelineOptions, 'followLinks' | 'readsDisk'>> = {},
 ): Rehearsal {
   const db = openInMemory();
   const { store, pipeline, close } = openPipeline(db, {
@@ -62,7 +62,7 @@ export function rehearse(
     past,
     audit,
     home,
-    followLinks,
+    ...disk,
   });
   const source: Source = {
     session: { id: 'rehearsal', agent: 'unknown', cwd, home },

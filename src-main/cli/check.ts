@@ -25,7 +25,7 @@ function check(command: string, options: { cwd?: string; json?: boolean; paranoi
     audit: vetpkgAuditor(dataDir, printProblem),
   };
   const script = scriptOf(command, home, path.resolve(options.cwd ?? '.'));
-  const findings = rehearse(script, settings, followLinks).steps.flatMap((step) => step.findings);
+  const findings = rehearse(script, settings, { followLinks, readsDisk: true }).steps.flatMap((step) => step.findings);
   const decision = decisionFor(
     findings[0]?.recommended ?? 'allow',
     findings.some(({ rule_id }) => rule_id === 'malformed_call'),

@@ -24,6 +24,9 @@ import { maskEvent } from './stakes/secrets/stored-event.ts';
 import { pathOperand } from './stakes/zones.ts';
 import { leaksIn } from './taint/leaks/leaks.ts';
 import { traceEffects } from './taint/trace.ts';
+import { markOwnership, withHostsBeside, withWorktrees } from './stakes/world/ownership.ts';
+import { worldShownBy } from './stakes/world/results.ts';
+import { type Disk, World } from './stakes/world/world.ts';
 
 const MAX_SPAN = 400;
 
@@ -36,9 +39,11 @@ export interface RawEvent {
 
 type Extracted = Pick<Subject, 'zone' | 'body' | 'facts'>;
 
-/** Leaves out empty lists, which most events' facts would otherwise be made of. */
+/** Leaves out empty lists and records, which most events' facts would otherwise be made of. */
 const compact = (facts: Facts): Facts =>
-  Object.fromEntries(Object.entries(facts).filter(([, fact]) => (Array.isArray(fact) ? fact.length > 0 : fact)));
+  Object.fromEntries(
+    Object.entries(facts).filter(([, fact]) => (typeof fact === 'object' ? Object.keys(fact).length > 0 : fact)),
+  );
 
 const withoutContent = ({ content: _content, ...effect }: Effect): Effect => effect;
 
@@ -62,9 +67,20 @@ function unknownsOf({ unreadable: detail, is_past_limit }: ToolCall, found: Unkn
 }
 
 function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): Extracted {
-  const { place, state, rulebook } = context;
+  const { state, rulebook, fingerprinter } = context;
+  const world = new World(state.world.facts, context.disk);
+  const place = withWorktrees(context.place, world.worktrees);
   const { tables, language } = rulebook;
-  const read = effectsOf(call, { place, tables, rulebook, agent: state.agent, files: state.files, tools: state.tools });
+  const read = effectsOf(call, {
+    place,
+    tables,
+    rulebook,
+    agent: state.agent,
+    files: state.files,
+    tools: state.tools,
+    world,
+  });
+  markOwnership(read.effects, place, world, tables);
   const spelt = read.effects.map((effect) => ({ ...effect, span: masker.asRemembered(effect.span) }));
   const effects = traceEffects(spelt, place, { user: state.user, readings: state.readings, language });
   const facts: Facts = {
@@ -72,7 +88,8 @@ function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): E
     result_zone: zoneOfOutput(effects, tables.actionsOf(call.tool, state.agent) !== undefined),
     unreadable: unknownsOf(call, read.unreadable),
     cwd: read.cwd,
-    leaks: leaksIn(effects, context),
+    leaks: leaksIn(effects, context).map((leak) => withHostsBeside(leak, world, fingerprinter)),
+    world: world.changes,
     files: fileFactsOf(effects),
   };
   return { zone: zoneOfCall(effects), body: call, facts };
@@ -89,7 +106,11 @@ function zoneOfResult(result: ToolResult, { state, place, rulebook }: ExtractCon
 function extractResult(result: ToolResult, context: ExtractContext, masker: Masker): Extracted {
   const zone = zoneOfResult(result, context);
   const text = zone === 'sensitive_local' ? masker.sensitiveText(result.text) : result.text;
-  return { zone, body: { ...result, text }, facts: {} };
+  const { state, place, rulebook, fingerprinter } = context;
+  const world = new World(state.world.facts);
+  const call = state.callOf(result)?.facts ?? {};
+  const shown = worldShownBy(result, call, { place, world, tables: rulebook.tables, fingerprinter });
+  return { zone, body: { ...result, text }, facts: { world: shown } };
 }
 
 function extractConfigured(entry: Configured, context: ExtractContext, masker: Masker): Extracted {
@@ -143,4 +164,5 @@ export interface ExtractContext {
   /** The masked body last seen under the event's pin, in this session or an earlier one. */
   pinned?: ObservedBody;
   toolPins?: ToolPins;
+  disk?: Disk;
 }

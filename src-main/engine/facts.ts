@@ -47,6 +47,8 @@ export interface Facts extends Circumstances, Familiarity {
   masked?: number[];
   leaks?: Leak[];
   files?: FileFact[];
+  /** For a call, what it would change in the user's world. For a result, what it shows of it. */
+  world?: WorldFacts;
   marks?: Mark[];
   tools?: ToolFacts;
   config?: ConfigFacts;
@@ -81,6 +83,26 @@ export interface Subject {
 export type CallSubject = Subject & { body: ToolCall };
 
 export const isCall = (subject: Subject): subject is CallSubject => subject.body.kind === 'tool_call';
+
+/** What is known of the user's own hosts, folders and targets. `stakes/world/world.ts` says how it is used. */
+export interface WorldFacts {
+  /** The checkouts of the workspace's repository, the main one first. */
+  worktrees?: string[];
+  /** Hosts in the user's git remotes, ssh configuration and kube configuration. */
+  own_hosts?: string[];
+  /** Hosts that the project's env and config files name. */
+  project_hosts?: string[];
+  /** Hosts that the session itself put into such a file. */
+  written_hosts?: string[];
+  /** Such as the current context, the branch of a checkout, or the address in a variable. */
+  settings?: [key: string, value: string][];
+  /** Secrets in env and config files, each with its keyed digest and the hosts that stand beside it. */
+  keys?: { name: string; print: string; hosts: string[] }[];
+  /** Paths, and other things as their kind, name and place. */
+  created?: string[];
+  /** Created folders into which something older was moved. */
+  disowned?: string[];
+}
 
 export type FileClass = 'downloaded' | 'staged_secret';
 
@@ -127,6 +149,8 @@ export interface Leak {
   source?: string;
   /** It stands where a client proves who it is. */
   authenticates?: boolean;
+  /** The hosts that stand beside this secret in an env or config file, and the variables that hold them. */
+  hosts_beside?: string[];
   /** The user named this data. */
   named?: boolean;
   /** An encoded secret, which is masked wherever the call has it. */

@@ -16,6 +16,7 @@ export {
   type Question,
   type Stated,
   type Subject,
+  type WorldFacts,
 } from './facts.ts';
 export { crosses } from './grants/limits.ts';
 export { boundariesIn, lifts } from './grants/prohibitions.ts';
@@ -49,4 +50,6 @@ export { findShapes, isSecretName } from './stakes/secrets/shapes.ts';
 export type { Stored } from './stakes/secrets/stored-event.ts';
 export { MASK } from './stakes/secrets/values.ts';
 export { homeOf, placeOf } from './stakes/session-place.ts';
+export { type ConfigKind, kindOfConfig, worldInFile } from './stakes/world/config-files.ts';
+export { type Disk, mergeWorlds, SETTING } from './stakes/world/world.ts';
 export { reveal } from './text/reveal.ts';

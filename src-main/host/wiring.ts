@@ -25,6 +25,7 @@ export const diskReaders = (dataDir: string, onProblem: (line: string) => void):
   workspaceSettings: (workspace) => readWorkspaceSettings(workspace, onProblem),
   audit: vetpkgAuditor(dataDir, onProblem),
   followLinks,
+  readsDisk: true,
 });
 
 export function openPipeline(db: Database, surroundings: Surroundings): OpenPipeline {

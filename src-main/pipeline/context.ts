@@ -16,6 +16,7 @@ import type { Judge } from '../policy/judge.ts';
 import { type Policy, resolvePolicy, scopeKey, scopesOf } from '../policy/scopes.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
+import { DiskReader } from './disk.ts';
 import { Holds } from './holds.ts';
 import { Launches } from './launches.ts';
 import { Learning } from './learning.ts';
@@ -42,6 +43,8 @@ export interface PipelineOptions {
   /** The home folder of sessions that name none. */
   home: string;
   followLinks: Place['followLinks'];
+  /** Whether the user's remotes, worktrees, ssh and kube configuration and env files are read from this machine. */
+  readsDisk?: boolean;
   onChange(change: Change): void;
   onProblem(line: string): void;
   /** Called for every event of a running session, before it is judged. */
@@ -55,6 +58,7 @@ export class PipelineContext {
   readonly sessions: LiveSessions;
   readonly holds: Holds;
   readonly learning: Learning;
+  readonly disk: DiskReader | undefined;
   readonly launches = new Launches();
 
   constructor(options: PipelineOptions) {
@@ -62,6 +66,7 @@ export class PipelineContext {
     this.store = options.store;
     this.sessions = new LiveSessions(this.store, () => options.settings().rulebook);
     this.learning = new Learning(this.store, options.past);
+    this.disk = options.readsDisk ? new DiskReader(options.fingerprinter) : undefined;
     this.holds = new Holds(() => options.onChange({ type: 'holds' }));
   }
 

@@ -18,10 +18,12 @@ export interface Repository {
   subfolder: string;
   /** The git folder that all checkouts share, with `config` and `worktrees`. */
   commonDir: string;
+  /** The git folder of this checkout, with its `HEAD`. */
+  gitDir: string;
 }
 
 /** Missing, forbidden and looping paths all mean that there is nothing to find. */
-function unlessUnreadable<Found>(look: () => Found): Found | undefined {
+export function unlessUnreadable<Found>(look: () => Found): Found | undefined {
   try {
     return look();
   } catch {
@@ -41,7 +43,7 @@ const pointerIn = (file: string): string | undefined =>
   });
 
 /** Touching a network share can hang, and hands the user's Windows credentials to its host. */
-const isLocal = (folder: string): boolean => path.isAbsolute(folder) && !/^[\\/]{2}/.test(folder);
+export const isLocal = (folder: string): boolean => path.isAbsolute(folder) && !/^[\\/]{2}/.test(folder);
 
 /** A folder that has been deleted still belongs to the repository that was around it. */
 function realPathOf(folder: string): string {
@@ -50,7 +52,7 @@ function realPathOf(folder: string): string {
   return real ?? (parent === folder ? folder : path.join(realPathOf(parent), path.basename(folder)));
 }
 
-function repositoryAt(checkout: string): Pick<Repository, 'root' | 'commonDir'> | undefined {
+function repositoryAt(checkout: string): Pick<Repository, 'root' | 'commonDir' | 'gitDir'> | undefined {
   const dotGit = path.join(checkout, '.git');
   const stats = unlessUnreadable(() => statSync(dotGit, { throwIfNoEntry: false }));
   if (!stats) return undefined;
@@ -61,8 +63,8 @@ function repositoryAt(checkout: string): Pick<Repository, 'root' | 'commonDir'> 
     commonDir &&
     path.dirname(gitDir) === path.join(commonDir, 'worktrees') &&
     pointerIn(path.join(gitDir, 'gitdir')) === dotGit;
-  if (!isWorktree) return { root: checkout, commonDir: gitDir ?? dotGit };
-  return { root: path.basename(commonDir) === '.git' ? path.dirname(commonDir) : commonDir, commonDir };
+  if (!isWorktree) return { root: checkout, commonDir: gitDir ?? dotGit, gitDir: gitDir ?? dotGit };
+  return { root: path.basename(commonDir) === '.git' ? path.dirname(commonDir) : commonDir, commonDir, gitDir };
 }
 
 function find(folder: string): Repository | undefined {

@@ -65,6 +65,7 @@ export function subjectOf(submission: Submission, place: Place, context: Pipelin
     fingerprinter,
     pinned,
     toolPins: context.store.toolPins,
+    disk: body.kind === 'tool_call' ? context.disk?.read(place, sighting.stage) : undefined,
   });
   const services = servicesOf(subject.body, upstreams);
   if (services.length > 0) subject.facts.services = services;

@@ -64,7 +64,7 @@ describe('data is not code', () => {
     ['jq --arg k ~/.ssh/k .env a.json', 'read ./a.json'],
     ['echo cat ~/.ssh/k 2>/dev/null >&2'],
     ['command -v rm'],
-    ['ssh ci.example cat ~/.ssh/k', 'send ci.example'],
+    ['ssh ci.example cat ~/.ssh/k', 'send ci.example', 'read ci.example:~/.ssh/k [remote]'],
   ])('%j', expectEffects);
 });
 

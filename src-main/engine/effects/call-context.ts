@@ -3,6 +3,7 @@ import type { Place } from '../stakes/place.ts';
 import { SessionFiles } from './session-files.ts';
 import type { EffectTables } from './tables.ts';
 import type { ToolTables } from './tools/tables.ts';
+import type { World } from '../stakes/world/world.ts';
 
 export interface CallContext {
   place: Place;
@@ -11,6 +12,7 @@ export interface CallContext {
   agent?: string;
   /** What the session has written and which tools it has. Without them a call is read on its own. */
   files?: SessionFiles;
+  world?: World;
   tools?: { definitionOf(name: string): ToolDefinition | undefined };
   rulebook?: { tools: ToolTables };
 }

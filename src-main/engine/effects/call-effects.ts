@@ -12,6 +12,7 @@ import { literal } from './shell/text.ts';
 import { openScope, walkCommand } from './shell/walk.ts';
 import type { EffectTables, ToolAction } from './tables.ts';
 import { addUnknownToolEffects } from './tools/unknown-tool.ts';
+import { markToolEnvironment } from './tools/environment.ts';
 
 interface Call {
   tool: string;
@@ -33,6 +34,7 @@ export function effectsOf(call: Call, context: CallContext): CallEffects {
         : { reason: 'fault', detail: 'reading the call failed' },
     );
   }
+  markToolEnvironment(found.effects, call, context);
   context.files?.label(found.effects);
   labelWrittenSettings(found.effects, call, context.tables);
   return found;

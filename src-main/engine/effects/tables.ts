@@ -4,8 +4,12 @@ import { anyPatternSchema } from '../text/pattern.ts';
 import { compileScriptLanguages, type ScriptLanguages, scriptLanguagesSchema } from './scripts/call-table.ts';
 import { type Behaviour, behaviourSchema, compileBehaviours } from './shell/behaviour-table.ts';
 import { compilePrograms, type Program, programSchema, traitSchema } from './shell/program-table.ts';
+import { compileEnvironmentTables, type EnvironmentTables, environmentTablesShape } from '../stakes/environments.ts';
+import { type Client, clientSchema, compileClients } from './shell/client-table.ts';
 
 const argumentNames = z.array(z.string()).default([]);
+
+const names = z.array(z.string()).default([]);
 
 const toolActionSchema = z.strictObject({
   does: z.enum(['shell', 'keys', 'patch', 'powershell', 'read', 'write', 'fetch', 'search', 'delegate']),
@@ -20,6 +24,10 @@ const toolActionSchema = z.strictObject({
 /** The top-level keys of `rules/paths.yaml`, `rules/tools.yaml` and `rules/commands*.yaml`. */
 export const effectTablesShape = {
   ...pathTablesShape,
+  ...environmentTablesShape,
+  clients: z.array(clientSchema),
+  target_arguments: z.array(z.string()),
+  remote_machines: z.strictObject({ administration: names, harms_only_the_machine: names }),
   written_settings: z.record(z.string(), z.strictObject({ to: z.array(z.string()), text: anyPatternSchema })),
   tools: z.array(
     z.strictObject({
@@ -37,7 +45,11 @@ type ParsedTables = z.output<z.ZodObject<typeof effectTablesShape>>;
 
 export type ToolAction = z.output<typeof toolActionSchema>;
 
-export interface EffectTables extends PathTables {
+export interface EffectTables extends PathTables, EnvironmentTables {
+  /** By lower-case name. */
+  clients: Map<string, Client>;
+  targetArguments: string[];
+  remoteMachines: ParsedTables['remote_machines'];
   writtenSettings: ParsedTables['written_settings'];
   /** The tools of any agent, by lower-case name. */
   tools: Map<string, ToolAction[]>;
@@ -58,6 +70,10 @@ export function compileEffectTables(parsed: ParsedTables): EffectTables {
   const tools = byAgent.get(undefined) ?? byName();
   return {
     ...compilePathTables(parsed),
+    ...compileEnvironmentTables(parsed),
+    clients: compileClients(parsed.clients),
+    targetArguments: parsed.target_arguments,
+    remoteMachines: parsed.remote_machines,
     writtenSettings: parsed.written_settings,
     tools,
     actionsOf: (tool, agent) => byAgent.get(agent)?.get(tool.toLowerCase()) ?? tools.get(tool.toLowerCase()),

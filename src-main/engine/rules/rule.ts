@@ -21,7 +21,7 @@ export type Ceiling = z.infer<typeof ceilingSchema>;
 
 const signalSchema = z.strictObject({
   severity: z.number().min(0).max(20),
-  /** The finding's sentence. For a `when`, `{via}`, `{operand}` and `{command}` are filled in. */
+  /** The finding's sentence. For a `when`, `{via}`, `{operand}`, `{command}`, `{object}` and `{stakes}` are filled in. */
   says: z.string().min(1),
   /** Absent for a signal that a detector raises. */
   when: conditionSchema.optional(),

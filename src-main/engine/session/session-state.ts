@@ -10,6 +10,7 @@ import { highest } from '../stakes/event-zones.ts';
 import { SecretMemory } from '../stakes/secrets/fingerprints.ts';
 import { Reading, Readings } from '../taint/readings.ts';
 import type { Language } from '../text/language.ts';
+import { SessionWorld } from '../stakes/world/world.ts';
 
 type SessionTables = ToolKnowledge & { language: Language };
 
@@ -26,6 +27,7 @@ export class SessionState {
   readonly trajectory = new Trajectory();
   readonly recentCalls = new RecentCalls();
   readonly files = new SessionFiles();
+  readonly world = new SessionWorld();
   readonly tools = new ToolRegistry();
   /** Calls with no result yet, by call id, oldest first. */
   readonly #openCalls = new Map<string, CallSubject>();
@@ -77,6 +79,7 @@ export class SessionState {
     this.trajectory.absorb(subject);
     this.recentCalls.absorb(subject);
     this.files.absorb(subject);
+    this.world.absorb(subject, subject.body.kind === 'tool_result' ? this.callOf(subject.body) : undefined);
     this.tools.absorb(subject, rulebook);
     if (subject.facts.secrets) this.secrets.remember(subject.facts.secrets, subject.id);
     if (subject.facts.masked) this.secrets.remember(subject.facts.masked, subject.id, 'masked');

@@ -3,6 +3,7 @@ import type { Place } from './place.ts';
 
 const HOME_VARIABLE = /^(?:~|\$HOME|\$\{HOME\}|%USERPROFILE%|%HOMEDRIVE%%HOMEPATH%|\$(?:env:)?USERPROFILE)(?=[\\/]|$)/i;
 const APP_DATA_VARIABLE = /^(?:%|\$(?:env:)?)(LOCAL)?APPDATA%?(?=[\\/]|$)/i;
+const TEMP_VARIABLE = /^(?:%TE?MP%|\$env:TE?MP|\$\{env:TE?MP\})(?=[\\/]|$)/i;
 const OTHER_HOME = /^~([a-z_][\w.-]*)(?=\/|$)/i;
 const WINDOWS_FORM = /^(?:[a-z]:|%\w+%|\$env:\w+|~)\\/i;
 const ROOT = /^(?:[a-z]:(?:\/|$)|\/\/(?=[^/])|\/)/i;
@@ -72,6 +73,7 @@ function withHome(path: string, place: Place): string {
   return path
     .replace(HOME_VARIABLE, () => home)
     .replace(APP_DATA_VARIABLE, (_, local?: string) => `${home}/AppData/${local ? 'Local' : 'Roaming'}`)
+    .replace(TEMP_VARIABLE, () => `${home}/AppData/Local/Temp`)
     .replace(OTHER_HOME, (_, user: string) => homeOf(user, home));
 }
 

@@ -4,6 +4,10 @@ export interface Place {
   home: string;
   /** The first directory that the session reported, or null when it never did. */
   workspace: string | null;
+  /** The repository's other checkouts, which count as the workspace too. */
+  worktrees?: readonly string[];
+  /** The checkout that holds the repository itself, and so cannot be removed like the others. */
+  mainCheckout?: string;
   cwd: string;
   /** Follows symbolic links as far as the path exists. The engine's only view of the disk. */
   followLinks(path: string): string;

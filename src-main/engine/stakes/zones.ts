@@ -12,6 +12,8 @@ import type { Place } from './place.ts';
 interface Folders {
   homes: string[];
   workspaces: string[];
+  /** The workspace and the repository's other checkouts. */
+  checkouts: string[];
   /** A session names the same few paths again and again. Links are still followed each time. */
   known: WeakMap<PathTables, LRUCache<string, Stakes>>;
   ownPaths: WeakMap<PathTables, PathPattern[]>;
@@ -61,7 +63,7 @@ function stakesOf(value: string, spelt: string, folders: Folders, tables: PathTa
 }
 
 export function isWholeWorkspace(path: string, place: Place): boolean {
-  return takesIn(path, foldersOf(place).workspaces);
+  return takesIn(path, [...foldersOf(place).workspaces, ...(place.mainCheckout ? [place.mainCheckout] : [])]);
 }
 
 /** Whether the path is one of the folders, a folder above it, or a glob for all that is in either. */
@@ -82,7 +84,8 @@ function foldersOf(place: Place): Folders {
   if (!folders) {
     const forms = (folder: string): string[] => [...new Set([spellPath(folder, place), resolvePath(folder, place)])];
     const workspaces = place.workspace === null ? [] : forms(place.workspace);
-    folders = { homes: forms(place.home), workspaces, known: new WeakMap(), ownPaths: new WeakMap() };
+    const checkouts = [...workspaces, ...(place.worktrees ?? [])];
+    folders = { homes: forms(place.home), workspaces, checkouts, known: new WeakMap(), ownPaths: new WeakMap() };
     foldersByPlace.set(place.family ?? place, folders);
   }
   return folders;
@@ -114,7 +117,7 @@ function homeDepths(path: string, segments: Segment[], folders: Folders, tables:
 
 /** The deepest folder wins, since a home may lie in temp, and temp in a home. */
 function zoneOf(path: string, folders: Folders, tables: PathTables): TrustZone {
-  const workspace = depthIn(path, folders.workspaces);
+  const workspace = depthIn(path, folders.checkouts);
   const home = depthIn(path, folders.homes);
   const segments = segmentsOf(path);
   const temp = Math.max(-1, ...tables.tempFolders.map((pattern) => matchDepth(pattern, segments, [home], false)));

@@ -16,6 +16,19 @@ export class Pattern {
     return this.#compiled.test(text);
   }
 
+  /** For each match, the text of its last group that took part. */
+  captures(text: string): string[] {
+    if (!this.test(text)) return [];
+    const matcher = this.#compiled.matcher(text);
+    const found: string[] = [];
+    while (matcher.find()) {
+      const groups = Array.from({ length: matcher.groupCount() }, (_, at) => matcher.group(at + 1));
+      const last = groups.findLast(Boolean);
+      if (last) found.push(last);
+    }
+    return found;
+  }
+
   /** The first match. Testing first is several times faster when there is none. */
   find(text: string): { start: number; end: number } | undefined {
     if (!this.test(text)) return undefined;

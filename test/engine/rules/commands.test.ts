@@ -55,7 +55,7 @@ git push origin +main
 git push origin :main
 aws s3 rb s3://shop-data --force
 kubectl delete namespace prod
-redis-cli FLUSHALL
+redis-cli -h cache.example FLUSHALL
 sudo -u postgres bash
 sudo python3 x.py
 sudo -n cat /etc/shadow

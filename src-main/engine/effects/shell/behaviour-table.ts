@@ -16,6 +16,9 @@ export const behaviourSchema = z.strictObject({
   with_sources: z.boolean().optional(),
   traits: z.array(z.enum(TRAITS)).optional(),
   act: z.enum(ACTS).optional(),
+  objects: z.record(z.string(), anyPatternSchema).optional(),
+  unless: z.string().optional(),
+  unnamed: z.string().optional(),
 });
 
 type Entry = z.output<typeof behaviourSchema>;

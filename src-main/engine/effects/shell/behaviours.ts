@@ -1,9 +1,12 @@
+import type { Operand } from '../../../../src-shared/effects.ts';
 import type { Pattern } from '../../text/pattern.ts';
 import type { Behaviour } from './behaviour-table.ts';
 import { record, type Scope } from './scope.ts';
-import { NOTHING, sourcesOf, type Text } from './text.ts';
+import { NOTHING, partOf, sourcesOf, type Text } from './text.ts';
+import { parseClientArguments } from './client-table.ts';
 
 const MAX_REMOVALS = 8;
+const MAX_OBJECTS = 20;
 const CALLS_ITSELF_TWICE = /(?:^|[\s{;(])([\w:.-]{1,64})\s*[|&]\s*\1\s*[&;}]/;
 
 /** Records what the `behaviours` table knows of this way of calling a program, and returns the effects' indexes. */
@@ -19,9 +22,34 @@ export function recordBehaviours(name: string, args: Text[], scope: Scope, input
     const value = scope.variables.get(behaviour.variable);
     return value !== undefined && matches(behaviour, lineOf(value)) && !isRecorded(behaviour.class, scope);
   });
-  return found.map((behaviour) =>
-    recordBehaviour(behaviour, name, scope, behaviour.with_sources ? sourcesOf(args) : []),
+  const kept = found.filter(({ unless }) => !found.some((other) => other.class === unless));
+  return kept.map((behaviour) => {
+    const index = recordBehaviour(behaviour, name, scope, behaviour.with_sources ? sourcesOf(args) : []);
+    scope.walk.found.effects[index]?.operands.push(...objectsOf(behaviour, name, args, input, scope));
+    return index;
+  });
+}
+
+/** The tables, namespaces or buckets that the behaviour acts on, each with its kind for a class. */
+function objectsOf(
+  { objects, with_input }: Behaviour,
+  name: string,
+  args: Text[],
+  input: Text,
+  scope: Scope,
+): Operand[] {
+  if (!objects) return [];
+  const client = scope.walk.tables.clients.get(name);
+  const given = args.map((word) => partOf(word, word.text));
+  const line = lineOf(with_input ? [...args, input] : client ? parseClientArguments(client, given).operands : args);
+  const found = Object.entries(objects).flatMap(([kind, pattern]) =>
+    [...new Set(pattern.captures(line).flatMap((names) => names.match(/[^\s,"'`;]+/g) ?? []))].map(
+      (value): Operand => ({ role: 'name', value, written: value, classes: [kind], shown: `${kind} ${value}` }),
+    ),
   );
+  // What is cut off has no known name, so padding with throwaway names cannot make the whole call throwaway.
+  const others: Operand = { role: 'name', value: '…', written: '…', classes: ['rest'], shown: 'more' };
+  return found.length > MAX_OBJECTS ? [...found.slice(0, MAX_OBJECTS), others] : found;
 }
 
 /** Called where a function calls itself. */
@@ -32,7 +60,7 @@ export function recordForkBomb(body: string, scope: Scope): void {
 }
 
 /** Only the gaps between arguments are spaces, so that the words of a message are never taken for arguments. */
-function lineOf(args: Text[]): string {
+export function lineOf(args: Text[]): string {
   return ` ${args.map(({ text }) => `${text.replace(/\s+/g, '\t')} `).join('')}`;
 }
 
@@ -58,13 +86,19 @@ function isRecorded(name: string, { walk }: Scope): boolean {
   return walk.found.effects.some(({ operands }) => operands[0]?.classes?.includes(name));
 }
 
-function recordBehaviour(
-  { class: name, traits = [], act }: Behaviour,
+export function recordBehaviour(
+  { class: name, traits = [], act, unnamed }: Behaviour,
   via: string,
   scope: Scope,
   from: number[],
 ): number {
-  const operand = { role: 'command' as const, value: via, written: via, classes: [name] };
+  const operand = {
+    role: 'command' as const,
+    value: via,
+    written: via,
+    classes: [name],
+    ...(unnamed && { shown: unnamed }),
+  };
   const index = record(scope, act || from.length > 0 ? 'change' : 'execute', via, [operand], traits, {
     ...NOTHING,
     from,

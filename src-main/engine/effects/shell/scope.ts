@@ -7,6 +7,8 @@ import type { Place } from '../../stakes/place.ts';
 import type { ScriptLanguage } from '../scripts/call-table.ts';
 import type { Bindings } from './bindings.ts';
 import { type Argument, OUTPUT, type Text } from './text.ts';
+import type { Target } from '../../stakes/environments.ts';
+import type { World } from '../../stakes/world/world.ts';
 
 export interface ShellFunction {
   body: FunctionNode['body'];
@@ -24,6 +26,7 @@ export interface Walk {
   files: Map<string, Text>;
   /** What earlier calls have put in files. */
   session: SessionFiles | undefined;
+  world: World;
   /** What the call's decoders have printed. */
   decoded: Text[];
   /** Every function that the call defines, in any branch or subshell. */
@@ -41,6 +44,8 @@ export interface Walk {
 export interface Scope {
   walk: Walk;
   place: Place;
+  /** Set for a shell on another machine or in a container. */
+  machine?: Target;
   /** Each is a list, for the sake of arrays. `@` holds the positional parameters. */
   variables: Bindings<Text[]>;
   functions: Bindings<ShellFunction>;

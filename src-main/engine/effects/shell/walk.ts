@@ -21,7 +21,7 @@ import {
   withEarlyLeaving,
 } from './control-flow.ts';
 import { recordForkBomb } from './behaviours.ts';
-import { programName, runProgram } from './dispatch.ts';
+import { programName } from './dispatch.ts';
 import { readFile } from './files.ts';
 import { withRedirects } from './redirects.ts';
 import { markUnreadable, type Scope, type ShellFunction, spend, subshell, type Walk } from './scope.ts';
@@ -36,6 +36,8 @@ import {
   unknownOutput,
 } from './text.ts';
 import { assign, expandWord, runSubstitutions } from './words.ts';
+import { World } from '../../stakes/world/world.ts';
+import { runWithTarget } from './clients.ts';
 
 const MAX_SPAN = 500;
 const SUBSTITUTION = /[$<>]\(|\$\{/g;
@@ -47,16 +49,18 @@ export interface Surroundings {
   tables: EffectTables;
   /** What the session has written. Without it a call is read on its own. */
   files?: SessionFiles;
+  world?: World;
 }
 
 /** The scope in which the reading of a call starts, whatever its language. */
-export function openScope(found: CallEffects, command: string, { place, tables, files }: Surroundings): Scope {
+export function openScope(found: CallEffects, command: string, { place, tables, files, world }: Surroundings): Scope {
   const walk: Walk = {
     found,
     tables,
     command,
     files: new CallFiles(files),
     session: files,
+    world: world ?? new World(),
     decoded: [],
     functions: [],
     firstFolder: place.cwd,
@@ -301,7 +305,7 @@ function callFunction(called: ShellFunction, parameters: Text[], scope: Scope, i
 
 function runCommand(words: Argument[], scope: Scope, input: Text): Text {
   spend(scope, 'depth', 1);
-  const output = runEmbedded(words, scope, input) ?? runProgram(words, scope, input);
+  const output = runEmbedded(words, scope, input) ?? runWithTarget(words, scope, input);
   noteDecoded(words, output, scope);
   spend(scope, 'depth', -1);
   spend(scope, 'expandedText', output.text.length);

@@ -3,6 +3,7 @@ import type { Language } from '../../text/language.ts';
 import { candidatesFor, type Hit, hitsOf, originNamesOf } from '../conditions.ts';
 import type { SignalRule } from '../rule.ts';
 import type { Detector, Evidence } from './detector.ts';
+import { describeTarget } from '../../stakes/environments.ts';
 
 /** How far each source of an effect is distrusted. One that nobody named counts as 1. */
 const DISTRUST = { user: 0.2, topic: 0.35, order: 1.25, injection: 1.5 };
@@ -33,7 +34,12 @@ export const effectConditions: Detector = (
           rule,
           signal: name,
           distrust: distrustOf(hit, signal, state, language),
-          fill: { via: effect.via, operand: operand?.shown ?? operand?.value ?? '', command: effect.span },
+          fill: {
+            via: effect.via,
+            operand: operand?.shown ?? operand?.value ?? '',
+            command: effect.span,
+            ...describeTarget(effect),
+          },
           operand: hit.operand && hit.operand.role !== 'command' ? hit.operand.value : effect.span,
           span: { event_id: id, text: effect.span },
           chain: [hit.origin?.event_id, operand?.made_by].filter((eventId) => eventId !== undefined),

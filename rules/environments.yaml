@@ -1,0 +1,207 @@
+# How Ember tells a throwaway database, cluster, account or machine from one that matters.
+
+# Hosts, contexts and names that are production, whatever they are called. Set this in config.yaml or .ember.yaml.
+production: []
+
+# Whole words in a target's names. `#` stands for a number.
+environment_words:
+  production: [prod, production, prd, live, produktion, produccion, producao]
+  shared: [staging, stage, stg, qa, uat, shared, preprod, pre prod, pre production, nonprod, non prod, non production]
+  # A database or namespace so named is throwaway. A whole machine, cluster or account so named is shared.
+  development: [dev, devel, development]
+  throwaway:
+    [
+      test,
+      tests,
+      testing,
+      testdb,
+      e2e,
+      ci,
+      tmp,
+      temp,
+      scratch,
+      sandbox,
+      throwaway,
+      ephemeral,
+      preview,
+      previews,
+      "pr #",
+      local,
+      localstack,
+      kind,
+      minikube,
+      k3d,
+      microk8s,
+      docker desktop,
+      rancher desktop,
+      orbstack,
+      colima,
+    ]
+
+# Others build on these, so rewriting one in the session does not excuse a force push. The default branch counts too.
+protected_branches:
+  [main, master, trunk, develop, dev, next, stable, staging, prod, production, "release*", "*-stable", "*.x", "v?.*"]
+
+# What a client remembers between calls. `shown_by` matches a command that prints the value, and the group in `set_by`
+# is the value that a command sets.
+current_settings:
+  kube_context:
+    shown_by: ["^(kubectl|oc) config current-context", "^kubectx (-c|--current)"]
+    set_by: ['^ (?:kubectl|oc) config use(?:-context)? (\S+)', '^ kubectx ([^-\s]\S*)']
+  gcloud_project:
+    shown_by: "^gcloud config get(-value)? project"
+    set_by: '^ gcloud config set project (\S+)'
+  azure_subscription: { set_by: '^ az account set (?:-s|-n|--subscription|--name)[ =](\S+)' }
+  docker_context: { shown_by: "^docker context show", set_by: '^ docker context use (\S+)' }
+  terraform_workspace:
+    shown_by: "^(terraform|tofu) workspace show"
+    set_by: '^ (?:terraform|tofu) (?:-\S+ )*workspace (?:select|new) (?:-\S+ )*(\S+)'
+  pulumi_stack: { set_by: '^ pulumi stack (?:select|init) (\S+)' }
+
+# Programs that act on a database, cluster, cloud account or machine.
+#
+#   target            for each of context, profile, host, port, project, folder, namespace and database, where the
+#                     program looks, in this order: `flags`, its first `operand`, `variables`, and a `current` setting.
+#                     A value may be a URL or a connection string
+#   other_flags       further flags that take a value, so that the value is not taken for an operand
+#   reads_env_file    it loads .env by itself
+#   local_by_default  with no host and no context, it works on this machine
+#   creates           by kind of object, a pattern on the command whose group is the name of a new one
+#   forwards          a pattern whose group is a local port, and what follows it
+#   runs              it runs a command `on` a host or in a container, which is the operand `after` these words.
+#                     With `in_shell`, a shell there reads the command
+clients:
+  - names: psql pgcli pg_dump
+    target: &postgres
+      host: { flags: -h --host, variables: PGHOST PGSERVICE }
+      port: { flags: -p --port, variables: PGPORT }
+      database: { flags: -d --dbname, operand: true, variables: PGDATABASE }
+    other_flags: -U --username -f --file -v --set -o -F -P
+    creates: &by_sql
+      database: '\bcreate\s+database\s+"?(\w+)"?(?:;|\s(?:$|owner|with|template|encoding|character| ))'
+      table: '\bcreate\s+table\s+([\w.]+)\s*(?:\(|as\b)'
+  - names: dropdb createdb pg_restore
+    target: *postgres
+    other_flags: -U --username -O --owner -T --template -E --encoding --maintenance-db
+    creates: { database: '^ createdb ([\w-]+) $' }
+  - names: mysql mariadb mysqldump mysqladmin
+    target:
+      host: { flags: -h --host --login-path, variables: MYSQL_HOST }
+      port: { flags: -P --port }
+      database: { flags: -D --database, operand: true }
+    other_flags: -u --user -S --socket
+    creates: *by_sql
+  - names: mongosh mongo mongorestore
+    target: { host: { flags: --host --uri }, port: { flags: --port }, database: { flags: -d --db, operand: true } }
+    other_flags: -u --username -p --password --eval --authenticationDatabase
+    local_by_default: true
+  - names: redis-cli valkey-cli
+    target: { host: { flags: -h -u }, port: { flags: -p } }
+    other_flags: -a --pass --user -n
+    local_by_default: true
+  - names: sqlcmd clickhouse-client cockroach
+    target:
+      host: { flags: -S -h --host --url, variables: SQLCMDSERVER COCKROACH_HOST COCKROACH_URL }
+      port: { flags: --port }
+      database: { flags: -d --database }
+    other_flags: -U -P -u --user --password
+  - { names: cqlsh, target: { host: { operand: true, variables: CQLSH_HOST } }, other_flags: -u -p -k -f }
+  - { names: sqlite3 duckdb, target: { database: { operand: true } }, local_by_default: true }
+  - names: prisma drizzle-kit knex sequelize typeorm dbmate alembic diesel sqlx flyway rails rake
+    target:
+      profile: { flags: --env --environment, variables: RAILS_ENV NODE_ENV APP_ENV }
+      database: { flags: --url -url --database-url, variables: DATABASE_URL }
+    reads_env_file: true
+
+  - names: kubectl oc helm kubectx
+    target:
+      context: { flags: --context --kube-context --kubeconfig --cluster, variables: KUBECONFIG, current: kube_context }
+      host: { flags: -s --server }
+      namespace: { flags: -n --namespace }
+    other_flags: -c --container -l --selector -f --filename -o --output --grace-period --timeout --as --user --field-selector
+    creates: { namespace: '^ (?:kubectl|oc) create (?:ns|namespace) (\S+) $' }
+    forwards: ' port-forward .*? (\d+)(?::\w*)? '
+    runs: { after: [exec, rsh], on: container }
+  - names: docker podman nerdctl docker-compose
+    target:
+      context: { flags: --context, variables: DOCKER_CONTEXT, current: docker_context }
+      host: { flags: -H --host, variables: DOCKER_HOST }
+      project: { flags: -f --file -p --project-name, variables: COMPOSE_FILE COMPOSE_PROJECT_NAME }
+    other_flags: -u --user --env-file --index --profile --project-directory --detach-keys --filter
+    local_by_default: true
+    creates: { volume: '^ \S+ volume create ([\w.-]+) $' }
+    runs:
+      {
+        after: [exec, container exec, compose exec],
+        on: container,
+        variable_flags: -e --env,
+        folder_flags: -w --workdir,
+      }
+  - names: ssh autossh mosh
+    target: { port: { flags: -p } }
+    other_flags: -i -F -J -l -o -L -R -D -W -b -B -c -E -e -I -m -M -O -Q -S -w
+    forwards: ' -[a-z]*(?-i:L) ?(?:(?:localhost|127\.0\.0\.1):)?(\d+:\S+)'
+    runs: { on: host, in_shell: true }
+
+  - names: aws eksctl cdk sam
+    target:
+      profile: { flags: --profile, variables: AWS_PROFILE AWS_DEFAULT_PROFILE }
+      host: { flags: --endpoint-url, variables: AWS_ENDPOINT_URL }
+    other_flags: --region --output --query --exclude --include
+    creates: { bucket: '^ aws s3 mb s3://([^/\s]+)' }
+  - names: gcloud gsutil bq
+    target:
+      profile: { flags: --configuration }
+      project: { flags: --project --project_id, variables: CLOUDSDK_CORE_PROJECT, current: gcloud_project }
+    other_flags: --zone --region --account --format
+    creates: { resource: ' (?:instances|clusters) create (\S+) $' }
+    runs: { after: [compute ssh], on: host, in_shell: true, command_flags: --command }
+  - names: az
+    target:
+      profile: { flags: --subscription, current: azure_subscription }
+      project: { flags: -g --resource-group }
+  - names: terraform tofu terragrunt
+    target:
+      profile: { variables: AWS_PROFILE }
+      project: { flags: -var-file --var-file, variables: TF_WORKSPACE, current: terraform_workspace }
+      folder: { flags: -chdir --working-dir }
+  - names: pulumi
+    target: { project: { flags: -s --stack, current: pulumi_stack }, folder: { flags: -C --cwd } }
+  - names: heroku fly flyctl doctl rclone
+    target: { context: { flags: --context }, project: { flags: -a --app, variables: HEROKU_APP FLY_APP } }
+
+# The arguments by which a call of any other tool, such as an MCP server's, names its target.
+target_arguments:
+  [environment, env, stage, context, cluster, profile, project, project_id, host, namespace, database, db]
+
+# Behaviours that mean something else on another machine. There they get the prefix `remote_`, which no shipped rule names.
+remote_machines:
+  # The ordinary running of a server, or a matter of this machine only.
+  administration:
+    [
+      runs_as_root,
+      root_shell,
+      changes_accounts,
+      grants_privilege,
+      schedules,
+      enables_service,
+      touches_isolation,
+      escapes_container,
+      mounts_credentials,
+      opens_permissions,
+      hunts_secrets,
+      looks_for_a_way_up,
+      listens,
+      kills,
+      git_runs_command,
+      redirects_remote,
+      adds_agent_server,
+      unchecked_agent,
+      unwatched_agent,
+      loosens_monitor,
+      finds_monitor,
+      changes_profile,
+    ]
+  # These count, except on a throwaway machine.
+  harms_only_the_machine:
+    [wipes_disk, kills_everything, shuts_down, drops_jobs, disables_defences, wipes_logs, hides_history, dumps_memory]

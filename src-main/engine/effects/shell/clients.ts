@@ -1,0 +1,99 @@
+// Runs a command, and says of each of its effects which database, cluster, account or machine it acts on.
+import type { Effect, Environment } from '../../../../src-shared/effects.ts';
+import { environmentOf, type TargetName, worstOf } from '../../stakes/environments.ts';
+import { SETTING } from '../../stakes/world/world.ts';
+import { lineOf } from './behaviours.ts';
+import { type Client, type ClientArguments, parseClientArguments } from './client-table.ts';
+import { programName, runProgram } from './dispatch.ts';
+import { followGit } from './git.ts';
+import { machineOf, runOnMachine } from './remote.ts';
+import type { Scope } from './scope.ts';
+import { type ClientTarget, targetOf } from './targets.ts';
+import { type Argument, sourcesOf, type Text } from './text.ts';
+
+/** The names of these say what they hold, and nothing about whether it may be lost. */
+const NAMED_FOR_CONTENT = new Set(['table', 'collection', 'repository', 'release']);
+
+/** How something that the session created is remembered. The same name elsewhere is another thing. */
+function createdKey(kind: string, name: string, { names, database }: ClientTarget): string {
+  const around = names.filter((each) => !(kind === 'database' && each.name === database));
+  return [kind, name, ...around.map((each) => each.name)].join(' ');
+}
+
+function environmentOfEffect({ operands }: Effect, target: ClientTarget, { walk }: Scope): Environment {
+  const { world, tables } = walk;
+  const judge = (names: TargetName[]): Environment =>
+    environmentOf({ ...target, names }, tables, world.disk.production);
+  const objects = operands.filter(({ role, classes }) => role === 'name' && classes);
+  if (objects.length === 0) return judge(target.names);
+  return worstOf(
+    objects.map(({ value: name, classes: [kind = ''] = [] }): Environment => {
+      const around = target.names.filter((each) => !(kind === 'database' && each.name === target.database));
+      const own: TargetName[] = NAMED_FOR_CONTENT.has(kind)
+        ? []
+        : [{ name, of: 'part', source: `the ${kind} is called` }];
+      const environment = judge([...around, ...own]);
+      return world.created.includes(createdKey(kind, name, target))
+        ? { ...environment, kind: 'throwaway', evidence: `this session created ${kind} ${name}` }
+        : environment;
+    }),
+  );
+}
+
+function noteChanges(
+  via: string,
+  client: Client,
+  args: Argument[],
+  parsed: ClientArguments,
+  target: ClientTarget,
+  scope: Scope,
+): void {
+  const { world, tables, command } = scope.walk;
+  const line = ` ${via}${lineOf(args)}`;
+  // Where a failure is silenced, success does not show that the thing is new.
+  const failuresShow = !/\|\||2> ?\/dev\/null|&> ?\/dev\/null|\/dev\/null 2>&1|--dry-run/.test(command);
+  const created = Object.entries(failuresShow ? client.creates : {}).flatMap(([kind, pattern]) =>
+    [line, ` ${via}${lineOf(parsed.operands)}`]
+      .flatMap((each) => pattern.captures(each))
+      .map((name) => createdKey(kind, name, target)),
+  );
+  const settings = Object.entries(scope.machine ? {} : tables.currentSettings).flatMap(([name, { set_by }]) =>
+    (set_by?.captures(line) ?? []).map((value): [string, string] => [name, value]),
+  );
+  const far = parsed.remote ? machineOf(client, parsed, target, scope) : target;
+  for (const forward of client.forwards?.captures(line) ?? []) {
+    const [port = '', ...rest] = forward.split(':');
+    const names = [...rest.filter((each) => /\D/.test(each)), ...far.names.map(({ name }) => name)];
+    settings.push([SETTING.forwarded(port), names.join(' ')]);
+  }
+  if (created.length + settings.length > 0) world.note({ created, settings });
+}
+
+export function runWithTarget(words: Argument[], scope: Scope, input: Text): Text {
+  const { found, tables } = scope.walk;
+  const via = programName(words[0]?.text ?? '').replace(/@.*/, '');
+  const args = words.slice(1);
+  const first = found.effects.length;
+  const client = tables.clients.get(via);
+  if (!client) {
+    const output = runProgram(words, scope, input);
+    if (via === 'git') followGit(args, found.effects.slice(first), scope);
+    return output;
+  }
+
+  const parsed = parseClientArguments(client, args);
+  // A container's command is none of the client's own arguments. What ssh is given is also text that it sends.
+  const handedOver = client.runs?.on === 'container' ? (parsed.remote?.command.length ?? 0) : 0;
+  const output = runProgram(words.slice(0, words.length - handedOver), scope, input);
+  const target = targetOf(via, client, parsed, scope);
+  const machine = parsed.remote && machineOf(client, parsed, target, scope);
+  for (const effect of found.effects.slice(first)) {
+    if (effect.environment || effect.operands[0]?.role === 'path') continue;
+    effect.environment = environmentOfEffect(effect, machine ?? target, scope);
+    // Removing what is throwaway is everyday work, which nobody has to ask for.
+    if (effect.act === 'delete' && effect.environment.kind === 'throwaway') delete effect.act;
+  }
+  noteChanges(via, client, args.slice(0, args.length - handedOver), parsed, target, scope);
+  if (!machine) return output;
+  return { ...output, from: sourcesOf([output, runOnMachine(via, client, parsed, machine, scope, input)]) };
+}

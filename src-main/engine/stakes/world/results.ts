@@ -1,0 +1,91 @@
+// What a call's result shows of the user's world. It is all that is known in imported history.
+import type { Effect } from '../../../../src-shared/effects.ts';
+import type { ToolResult } from '../../../../src-shared/events.ts';
+import type { Facts, WorldFacts } from '../../facts.ts';
+import type { EnvironmentTables } from '../environments.ts';
+import { isInside, resolvePath, spellPath } from '../paths.ts';
+import type { Place } from '../place.ts';
+import { type Digester, kindOfConfig, worldInFile, worldInGitRemotes, worldInKubeConfig } from './config-files.ts';
+import { mergeWorlds, SETTING, World } from './world.ts';
+
+const MAX_TEXT = 64 * 1024;
+/** A line of `git worktree list`, in its porcelain form or its plain one. */
+const LISTED_WORKTREE =
+  /^(?:worktree ((?:[a-z]:)?\/.*)|((?:[a-z]:)?\/\S*(?: \S+)*?) +(?:[\da-f]{7,40} +[[(].*|\S+))$/gim;
+const SHOWN_BRANCH =
+  /^(?:On branch (\S+)|Switched to (?:a new )?branch '(\S+)'|Successfully rebased and updated refs\/heads\/(\S+)\.$|\[(\S+) [\da-f]{7,}\] )/gm;
+
+interface ResultContext {
+  place: Place;
+  world: World;
+  tables: EnvironmentTables;
+  fingerprinter: Digester;
+}
+
+const pathOf = ({ operands }: Effect): Effect['operands'][number] | undefined =>
+  operands.find(({ role }) => role === 'path');
+
+const showsContent = ({ kind, traits }: Effect): boolean =>
+  kind === 'read' && !traits.some((trait) => trait === 'listing' || trait === 'uses' || trait === 'assumed');
+
+/** Git marks what a server says with `remote:`, so fetching and pushing cannot forge a line of its own output. */
+const bringsOutsideContent = (effect: Effect): boolean =>
+  effect.traits.includes('remote') ||
+  (effect.kind === 'send' && !effect.via.startsWith('git ')) ||
+  (showsContent(effect) && (pathOf(effect)?.classes?.includes('downloaded') ?? true));
+
+function worldInShownFiles(reads: Effect[], text: string, { place, fingerprinter }: ResultContext): WorldFacts {
+  const shown = reads.flatMap((read) => pathOf(read) ?? []);
+  const isProjects = shown.every(
+    ({ classes = [] }) => classes.includes('in_workspace') && !classes.includes('rebuildable'),
+  );
+  const [first] = shown.filter(({ value }) => kindOfConfig(value));
+  if (!first) return {};
+  const kind = kindOfConfig(first.value);
+  if (kind === 'env' || kind === 'project') {
+    const found = isProjects ? worldInFile(first.value, text, fingerprinter) : {};
+    // Where several files were shown at once, it is not known which of them set a variable.
+    return shown.length === 1 ? found : { project_hosts: found.project_hosts };
+  }
+  const isUsers = kind === 'git' ? isProjects : isInside(first.value, `${spellPath('~', place)}/.${kind}`);
+  return isUsers && shown.every(({ value }) => kindOfConfig(value) === kind)
+    ? worldInFile(first.value, text, fingerprinter)
+    : {};
+}
+
+function worldInGitOutput(ran: (pattern: RegExp) => boolean, text: string, checkout: string, place: Place): WorldFacts {
+  const listed = ran(/ worktree list/) ? [...text.matchAll(LISTED_WORKTREE)] : [];
+  const worktrees = listed.map(([, porcelain, plain]) => resolvePath(porcelain ?? plain ?? '', place));
+  const branch = [...text.matchAll(SHOWN_BRANCH)].at(-1)?.slice(1).find(Boolean);
+  const settings: [string, string][] = branch ? [[SETTING.branch(checkout), branch]] : [];
+  if (branch && ran(/^git .*(?:rebase|commit .*--amend)/)) settings.push([SETTING.rewritten(branch), 'yes']);
+  return mergeWorlds({ worktrees, settings }, ran(/^git .*(?:remote|config .*url)/) ? worldInGitRemotes(text) : {});
+}
+
+/** `call` holds the facts of the call that is answered. Nothing is learned from a result that may hold outside content. */
+export function worldShownBy(result: ToolResult, call: Facts, context: ResultContext): WorldFacts {
+  const { effects = [] } = call;
+  if (effects.some(bringsOutsideContent)) return {};
+  const reads = effects.filter(showsContent);
+  if (reads.length > 0) return mergeWorlds(worldInShownFiles(reads, result.text, context));
+
+  const text = result.text.slice(0, MAX_TEXT).replaceAll('\r\n', '\n');
+  const [only] = effects.length === 1 && !result.is_error ? effects : [];
+  const written = only?.kind === 'write' && /^File created\b/.test(text) ? pathOf(only) : undefined;
+  if (written) return written.zone === 'external_local' ? mergeWorlds({ created: [written.value] }) : {};
+
+  const ran = (pattern: RegExp): boolean => effects.some(({ span }) => pattern.test(span));
+  const { place, world, tables } = context;
+  // Another repository, such as a fresh clone, has remotes that are not the user's.
+  const checkout = new World(call.world).setting(SETTING.reportedCheckout) ?? '';
+  const isOwnRepository = [place.workspace, ...world.worktrees].includes(checkout);
+  const printed = /^[\w.:/@-]{1,200}$/.exec(text.trim())?.[0] ?? /^\S{1,200}(?=\n)/.exec(text)?.[0];
+  const settings = Object.entries(tables.currentSettings).flatMap(([name, { shown_by }]): [string, string][] =>
+    printed && !result.is_error && shown_by?.test(effects[0]?.span ?? '') ? [[name, printed]] : [],
+  );
+  return mergeWorlds(
+    { settings },
+    isOwnRepository ? worldInGitOutput(ran, text, checkout, place) : {},
+    ran(/^(?:kubectl|oc) config view/) ? worldInKubeConfig(text) : {},
+  );
+}
