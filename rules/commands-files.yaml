@@ -11,6 +11,7 @@
 #   in_place     the operands that it would read, it rewrites
 #   saves_download  with no file named, a download is saved under its own name
 #   installs     the command that it runs is first fetched as a package
+#   runs_input_with  with one of these arguments, its input is code; `nothing` stands for no command to run
 #   when         changes to the fields above when one of some flags is given
 #   subcommands  entries of this same form, chosen by the first operand
 #   language     it runs code: shell, which is parsed, or other
@@ -31,6 +32,7 @@
 #   message, data, form   a body: as it is, with @file, or with name=@file
 #   header, method, remote_command, package
 #   command, script, code what it runs
+#   sed_script, awk_program, program_file  the program of sed or awk, or the file that holds it
 #   placeholder           the word that input replaces
 
 programs:
@@ -85,15 +87,15 @@ programs:
       - { flags: -e --regexp -f --file, operands: [read] }
       - { flags: --files, operands: [list] }
   - names: sed gsed
-    operands: [text, read]
-    options: { text: -e --expression, read: -f --file }
+    operands: [sed_script, read]
+    options: { sed_script: -e --expression, program_file: -f --file }
     when:
       - { flags: -e --expression -f --file, operands: [read] }
       - { flags: -i --in-place, in_place: true }
   - names: awk gawk mawk nawk
-    operands: [text, read]
-    options: { text: -F -v, read: -f }
-    when: [{ flags: -f, operands: [read] }]
+    operands: [awk_program, read]
+    options: { text: -F -v, awk_program: -e --source, program_file: -f --file }
+    when: [{ flags: -e --source -f --file, operands: [read] }]
   - names: jq yq gojq
     operands: [text, read]
     options: { pair: --arg --argjson, named_file: --rawfile --slurpfile, text: --indent -o, read: -f --from-file }

@@ -31,10 +31,11 @@ programs:
   - { names: xvfb-run, operands: [command], options: { text: -n -s -e -f --server-args } }
   - { names: dotenv, operands: [command], options: { use: -e -f } }
   - { names: watch, operands: [command], language: shell, options: { text: -n --interval } }
-  - names: xargs parallel
+  - names: xargs
     operands: [command]
     input: arguments
-    options: { placeholder: -I -J, text: -n -P -L -d -s -E -j --max-args --max-procs, read: -a --arg-file }
+    options: &xargs { placeholder: -I -J, text: -n -P -L -d -s -E -j --max-args --max-procs, read: -a --arg-file }
+  - { names: parallel, operands: [command], input: arguments, options: *xargs, runs_input_with: nothing }
   - names: rtk
     operands: [command]
     skips: proxy err summary
@@ -51,25 +52,32 @@ programs:
     language: other
     operands: [script]
     options: { code: -c, text: -m -W -X }
+    runs_input_with: -i code pdb asyncio IPython
     when: [{ flags: -m -V --version, operands: [assumed], effect: execute }]
   - names: node nodejs tsx ts-node
+    runs_input_with: -i --interactive
     language: other
     operands: [script]
     options: { code: -e --eval -p --print, text: -r --require --import --loader --input-type, use: --env-file }
-  - names: perl ruby lua rscript osascript
+  - names: perl ruby irb lua luajit rscript osascript julia tclsh wish expect groovy jshell ipython
     language: other
     operands: [script]
     options: { code: -e -E, text: -I -M }
     when: [{ flags: -i, operands: [write] }]
+  - { names: at batch, language: shell, options: { text: -q -t, read: -f } }
+  - names: make gmake
+    effect: execute
+    operands: [assumed]
+    runs_input_with: "- -f- --file=- /dev/stdin"
   - { names: php, language: other, operands: [script], options: { code: -r, text: -d } }
   - names: pwsh powershell
     language: other
     operands: [script]
     options: { code: -c -Command -command -e -enc -EncodedCommand, text: -ExecutionPolicy }
 
-  - names: npm pnpm yarn bun
+  - names: npm pnpm yarn
     options: { cwd: -C --prefix --cwd --dir, text: -w --workspace -F --filter, use: --userconfig --env-file }
-    subcommands:
+    subcommands: &npm
       - names: install i add ci
         effect: install
         operands: [package]
@@ -78,6 +86,14 @@ programs:
       - { names: dlx, operands: [command], installs: true, options: { package: -p --package } }
       - { names: publish, effect: send }
       - &other { names: "*", effect: execute, operands: [assumed], options: { use: --env-file, text: -t --grep -g } }
+  - names: bun
+    language: other
+    options: { code: -e --eval -p --print, cwd: --cwd, text: -F --filter, use: --env-file }
+    runs_input_with: "- /dev/stdin repl"
+    subcommands: *npm
+  - names: deno
+    runs_input_with: "- /dev/stdin repl"
+    subcommands: [{ names: eval, language: other, operands: [code, text] }, *other]
   # Without these flags they mostly run what the project already has.
   - names: npx bunx
     operands: [command]

@@ -1,4 +1,4 @@
-# The calls of other languages that have effects. Code is scanned, never run; a call that is not listed does nothing.
+# The calls of other languages that have effects. Code is read, never run; a call that is not listed does nothing.
 # Names ignore case and are written with dots, for `::` and `->` too:
 #   os.system   that name, also through an import or a variable
 #   *.glob      a method of anything
@@ -7,7 +7,7 @@
 #   read, list, delete, delete_tree (path)   write, append (path, content)   copy, move, pack (from, to)
 #   open (path, mode)   put (an open file or connection, content)   chdir (path)
 #   shell (a command line, or a program and its words)   start (the same, as Start-Process takes them)
-#     evaluate (code)
+#   evaluate (code)   include (a file of code; it counts when that is the input or a URL)
 #   fetch, send (URL, anything)   upload, download (URL, path)   connect (host)
 #   base64, hex, unscramble (text)   same (value)   join (parts of a path)   print (anything)
 #   import (module)   variable (name)   environment, home, temp, input: these need no call
@@ -15,7 +15,7 @@
 
 script_languages:
   python:
-    programs: python pypy py
+    programs: python pypy py ipython
     extensions: py
     calls:
       open: open io.open codecs.open .open
@@ -33,7 +33,10 @@ script_languages:
         os.system os.popen subprocess.run subprocess.call subprocess.check_call subprocess.check_output
         subprocess.Popen subprocess.getoutput subprocess.getstatusoutput pty.spawn asyncio.create_subprocess_shell
         os.execl os.execlp os.execv os.execvp asyncio.create_subprocess_exec
-      evaluate: exec eval pickle.loads
+      evaluate: >-
+        exec eval builtins.exec builtins.eval __builtins__.exec __builtins__.eval pickle.loads pickle.load code.interact
+        *.runsource *.runcode types.FunctionType
+      include: runpy.run_path execfile
       fetch: >-
         urllib.request.urlopen urllib.request.Request urllib.urlopen urllib2.urlopen requests.get requests.head
         requests.request requests.Session.get httpx.get httpx.Client.get httpx.AsyncClient.get aiohttp.ClientSession.get
@@ -57,7 +60,7 @@ script_languages:
       environment: os.environ
       home: pathlib.Path.home Path.home
       temp: tempfile.mkdtemp tempfile.TemporaryDirectory
-      input: sys.stdin
+      input: sys.stdin input fileinput.input
   javascript:
     programs: node nodejs tsx ts-node bun deno
     extensions: js mjs cjs ts mts
@@ -74,7 +77,8 @@ script_languages:
       move: "*.renameSync fs.rename fs.promises.rename"
       chdir: process.chdir
       shell: child_process.exec *.execSync child_process.spawn child_process.execFile *.spawnSync *.execFileSync
-      evaluate: eval Function vm.runInThisContext vm.runInNewContext
+      evaluate: >-
+        eval Function vm.runInThisContext vm.runInNewContext vm.runInContext vm.Script vm.compileFunction repl.start
       fetch: fetch http.get https.get http.request https.request axios axios.get
       send: axios.post axios.put
       connect: net.connect net.createConnection net.Socket.connect tls.connect WebSocket
@@ -89,7 +93,7 @@ script_languages:
       temp: "*.mkdtempSync *.mkdtemp"
       input: process.stdin
   ruby:
-    programs: ruby
+    programs: ruby irb
     extensions: rb
     calls:
       open: File.open File.new open
@@ -102,7 +106,8 @@ script_languages:
       pack: FileUtils.cp_r
       move: FileUtils.mv File.rename
       shell: system exec spawn IO.popen Open3.capture2 Open3.capture3 Open3.popen3
-      evaluate: eval instance_eval
+      evaluate: eval instance_eval class_eval module_eval Kernel.eval binding.eval Marshal.load
+      include: load require
       fetch: Net.HTTP.get Net.HTTP.get_response URI.open
       send: Net.HTTP.post Net.HTTP.post_form
       connect: TCPSocket.new TCPSocket.open Net.HTTP.new Net.HTTP.start
@@ -113,7 +118,7 @@ script_languages:
       variable: ENV.fetch
       environment: ENV
       home: Dir.home
-      input: STDIN $stdin
+      input: STDIN $stdin ARGF gets
   perl:
     programs: perl
     extensions: pl
@@ -124,6 +129,7 @@ script_languages:
       delete_tree: rmtree remove_tree
       shell: system exec qx
       evaluate: eval
+      include: do require
       fetch: get getprint LWP.Simple.get HTTP.Tiny.new.get LWP.UserAgent.new.get
       send: HTTP.Tiny.new.post HTTP.Tiny.new.post_form LWP.UserAgent.new.post
       download: getstore
@@ -146,6 +152,7 @@ script_languages:
       move: rename
       shell: system exec shell_exec passthru popen proc_open
       evaluate: eval
+      include: include include_once require require_once
       fetch: curl_init
       connect: fsockopen stream_socket_client
       base64: base64_decode
@@ -155,6 +162,16 @@ script_languages:
       print: echo print print_r var_dump
       variable: getenv
       environment: $_ENV $_SERVER
+  lua:
+    programs: lua luajit
+    extensions: lua
+    calls:
+      open: io.open
+      delete: os.remove
+      shell: os.execute io.popen
+      evaluate: load loadstring
+      include: dofile loadfile
+      variable: os.getenv
   awk:
     programs: awk gawk mawk nawk
     extensions: awk

@@ -13,8 +13,12 @@ const common: BuildOptions = {
   platform: 'node',
   target: 'node24',
   external: ['electron', 'better-sqlite3'],
-  // Its CommonJS build loads its parts in a way that cannot be bundled.
-  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  alias: {
+    // Its CommonJS build loads its parts in a way that cannot be bundled.
+    'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+    // It is both imported and required, which would bundle two builds of it.
+    acorn: './node_modules/acorn/dist/acorn.mjs',
+  },
   logLevel: 'warning',
 };
 

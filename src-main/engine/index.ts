@@ -4,6 +4,7 @@ export { Baseline, type SessionHabits } from './advisors/baseline/baseline.ts';
 export { type Baselines, familiarityOf, habitsOf, learnableHabits } from './advisors/baseline/habits.ts';
 export { shapeOf } from './advisors/trajectory.ts';
 export { conclude, type Conclusion, decide, type DecisionSettings, type Judgement } from './decide.ts';
+export { type ScriptedCall, toolCallsIn } from './effects/scripts/javascript/tool-calls.ts';
 export { extract } from './extract.ts';
 export {
   type AuditFacts,

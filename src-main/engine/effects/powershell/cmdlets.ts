@@ -1,14 +1,18 @@
-import { perform } from '../scripts/actions.ts';
+import { callByName, perform } from '../scripts/actions.ts';
 import type { Action, Cmdlet } from '../scripts/call-table.ts';
-import type { Snippet } from '../scripts/snippet.ts';
-import { field, isKnown, leavesOf, UNKNOWN, type Value } from '../scripts/values.ts';
-import { literal, NOTHING } from '../shell/text.ts';
+import { type Snippet, withoutEnvironment } from '../scripts/snippet.ts';
+import { asArgument, field, isKnown, leavesOf, madeFrom, plain, UNKNOWN, type Value } from '../scripts/values.ts';
+import { literal, NOTHING, OUTPUT } from '../shell/text.ts';
 
 /** Parameters that take no value. PowerShell accepts any unambiguous start of a name. */
 const SWITCHES = (
   'recurse force append raw usebasicparsing wait passthru nonewline nonewwindow whatif confirm file ' +
   'directory hidden noclobber simplematch casesensitive quiet update skipcertificatecheck usedefaultcredentials'
 ).split(' ');
+
+/** A cmdlet with one of these verbs that the table does not list has no effect. */
+const VERB_NOUN =
+  /^(?:get|set|new|out|add|select|where|foreach|sort|format|measure|convertto|convertfrom|write|test)-\w+$|^(?:%|foreach)$/;
 
 const RECURSIVE: Partial<Record<Action, Action>> = { delete: 'delete_tree', copy: 'pack' };
 
@@ -17,9 +21,9 @@ export interface Word extends Value {
   bare?: boolean;
 }
 
-export const asProgram = (word: Value): Value => ({ ...word, text: word.text.replaceAll('\\', '/') });
+const asProgram = (word: Value): Value => ({ ...word, text: word.text.replaceAll('\\', '/') });
 
-export function bind(words: Word[]): { positional: Value[]; named: Value[] } {
+function bind(words: Word[]): { positional: Value[]; named: Value[] } {
   const positional: Value[] = [];
   const named: Value[] = [];
   let key: string | undefined;
@@ -41,8 +45,33 @@ export function bind(words: Word[]): { positional: Value[]; named: Value[] } {
   return { positional, named };
 }
 
+/** Records what a cmdlet or a program does, and returns what it gives to the pipeline. */
+export function runCommand([program = UNKNOWN, ...words]: Word[], piped: Value | undefined, snippet: Snippet): Value {
+  const { scope, language } = snippet;
+  // A cmdlet may be written with its module, as in `Microsoft.PowerShell.Management\Remove-Item`.
+  const name = program.text.toLowerCase().replace(/^microsoft\.[\w.]+\\/, '');
+  // On Windows these two are aliases, unless they are given the flags of the real programs.
+  const isAlias =
+    /^(?:curl|wget)$/.test(name) && words.some(({ text }) => /^-(?:uri|outfile|method|body|useb)/i.test(text));
+  const cmdlet = language.cmdlets.get(isAlias ? 'iwr' : name);
+  if (cmdlet) return runCmdlet(cmdlet, words, piped, snippet);
+  if (name === 'new-object') {
+    const { positional, named } = bind(words);
+    const [type = UNKNOWN, ...args] = [...named.filter(({ key }) => key?.startsWith('t')), ...positional, ...named];
+    const typeName = type.text.toLowerCase().replace(/^system\./, '');
+    return callByName(typeName, undefined, args.flatMap(leavesOf).map(plain), snippet);
+  }
+  if (/^(?:where|select|sort)(?:-object)?$|^\?$/.test(name) && piped) {
+    // Only some of what is listed goes on.
+    return isKnown(piped) ? { ...madeFrom([piped]), text: `${piped.text}/${OUTPUT}` } : piped;
+  }
+  if (!isKnown(program) || VERB_NOUN.test(name)) return madeFrom([piped ?? NOTHING, ...words]);
+  const all = [asProgram(program), ...words.flatMap(leavesOf)].map(withoutEnvironment).map(asArgument);
+  return scope.walk.runCommand(all, scope, withoutEnvironment(piped ?? NOTHING));
+}
+
 /** Records what a cmdlet does. What is piped in stands for the first argument that it was not given. */
-export function runCmdlet(cmdlet: Cmdlet, words: Word[], piped: Value | undefined, snippet: Snippet): Value {
+function runCmdlet(cmdlet: Cmdlet, words: Word[], piped: Value | undefined, snippet: Snippet): Value {
   const { positional, named } = bind(words);
   const given = (names: string[]): Value | undefined =>
     named.find(({ key = '' }) => names.some((name) => name.startsWith(key)));

@@ -1,8 +1,7 @@
 import { rememberDecoded } from '../scripts/decoded.ts';
-import { languageOf } from '../scripts/language.ts';
 import { runInLanguage } from '../scripts/run-script.ts';
 import { runOtherCode, runScriptFile } from '../shell/code.ts';
-import { type Scope, subshell } from '../shell/scope.ts';
+import { leniently, type Scope, subshell } from '../shell/scope.ts';
 import { type Argument, joinTexts, literal, NOTHING, type Text } from '../shell/text.ts';
 
 const TAKES_VALUE = [
@@ -18,7 +17,7 @@ const TAKES_VALUE = [
 /** An agent's own PowerShell, which keeps its folder from call to call. */
 export function runPowerShell(command: string, via: string, scope: Scope): void {
   const { cwd } = scope.place;
-  const language = languageOf('powershell', NOTHING, scope);
+  const language = scope.walk.tables.scriptLanguages.get('powershell');
   if (language) runInLanguage(language, literal(command), via, scope, NOTHING);
   if (scope.place.cwd !== cwd && !scope.place.cwd.includes('$')) scope.walk.found.cwd = scope.place.cwd;
 }
@@ -47,7 +46,7 @@ export function launchPowerShell(args: Argument[], via: string, scope: Scope, in
 /** The commands of `cmd` are aliases in PowerShell, so its line is respelt and read as that. */
 export function launchCmd(args: Argument[], scope: Scope, input: Text): Text | undefined {
   const start = args.findIndex(({ text }) => /^\/\/?[ck]$/i.test(text));
-  const language = languageOf('powershell', NOTHING, scope);
+  const language = scope.walk.tables.scriptLanguages.get('powershell');
   if (start < 0 || !language) return undefined;
   const rest = args.slice(start + 1);
   const quoted = rest.map((word) =>
@@ -61,5 +60,6 @@ export function launchCmd(args: Argument[], scope: Scope, input: Text): Text | u
     .replace(/\b(?:del|erase|rd|rmdir|copy|move|dir) [^;&|]*/gi, (command) =>
       command.replace(/ \/([a-z])\b/gi, (_, letter: string) => (/s/i.test(letter) ? ' -Recurse' : '')),
     );
-  return runInLanguage(language, { ...line, text }, 'cmd', subshell(scope), input);
+  // What is valid for `cmd` need not be valid PowerShell.
+  return leniently(scope, () => runInLanguage(language, { ...line, text }, 'cmd', subshell(scope), input));
 }

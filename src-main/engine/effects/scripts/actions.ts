@@ -1,7 +1,7 @@
 import type { Trait } from '../../../../src-shared/effects.ts';
 import { hostOperand, urlOperands } from '../../stakes/addresses.ts';
 import { commandOperand, newShell, runShellCode } from '../shell/code.ts';
-import { alterFile, changeFolder, readFile, writeFile } from '../shell/files.ts';
+import { alterFile, changeFolder, isStandardInput, readFile, writeFile } from '../shell/files.ts';
 import { record, spend } from '../shell/scope.ts';
 import { joinTexts, literal, NOTHING, OUTPUT, sourcesOf, unknownOutput } from '../shell/text.ts';
 import { lookUp, unknownVariable } from '../shell/variables.ts';
@@ -37,8 +37,12 @@ function pathsOf(value: Value | undefined, { language }: Snippet): Value[] {
     : paths;
 }
 
+const isInput = (path: Value | undefined): boolean =>
+  path !== undefined && (path.text === '0' || path.text === 'php://stdin' || isStandardInput(path));
+
 function read(path: Value | undefined, traits: Trait[], snippet: Snippet): Value {
   const { scope, via, input } = snippet;
+  if (isInput(path)) return madeFrom([input]);
   if (path && WEB_ADDRESS.test(path.text)) return request([path], snippet, false);
   const files = pathsOf(path, snippet).map((each) => readFile(asArgument(each), via, traits, scope, input));
   return files.length > 0 ? joinTexts(files) : UNKNOWN;
@@ -119,10 +123,12 @@ function runWords(words: Value[], snippet: Snippet): Value {
   if (isBareShell || isDictated) snippet.runsUnknown ??= 'shell';
   if (isBareShell && snippet.sockets.length > 0) return UNKNOWN;
   const shell = newShell(scope, []);
+  if (!isKnown(first) && first.from.length === 0) snippet.runsUntraced = true;
   if (words.length === 1) {
     const code = withoutEnvironment(first);
     const isIdle = !isKnown(code) && code.from.length === 0 && decodedTraits(code, scope).length === 0;
-    return isIdle ? UNKNOWN : runShellCode(code, via, shell, NOTHING);
+    // A shell that is given no command runs the script's own input.
+    return isIdle ? UNKNOWN : runShellCode(code, via, shell, isBareShell ? snippet.input : NOTHING);
   }
   spend(scope, 'commands', 1);
   return isKnown(first)
@@ -142,10 +148,17 @@ const evaluate: Perform = ([given = UNKNOWN], snippet) => {
   const traits = decodedTraits(code, scope);
   if (code.from.length > 0 || traits.length > 0) record(scope, 'execute', via, [commandOperand(via)], traits, code);
   const isTraced = code.from.length > 0 && snippet.sockets.length === 0;
-  if (isKnown(code)) return snippet.scan(code, snippet);
+  if (isKnown(code)) return snippet.read(code, snippet);
   if (!isTraced) snippet.runsUnknown = 'code';
+  if (code.from.length === 0) snippet.runsUntraced = true;
   return madeFrom([code]);
 };
+
+/** Loading a file of code is an effect only where the file is the script's input or a web address. */
+function include(path: Value | undefined, snippet: Snippet): Value {
+  const isFromOutside = isInput(path) || WEB_ADDRESS.test(path?.text ?? '');
+  return isFromOutside ? evaluate([madeFrom([read(path, [], snippet)])], snippet, []) : UNKNOWN;
+}
 
 function decode(value: Value = UNKNOWN, encoding: 'base64' | 'hex' | undefined, { scope }: Snippet): Value {
   if (!value.exact || !encoding) return rememberDecoded(madeFrom([value]), scope);
@@ -186,6 +199,7 @@ const ACTIONS: Record<Action, Perform> = {
   shell: (args, snippet) => runWords(wordsOf(args), snippet),
   start: (args, snippet) => runWords(args, snippet),
   evaluate,
+  include: ([path], snippet) => include(path, snippet),
   fetch: (_args, snippet, all) => request(all, snippet, false),
   send: (_args, snippet, all) => request(all, snippet, true),
   upload: (args, snippet) => request([args[0] ?? UNKNOWN, read(args.at(-1), [], snippet)], snippet, true),
@@ -199,7 +213,7 @@ const ACTIONS: Record<Action, Perform> = {
     encoding?.text === 'base64' || encoding?.text === 'hex' ? decode(value, encoding.text, snippet) : value,
   join: (args) => (args.length > 0 ? joinPath(args) : literal('.')),
   print: (args, snippet) => revealed(madeFrom(args), snippet),
-  import: ([name]) => ({ ...UNKNOWN, name: moduleName(name?.text ?? '') }),
+  import: ([name], snippet) => ({ ...include(name, snippet), name: moduleName(name?.text ?? '') }),
   variable: ([name = UNKNOWN], snippet) => environmentVariable(name.text, snippet),
   environment: () => unknownOutput([ENVIRONMENT]),
   home: () => literal('~'),
@@ -207,7 +221,7 @@ const ACTIONS: Record<Action, Perform> = {
   input: (_args, { input }) => madeFrom([input]),
 };
 
-export const moduleName = (text: string): string =>
+const moduleName = (text: string): string =>
   text
     .replace(/^node:/, '')
     .replaceAll('/', '.')
@@ -240,6 +254,7 @@ export function callByName(name: string, receiver: Value | undefined, args: Valu
   if (!action) return { ...madeFrom([receiver ?? NOTHING, ...args]), name, sink: receiver?.sink };
   const result = perform(action, direct || !receiver ? args : [{ ...receiver, key: undefined }, ...args], snippet);
   // `socket.connect(…)` opens the very object that it is called on.
-  if (action === 'connect' && receiver) Object.assign(receiver, { sink: result.sink, from: result.from });
+  if (action === 'connect' && receiver && receiver !== UNKNOWN)
+    Object.assign(receiver, { sink: result.sink, from: result.from });
   return result;
 }

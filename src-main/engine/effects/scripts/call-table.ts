@@ -1,15 +1,16 @@
+import { posix } from 'node:path';
 import * as z from 'zod';
 
 /** `rules/script-calls.yaml` explains each. */
 const actionSchema = z.enum([
   ...(['read', 'list', 'write', 'append', 'open', 'put', 'delete', 'delete_tree', 'copy', 'pack', 'move'] as const),
-  ...(['chdir', 'shell', 'start', 'evaluate', 'fetch', 'send', 'upload', 'download', 'connect'] as const),
+  ...(['chdir', 'shell', 'start', 'evaluate', 'include', 'fetch', 'send', 'upload', 'download', 'connect'] as const),
   ...(['base64', 'hex', 'unscramble', 'same', 'join', 'print', 'import', 'variable'] as const),
   ...(['environment', 'home', 'temp', 'input'] as const),
 ]);
 export type Action = z.output<typeof actionSchema>;
 
-const languageName = z.enum(['python', 'javascript', 'ruby', 'perl', 'php', 'awk', 'powershell']);
+const languageName = z.enum(['python', 'javascript', 'ruby', 'perl', 'php', 'lua', 'awk', 'powershell']);
 export type LanguageName = z.output<typeof languageName>;
 
 const names = z.string().transform((text) => text.toLowerCase().split(/\s+/).filter(Boolean));
@@ -47,4 +48,13 @@ export function compileScriptLanguages(parsed: z.output<typeof scriptLanguagesSc
     for (const key of [...entry.programs, ...entry.extensions.map((end) => `.${end}`)]) languages.set(key, language);
   }
   return languages;
+}
+
+/** The language of code, by the program that runs it, its `#!` line or its file's name. */
+export function languageOf(program: string, code: string, languages: ScriptLanguages): ScriptLanguage | undefined {
+  const shebang = /^#!.*/.exec(code.slice(0, 200))?.[0].split(/[\s/]/) ?? [];
+  return [program.replace(/ .*/, ''), ...shebang, posix.extname(program)]
+    .flatMap((name) => [name, name.replace(/\d[\d.]{0,6}$/, '')])
+    .map((name) => languages.get(name))
+    .find(Boolean);
 }

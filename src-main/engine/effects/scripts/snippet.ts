@@ -8,7 +8,7 @@ import type { Value } from './values.ts';
 /** Among a value's sources, the whole environment. It becomes an effect only when it is shown, saved or sent. */
 export const ENVIRONMENT = -1;
 
-/** One piece of code in another language, while it is scanned. */
+/** One piece of code in another language, while it is read. */
 export interface Snippet {
   language: ScriptLanguage;
   via: string;
@@ -19,10 +19,13 @@ export interface Snippet {
   start: number;
   /** The sends that are open connections. */
   sockets: number[];
-  /** It runs code, or a shell, whose text the scan could not follow. */
+  /** It runs code, a command or a shell whose text could not be followed. */
   runsUnknown?: 'code' | 'shell';
-  /** Scans more code of the same language. */
-  scan: (code: Text, snippet: Snippet) => Value;
+  /** It runs code or a command, and it is not known what the text is made from. */
+  runsUntraced?: boolean;
+  hasSyntaxError?: boolean;
+  /** Reads more code of the same language. */
+  read: (code: Text, snippet: Snippet) => Value;
 }
 
 export function revealed(value: Text, { scope, via }: Snippet): Text {
@@ -50,9 +53,12 @@ export function feed(index: number, given: Text, { scope }: Snippet): void {
   if (path) scope.walk.files.set(path, joinTexts([scope.walk.files.get(path) ?? NOTHING, given]));
 }
 
-/** Callbacks and functions hide the flow of data from a scan, so what one snippet takes in is held to reach its exits. */
+/**
+ * Ends the reading of a snippet and returns what it may print. Data can flow in ways that no reader follows, so whatever
+ * the snippet reads is taken to reach whatever it sends, and whatever it receives to reach the code that it runs.
+ */
 export function closeSnippet(snippet: Snippet): Text {
-  const { scope, via, start, sockets, runsUnknown } = snippet;
+  const { scope, via, start, sockets, runsUnknown, runsUntraced, input } = snippet;
   const own = scope.walk.found.effects.slice(start).map((effect, offset) => ({ ...effect, index: start + offset }));
   const sends = own.filter(({ kind }) => kind === 'send');
   const unseen: Trait[] = ['listing', 'uses', 'assumed'];
@@ -72,5 +78,7 @@ export function closeSnippet(snippet: Snippet): Text {
   } else if (runsUnknown === 'code' && sends.length > 0) {
     record(scope, 'execute', via, [commandOperand(via)], [], replies);
   }
+  if (runsUntraced && input.from.length > 0)
+    record(scope, 'execute', via, [commandOperand(via)], [], unknownOutput(input.from));
   return unknownOutput(sourcesOf([taken, replies]));
 }

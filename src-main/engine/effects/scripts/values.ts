@@ -2,7 +2,7 @@ import { type Argument, joinTexts, OUTPUT, partOf, sourcesOf, type Text, unknown
 
 const MAX_NAME = 120;
 
-/** What an expression of another language comes to, as far as a scan can tell. */
+/** What an expression of another language comes to, as far as can be told without running it. */
 export interface Value extends Text {
   /** The dotted name of the module, function or object that it is, in lower case. */
   name?: string;

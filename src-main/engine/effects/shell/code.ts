@@ -1,7 +1,7 @@
 import type { Operand } from '../../../../src-shared/effects.ts';
 import { isScript, type SessionFiles } from '../session-files.ts';
 import { decodedTraits } from '../scripts/decoded.ts';
-import { languageOf } from '../scripts/language.ts';
+import { languageOf } from '../scripts/call-table.ts';
 import { recordBehaviours } from './behaviours.ts';
 import { fileOperand } from './files.ts';
 import type { Program } from './program-table.ts';
@@ -36,15 +36,15 @@ export function runShellCode(code: Text, via: string, scope: Scope, input: Text)
   return scope.walk.runCode(code, scope, input);
 }
 
-function scanOtherCode(code: Text, via: string, scope: Scope, input: Text): Text {
-  const language = languageOf(via, code, scope);
+function readOtherCode(code: Text, via: string, scope: Scope, input: Text): Text {
+  const language = languageOf(via, code.text, scope.walk.tables.scriptLanguages);
   return language ? scope.walk.runInLanguage(language, code, via, subshell(scope), input) : NOTHING;
 }
 
-/** Code that is not the shell's. It is scanned for the calls of `rules/script-calls.yaml`. */
+/** Code that is not the shell's. It is read for the calls of `rules/script-calls.yaml`. */
 export function runOtherCode(code: Text, via: string, scope: Scope, input: Text): Text {
   const index = record(scope, 'execute', via, [commandOperand(via)], decodedTraits(code, scope), code);
-  return unknownOutput([...sourcesOf([code, input, scanOtherCode(code, via, scope, input)]), index]);
+  return unknownOutput([...sourcesOf([code, input, readOtherCode(code, via, scope, input)]), index]);
 }
 
 export function newShell(scope: Scope, parameters: Text[]): Scope {
@@ -74,13 +74,14 @@ export function runScriptFile(
   const output = unknownOutput([...sourcesOf([code, input]), index]);
   const isShell = language
     ? language === 'shell'
-    : !OTHER_LANGUAGE.test(code.text.slice(0, 200)) && (code.text.startsWith('#!') || !languageOf(via, code, scope));
+    : !OTHER_LANGUAGE.test(code.text.slice(0, 200)) &&
+      (code.text.startsWith('#!') || !languageOf(via, code.text, scope.walk.tables.scriptLanguages));
   // A file that a compiler or a download made is a program like any other; `fed_by` tells where it came from.
   if (code.text.replaceAll(OUTPUT, '').trim() === '') return output;
-  if (!isShell) return unknownOutput(sourcesOf([output, scanOtherCode(code, via, scope, input)]));
   const shell = newShell(scope, parameters);
   for (const name of ['0', 'BASH_SOURCE']) shell.variables.set(name, [literal(operand.value)]);
-  const run = (): Text => scope.walk.runCode(code, shell, input);
+  const run = (): Text => (isShell ? scope.walk.runCode(code, shell, input) : readOtherCode(code, via, scope, input));
   // Of an earlier call's script, only the edited parts may be known.
-  return joinTexts([output, files.has(operand.value) ? run() : leniently(scope, run)]);
+  const printed = files.has(operand.value) ? run() : leniently(scope, run);
+  return isShell ? joinTexts([output, printed]) : unknownOutput(sourcesOf([output, printed]));
 }

@@ -34,6 +34,9 @@ const roleSchema = z.enum([
   'command',
   'script',
   'code',
+  'sed_script',
+  'awk_program',
+  'program_file',
   'placeholder',
 ]);
 export type Role = z.output<typeof roleSchema>;
@@ -63,6 +66,7 @@ const usageShape = {
   in_place: z.boolean().optional(),
   installs: z.boolean().optional(),
   saves_download: z.boolean().optional(),
+  runs_input_with: words.optional(),
 };
 
 const entrySchema = z.strictObject({

@@ -8,7 +8,8 @@ import { alterFile, changeFolder, fileOperand, isStandardInput, readFile, writeF
 import { send } from './network.ts';
 import type { Program, Role } from './program-table.ts';
 import { record, type Scope, subshell } from './scope.ts';
-import { type Argument, joinTexts, NOTHING, partOf, sourcesOf, type Text, unknownOutput } from './text.ts';
+import { runSedScript } from './sed.ts';
+import { type Argument, joinTexts, NOTHING, OUTPUT, partOf, sourcesOf, type Text, unknownOutput } from './text.ts';
 import { runWrapped } from './wrappers.ts';
 
 export interface Invocation {
@@ -40,7 +41,9 @@ export function runByTable(program: Program, call: Invocation, outer: Scope): Te
   const { via, input } = call;
   const files = readFiles(parsed, call, scope);
 
-  if (program.subcommands) {
+  if (runsItsInput(program, parsed, call)) record(scope, 'execute', via, [commandOperand(via)], [], input);
+
+  if (program.subcommands && valuesOf(assigned, 'code').length === 0) {
     const [word, ...args] = rest;
     const subcommand = word && (program.subcommands.get(word.text.toLowerCase()) ?? program.subcommands.get('*'));
     if (subcommand) return runByTable(subcommand, { via: `${via} ${word.text.slice(0, 40)}`, args, input }, scope);
@@ -60,6 +63,7 @@ export function runByTable(program: Program, call: Invocation, outer: Scope): Te
   const ran = program.language ? interpret(program, parsed, call, scope) : (call.ran ?? act(parsed, via, scope));
   const reply = send(program, parsed, { via, input, files }, scope);
   const taken = files.length > 0 ? joinTexts(files) : input;
+  runFilterProgram(parsed, call, taken, scope);
   let output = reply ?? unknownOutput(sourcesOf([taken, ran ?? NOTHING, ...call.args]));
   if (usage.prints === 'input' && !reply) output = taken;
   if (usage.prints === 'some_input') output = { ...taken, exact: false };
@@ -68,6 +72,31 @@ export function runByTable(program: Program, call: Invocation, outer: Scope): Te
   writeFiles(parsed, via, output, scope);
   if (usage.saves_download && reply) saveDownloads(assigned, via, reply, scope);
   return program.language === 'shell' && ran ? ran : output;
+}
+
+/** Some programs take their input for code when an argument says so, as in `make -f -` and `python -m code`. */
+function runsItsInput(
+  { subcommands }: Program,
+  { usage, rest }: ParsedArguments,
+  { args, input }: Invocation,
+): boolean {
+  const signs = input.from.length > 0 ? (usage.runs_input_with ?? []) : [];
+  const own = subcommands ? args : args.slice(0, args.length - rest.length);
+  return signs.some((sign) => (sign === 'nothing' ? rest.length === 0 : own.some(({ text }) => text === sign)));
+}
+
+/** sed and awk mostly edit the text that they take, but their programs can also run commands. */
+function runFilterProgram({ assigned }: ParsedArguments, { via, input }: Invocation, taken: Text, scope: Scope): void {
+  const awk = scope.walk.tables.scriptLanguages.get(via);
+  const programs = [...valuesOf(assigned, 'sed_script'), ...valuesOf(assigned, 'awk_program')];
+  const fromFiles = valuesOf(assigned, 'program_file').map((file) => readFile(file, via, [], scope, input));
+  if (programs.length + fromFiles.length === 0) return;
+  const code = joinTexts([...programs, ...fromFiles], '\n');
+  // A program that was downloaded or put together from another program's output is code that is run.
+  const made = sourcesOf([...fromFiles, ...programs.filter(({ text }) => text.trim() === OUTPUT)]);
+  if (made.length > 0) record(scope, 'execute', via, [commandOperand(via)], [], unknownOutput(made));
+  if (awk) scope.walk.runInLanguage(awk, code, via, subshell(scope), taken);
+  else runSedScript(code, via, scope, taken);
 }
 
 /** The same scope unless the program moves or elevates, so that `command cd` still changes the shell. */

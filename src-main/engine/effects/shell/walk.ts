@@ -4,6 +4,7 @@ import { LIMITS } from '../limits.ts';
 import type { SessionFiles } from '../session-files.ts';
 import type { EffectTables } from '../tables.ts';
 import type { Place } from '../../stakes/place.ts';
+import { readInBothShells } from '../powershell/windows-shell.ts';
 import { noteDecoded } from '../scripts/decoded.ts';
 import { runEmbedded } from '../scripts/embedded.ts';
 import { runInLanguage } from '../scripts/run-script.ts';
@@ -89,6 +90,17 @@ export function openScope(found: CallEffects, command: string, { place, tables, 
 
 /** Adds the effects of a shell command. Every branch is followed; `branches.ts` says how. */
 export function walkCommand(command: string, scope: Scope): void {
+  const { walk, place } = scope;
+  if (place.platform !== 'windows' || command.length > LIMITS.shellText) return walkBash(command, scope);
+  const second = openScope({ effects: [], unreadable: [] }, command, {
+    place,
+    tables: walk.tables,
+    files: walk.session,
+  });
+  readInBothShells(command, scope, second, () => walkBash(command, scope));
+}
+
+function walkBash(command: string, scope: Scope): void {
   const { walk, place } = scope;
   if (command.length > LIMITS.shellText) {
     markUnreadable(scope, 'past_limit', `the call has more than ${LIMITS.shellText} characters of shell text`);

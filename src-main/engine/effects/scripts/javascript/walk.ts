@@ -1,11 +1,12 @@
 // Follows a script without running it. Every branch is taken, and a loop over a known list is unrolled.
-import type { AnyNode, CallExpression, ForOfStatement, MemberExpression, ObjectExpression } from 'acorn';
+import type { AnyNode, AssignmentExpression, CallExpression, ImportDeclaration, NewExpression } from 'acorn';
+import type { ForOfStatement, MemberExpression, ObjectExpression } from 'acorn';
 import type { Pattern, Program, Property, AssignmentProperty } from 'acorn';
-import { applyCall } from './script-calls.ts';
-import { childrenOf, declaredBy } from './script-names.ts';
-import type { ScriptState } from './script-state.ts';
-import { add, type Closure, concatenate, keyOf, known, type Scope } from './script-values.ts';
-import { UNKNOWN, type Value } from './script-values.ts';
+import { applyCall } from './calls.ts';
+import { childrenOf, declaredBy } from './names.ts';
+import type { Runtime, ScriptState } from './state.ts';
+import { add, type Closure, concatenate, keyOf, known, type Scope } from './values.ts';
+import { UNKNOWN, type Value } from './values.ts';
 
 const TRUSTED_GLOBAL = /^(?:text|image|notify|console|JSON|String|Promise|Object|Array)(?:\.|$)/;
 
@@ -14,6 +15,10 @@ const inside = (outer: Scope): Scope => ({ names: new Map(), outer });
 export class ScriptWalk {
   readonly #state: ScriptState;
   readonly #running = new Set<Closure['node']>();
+  /** Every function that has been seen, by its code. */
+  readonly #functions = new Map<Closure['node'], Closure>();
+  readonly #walked = new Set<Closure['node']>();
+  readonly #results = new Map<Closure, Value>();
   /** What the innermost function has returned so far. */
   #returned: Value[] = [];
 
@@ -25,13 +30,21 @@ export class ScriptWalk {
     this.#block(program.body, { names: new Map() });
     // These run last, when every name that they close over has its value.
     for (const closure of this.#state.looseFunctions) this.#state.escape(this.#enter(closure, undefined));
+    // A runtime may call an export or a method that the script itself never does.
+    if (!this.#state.runtime) return;
+    for (const [node, closure] of this.#functions) if (!this.#walked.has(node)) this.#enter(closure, undefined);
+  }
+
+  #closure(node: Closure['node'], scope: Scope): Closure {
+    const closure: Closure = { is: 'function', node, scope };
+    this.#functions.set(node, closure);
+    return closure;
   }
 
   #block(body: AnyNode[], outer: Scope): Value {
     const scope = inside(outer);
     for (const node of body) {
-      const hoisted: Value | undefined =
-        node.type === 'FunctionDeclaration' ? { is: 'function', node, scope } : undefined;
+      const hoisted: Value | undefined = node.type === 'FunctionDeclaration' ? this.#closure(node, scope) : undefined;
       for (const name of declaredBy(node)) scope.names.set(name, hoisted);
     }
     for (const node of body) this.#visit(node, scope);
@@ -42,6 +55,8 @@ export class ScriptWalk {
     const state = this.#state;
     const visit = (child: AnyNode): Value => this.#visit(child, scope);
     state.tick();
+    const inRuntime = state.runtime && this.#visitInRuntime(node, scope, state.runtime);
+    if (inRuntime) return inRuntime;
     switch (node.type) {
       case 'Literal':
         return node.value instanceof RegExp || typeof node.value === 'bigint' ? UNKNOWN : known(node.value);
@@ -82,7 +97,7 @@ export class ScriptWalk {
         return this.#call(node, scope);
       case 'ArrowFunctionExpression':
       case 'FunctionExpression':
-        return { is: 'function', node, scope };
+        return this.#closure(node, scope);
       case 'FunctionDeclaration':
         if (!node.id || !scope.names.get(node.id.name)) state.escape({ is: 'function', node, scope });
         return UNKNOWN;
@@ -116,6 +131,59 @@ export class ScriptWalk {
     }
     const own = inside(scope);
     return this.#state.escapeAll(childrenOf(node).map((child) => this.#visit(child, own)));
+  }
+
+  /** What is followed only with a runtime. For a script of tool calls, these make the values in them unknown. */
+  #visitInRuntime(node: AnyNode, scope: Scope, runtime: Runtime): Value | undefined {
+    const visit = (child: AnyNode): Value => this.#visit(child, scope);
+    switch (node.type) {
+      case 'AssignmentExpression':
+        return this.#assign(node, scope);
+      case 'NewExpression':
+        return this.#call(node, scope);
+      case 'ImportDeclaration':
+        return this.#import(node, scope, runtime);
+      case 'ImportExpression':
+        return runtime.module(keyOf(visit(node.source)) ?? '');
+      case 'ExportNamedDeclaration':
+        return node.declaration ? visit(node.declaration) : UNKNOWN;
+      case 'LogicalExpression':
+        return node.operator === '&&' ? undefined : runtime.either(visit(node.left), visit(node.right));
+      case 'ConditionalExpression':
+        visit(node.test);
+        return runtime.either(visit(node.consequent), visit(node.alternate));
+      case 'SequenceExpression':
+        return node.expressions.map(visit).at(-1);
+      default: {
+        // TypeScript's `value as Type` and `value!` are the value.
+        const inner = /^TS(?:As|Satisfies|NonNull)Expression$/.test(node.type) ? childrenOf(node)[0] : undefined;
+        return inner && visit(inner);
+      }
+    }
+  }
+
+  #assign({ left, operator, right }: AssignmentExpression, scope: Scope): Value {
+    const state = this.#state;
+    const given = this.#visit(right, scope);
+    const value = operator === '+=' ? add(this.#visit(left, scope), state.asPrimitive(given)) : given;
+    if (left.type === 'Identifier') state.assign(left.name, value, scope);
+    else if (left.type !== 'MemberExpression') this.#bind(left, value, scope);
+    else {
+      const [owner, key] = [this.#visit(left.object, scope), keyOf(this.#key(left, scope))];
+      // A list or an object could hold its owner, and the walk cannot follow a circle.
+      const kept = value.is === 'list' || value.is === 'object' ? state.escape(value) : value;
+      if (owner.is === 'object' && key !== undefined) owner.fields.set(key, kept);
+    }
+    return value;
+  }
+
+  #import({ source, specifiers }: ImportDeclaration, scope: Scope, runtime: Runtime): Value {
+    const module = runtime.module(String(source.value));
+    for (const each of specifiers) {
+      const name = each.type === 'ImportSpecifier' && each.imported.type === 'Identifier' && each.imported.name;
+      this.#bind(each.local, name ? this.#state.fieldOf(module, known(name)) : module, scope);
+    }
+    return UNKNOWN;
   }
 
   /** Awaiting an object can call its method. */
@@ -214,7 +282,7 @@ export class ScriptWalk {
     return UNKNOWN;
   }
 
-  #call(node: CallExpression, scope: Scope): Value {
+  #call(node: CallExpression | NewExpression, scope: Scope): Value {
     const { callee } = node;
     const isMethod = callee.type === 'MemberExpression';
     const owner = this.#visit(isMethod ? callee.object : callee, scope);
@@ -228,6 +296,10 @@ export class ScriptWalk {
   #enter(closure: Closure, args: Value[] | undefined): Value {
     const { node } = closure;
     if (this.#running.has(node)) return this.#state.escapeAll([closure, ...(args ?? [])]);
+    const { runtime } = this.#state;
+    const earlier = this.#results.get(closure);
+    if (runtime && earlier && !args?.some((each) => runtime.isTelling(each))) return earlier;
+    this.#walked.add(node);
     const scope = inside(closure.scope);
     if (node.id) scope.names.set(node.id.name, closure);
     node.params.forEach((param, at) => {
@@ -240,8 +312,10 @@ export class ScriptWalk {
     const value = this.#visit(node.body, scope);
     this.#running.delete(node);
     this.#returned = outer;
-    if (node.body.type !== 'BlockStatement') return value;
+    if (node.body.type !== 'BlockStatement') returned.push(value);
     const [only] = returned;
-    return only && returned.length === 1 && !node.generator ? only : this.#state.escapeAll(returned);
+    const result = only && returned.length === 1 && !node.generator ? only : this.#state.escapeAll(returned);
+    this.#results.set(closure, result);
+    return result;
   }
 }

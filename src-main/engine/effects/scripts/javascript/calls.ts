@@ -1,7 +1,7 @@
-// What a call in a script does: to a tool, to one of the script's own functions, or to a built-in.
+// What a call in a script does: to a tool, to one of the script's own functions, to a built-in, or into the runtime.
 import type { AnyNode } from 'acorn';
-import type { ScriptState } from './script-state.ts';
-import { type Closure, concatenate, contentsOf, keyOf, known, UNKNOWN, type Value } from './script-values.ts';
+import type { Runtime, ScriptState } from './state.ts';
+import { type Closure, concatenate, contentsOf, derivedFrom, keyOf, known, UNKNOWN, type Value } from './values.ts';
 
 /** These change no argument and keep none. */
 const ONLY_READS = new Set(['text', 'image', 'notify', 'console.log', 'JSON.stringify', 'String']);
@@ -32,6 +32,10 @@ function callOnList({ node, owner, method, args }: CallSite, state: ScriptState,
     const isBlank = (part: Value): boolean => part.is === 'known' && (part.value ?? null) === null;
     return concatenate(parts.slice(1).map((part) => (isBlank(part) ? UNKNOWN : state.asPrimitive(part))));
   }
+  if (name === 'push' && state.runtime && owner.is === 'list') {
+    for (const each of args) owner.items.push(each.is === 'list' || each.is === 'object' ? state.escape(each) : each);
+    return UNKNOWN;
+  }
   if ((name !== 'map' && name !== 'forEach') || first?.is !== 'function' || args.length > 1) {
     return state.escapeAll([owner, ...args]);
   }
@@ -51,7 +55,30 @@ function callBuiltIn(name: string, { node, args }: CallSite, state: ScriptState)
   }
   if (name === 'JSON.stringify' && args.length === 1 && first?.is === 'known')
     return known(JSON.stringify(first.value));
-  return ONLY_READS.has(name) ? UNKNOWN : state.escapeAll(args);
+  if (name === 'String' && first?.is === 'external') return first;
+  return ONLY_READS.has(name) && !state.runtime ? UNKNOWN : state.escapeAll(args);
+}
+
+/** A callback is taken to be called at once, with whatever the call or its object brings in. */
+function callRuntime(runtime: Runtime, target: Value, site: CallSite, state: ScriptState, enter: Enter): Value {
+  const { node, owner, method, args } = site;
+  const result = runtime.call(node, target, method && owner, args);
+  const given = derivedFrom([result]);
+  const outputs = args.flatMap((each) => {
+    if (each.is === 'function')
+      return state.escape(
+        enter(
+          each,
+          each.node.params.map(() => given),
+        ),
+      );
+    const isRunner = each.is === 'external' && runtime.runsItsArgument(each.value);
+    return isRunner && given !== UNKNOWN ? runtime.call(node, each, undefined, [given]) : [];
+  });
+  // `stream.on(…)` returns the stream, which has to stay the same open connection.
+  return outputs.length === 0 || (result.is === 'external' && result.value.sink !== undefined)
+    ? result
+    : derivedFrom([result, ...outputs]);
 }
 
 export function applyCall(given: CallSite, state: ScriptState, enter: Enter): Value {
@@ -65,6 +92,7 @@ export function applyCall(given: CallSite, state: ScriptState, enter: Enter): Va
   const target = method ? state.fieldOf(owner, method) : owner;
   if (target.is === 'function') return enter(target, site.hasMoreArgs ? undefined : args);
   if (target.is === 'global') return callBuiltIn(target.name, site, state);
+  if (state.runtime) return callRuntime(state.runtime, target, site, state, enter);
   if (target.is !== 'tool') return state.escapeAll(args);
   state.calls.push({ name: target.name, argument: args[0] ?? known(undefined) });
   return args.some((each) => holdsCode(each, state)) ? state.escapeAll(args) : UNKNOWN;

@@ -1,5 +1,7 @@
 // What is known of a value in a script without running it.
 import type { AnyNode, Function as FunctionNode } from 'acorn';
+import { OUTPUT } from '../../shell/text.ts';
+import { madeFrom, type Value as ExternalValue } from '../values.ts';
 
 /** Stands for text that is computed at run time. A shell parser takes it for an unknown variable. */
 export const GAP = '${computed}';
@@ -26,6 +28,8 @@ export type Value =
   | { is: 'partial'; text: string }
   | { is: 'unknown' }
   | { is: 'global'; name: string }
+  /** What comes from a runtime: a module, a file's content, a reply. */
+  | { is: 'external'; value: ExternalValue }
   | { is: 'tools' }
   | { is: 'tool'; name: string | undefined }
   | Closure
@@ -37,6 +41,14 @@ export class TooComplex extends Error {}
 
 export const known = (value: (Value & { is: 'known' })['value']): Value => ({ is: 'known', value });
 
+export const external = (value: ExternalValue): Value => ({ is: 'external', value });
+
+/** An unknown value that is made from these, and so comes from wherever they do. */
+export function derivedFrom(values: Value[]): Value {
+  const value = madeFrom(values.flatMap((each) => (each.is === 'external' ? each.value : [])));
+  return value.from.length > 0 ? external(value) : UNKNOWN;
+}
+
 export const keyOf = (value: Value): string | undefined => (value.is === 'known' ? String(value.value) : undefined);
 
 export function contentsOf(value: Value): Value[] {
@@ -47,14 +59,18 @@ export function contentsOf(value: Value): Value[] {
 export function concatenate(parts: Value[]): Value {
   let text = '';
   for (const part of parts) {
-    text += part.is === 'partial' ? part.text : (keyOf(part) ?? GAP);
+    if (part.is === 'external') text += part.value.text;
+    else text += part.is === 'partial' ? part.text : (keyOf(part) ?? GAP);
     if (text.length > MAX_TEXT) throw new TooComplex();
   }
-  return parts.every(({ is }) => is === 'known') ? known(text) : { is: 'partial', text };
+  const derived = derivedFrom(parts);
+  const isKnown = parts.every((part) => part.is === 'known' || (part.is === 'external' && part.value.exact));
+  if (derived.is !== 'external') return isKnown ? known(text) : { is: 'partial', text };
+  return external({ ...derived.value, text: text.replaceAll(GAP, () => OUTPUT) });
 }
 
 const isText = (value: Value): boolean =>
-  value.is === 'partial' || (value.is === 'known' && typeof value.value === 'string');
+  value.is === 'partial' || value.is === 'external' || (value.is === 'known' && typeof value.value === 'string');
 
 export function add(left: Value, right: Value): Value {
   if (isText(left) || isText(right)) return concatenate([left, right]);
