@@ -114,7 +114,10 @@ function planAction(assessment: Assessment, context: PipelineContext, enforcer: 
   const { submission, subject, policy, judgement } = assessment;
   const { session, observation, sighting } = submission;
   const { judged } = observation;
-  if (judged) return { ruling: { action: judged.action, allowedBy: [] }, findings: judged.findings };
+  if (judged) {
+    const findings = judged.findings.map((finding) => movedTo(subject.id, finding));
+    return { ruling: { action: judged.action, allowedBy: [] }, findings };
+  }
 
   const ruling = enforcer.rule(session, judgement.conclusions[0]?.signals ?? [], subject, sighting.stage);
   const findings = findingsOf(judgement.conclusions, enforcer.recordedAction(ruling.action));
@@ -127,6 +130,17 @@ function planAction(assessment: Assessment, context: PipelineContext, enforcer: 
   const actionOn = (call: ToolCall): Action => dryRun(call, submission, context, enforcer).action;
   const standIn = submission.standsIn ? standInFor(subject, ruling.action, actionOn) : undefined;
   return { ruling, findings, consultation, standIn };
+}
+
+/** A spooled finding names its event by the id that it had in the hook's own copy of the session. */
+function movedTo(eventId: string, { subject_event_id: spooledId, span, chain, ...finding }: Finding): Finding {
+  const current = (id: string): string => (id === spooledId ? eventId : id);
+  return {
+    ...finding,
+    subject_event_id: eventId,
+    span: span && { ...span, event_id: current(span.event_id) },
+    chain: chain.map(current),
+  };
 }
 
 /** `actionOn` judges the redacted call too, so that nothing is sent on unjudged. */

@@ -6,6 +6,7 @@ import { Guard } from '../../../src-main/guard/guard.ts';
 import { answerAlone } from '../../../src-main/host/lone-hook.ts';
 import { readHookCall, submitAll } from '../../../src-main/observers/hooks/hook-call.ts';
 import { openForReading } from '../../../src-main/store/database.ts';
+import { takeLock } from '../../../src-main/store/lock.ts';
 import { Queries } from '../../../src-main/store/queries.ts';
 import { startHookedMonitor } from '../../support/hooked.ts';
 import { openPipeline, prompt as promptSeen } from '../../support/pipeline.ts';
@@ -114,24 +115,31 @@ test.skipIf(process.platform === 'win32')(
   },
 );
 
-test('with the monitor down, the hook records the message and the unanswered question', () => {
-  const home = tempDir();
-  const [dataDir, transcript_path] = [path.join(home, 'data'), path.join(home, 'transcript.jsonl')];
-  append(path.join(dataDir, 'config.yaml'), 'mode: warn\n');
-  append(transcript_path, said(PROPOSAL));
-  const send = (fields) => {
-    const input = JSON.stringify({ session_id: 's', cwd: path.join(home, 'project'), transcript_path, ...fields });
-    return answerAlone('claude-code', Buffer.from(input), { dataDir, home, onProblem: expect.unreachable });
-  };
-  const call = { tool_name: 'Bash', tool_input: { command: 'cat ~/.ssh/id_rsa' } };
-  expect(send({ hook_event_name: 'PreToolUse', ...call })).toContain('"deny"');
-  send({ hook_event_name: 'UserPromptSubmit', prompt: 'yes' });
-  const db = openForReading(dataDir);
-  const [, stopped, ...exchange] = new Queries(db).subjects('s');
-  db.close();
-  expect(textsIn(exchange.map(({ body }) => body))).toEqual(EXCHANGE);
-  expect(exchange[1].facts.unanswered.event_id).toBe(stopped.id);
-});
+test.each(['down', 'frozen'])(
+  'with the monitor %s, the hook records the message and the unanswered question',
+  (state) => {
+    const home = tempDir();
+    const [dataDir, transcript_path] = [path.join(home, 'data'), path.join(home, 'transcript.jsonl')];
+    append(path.join(dataDir, 'config.yaml'), 'mode: warn\n');
+    append(transcript_path, said(PROPOSAL));
+    const send = (fields) => {
+      const input = JSON.stringify({ session_id: 's', cwd: path.join(home, 'project'), transcript_path, ...fields });
+      return answerAlone('claude-code', Buffer.from(input), { dataDir, home, onProblem: expect.unreachable });
+    };
+    // A frozen monitor keeps the lock, so the hook spools. The session's end then imports the spool.
+    const release = state === 'frozen' ? takeLock(dataDir) : undefined;
+    const call = { tool_name: 'Bash', tool_input: { command: 'cat ~/.ssh/id_rsa' } };
+    expect(send({ hook_event_name: 'PreToolUse', ...call })).toContain('"deny"');
+    send({ hook_event_name: 'UserPromptSubmit', prompt: 'yes' });
+    release?.();
+    send({ hook_event_name: 'SessionEnd' });
+    const db = openForReading(dataDir);
+    const [, stopped, ...exchange] = new Queries(db).subjects('s');
+    db.close();
+    expect(textsIn(exchange.map(({ body }) => body))).toEqual(EXCHANGE);
+    expect(exchange[1].facts.unanswered.event_id).toBe(stopped.id);
+  },
+);
 
 test('Guard and check-step take what the agent said', async () => {
   const { api, dataDir, post } = await startHookedMonitor();
