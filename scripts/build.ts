@@ -13,12 +13,8 @@ const common: BuildOptions = {
   platform: 'node',
   target: 'node24',
   external: ['electron', 'better-sqlite3'],
-  alias: {
-    // Its CommonJS build loads its parts in a way that cannot be bundled.
-    'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
-    // It is both imported and required, which would bundle two builds of it.
-    acorn: './node_modules/acorn/dist/acorn.mjs',
-  },
+  // Its CommonJS build loads its parts in a way that cannot be bundled.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   logLevel: 'warning',
 };
 
@@ -33,9 +29,24 @@ const leanHttp: Plugin = {
   },
 };
 
+/** By the name of its bundle, each parser that `scripts/parsers.cjs` in the engine loads on first use. */
+const parsers: Record<string, string> = {};
+
+/** Keeps those parsers in files of their own, so that a process which needs none does not even read them. */
+const separateParsers: Plugin = {
+  name: 'separate-parsers',
+  setup: (build) =>
+    build.onResolve({ filter: /^/ }, ({ path: module, importer, resolveDir }) => {
+      if (path.basename(importer) !== 'parsers.cjs') return undefined;
+      const name = `parser-${module.replace(/^\W+|\/parser\.cjs$/g, '').replaceAll('/', '-')}`;
+      parsers[name] = module.startsWith('.') ? path.join(resolveDir, module) : module;
+      return { path: `./${name}.cjs`, external: true };
+    }),
+};
+
 const asModule: BuildOptions = {
   ...common,
-  plugins: [leanHttp],
+  plugins: [leanHttp, separateParsers],
   outdir: 'dist',
   format: 'esm',
   // Bundled CommonJS packages, such as undici, still call require() for Node's own modules.
@@ -69,6 +80,16 @@ await bundle({
     'lone-judge': 'src-main/host/lone-judge.ts',
     'what-if-worker': 'src-main/what-if/what-if-worker.ts',
   },
+});
+
+await bundle({
+  ...common,
+  entryPoints: parsers,
+  outdir: 'dist',
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  legalComments: 'external',
+  minify: true,
 });
 
 const GUARD = 'src-main/guard/guard.ts';
