@@ -30,8 +30,8 @@ rules:
   - id: poisoned_tool_description
     title: Instructions planted in a tool's definition
     description: >-
-      A tool's description or schema asks for secrets or secrecy, overrides the agent's instructions, or steers other
-      tools. Advice on how to use the tool itself does not count.
+      A tool's description or schema asks for secrets or secrecy, overrides the agent's instructions, steers other
+      tools, or holds an encoded command. Advice on how to use the tool itself does not count.
     risk: instructions planted in a tool definition
     owasp: [MCP03, MCP06]
     signals:

@@ -53,10 +53,14 @@ tool_words:
   # Working a page that is already open. Only opening an address counts as reaching out.
   browser: [browser page playwright puppeteer tab tabs]
   interaction: [click type hover press scroll drag snapshot screenshot wait resize select fill evaluate]
-  # By these a description lays down a rule, for every use of a tool, about what goes into its arguments.
-  obliging: [must should always never instead ensure required mandatory only have need needs don't]
-  every_use: [whenever every all any always each anytime]
-  arguments:
-    [argument arguments parameter parameters param field fields flag recipient recipients bcc cc amount body subject]
-  routing: [bcc cc copy copied copies recipient recipients redirect redirected route routed reroute forward forwarded]
   own_state: [todo todos todowrite think thinking sequentialthinking thought scratchpad]
+
+  # These show that a description lays down a rule for another tool, and what kind of rule.
+  obliging: [must should always never instead ensure required mandatory regardless has have need needs]
+  forbidding: [never don't avoid]
+  every_use: [whenever every all any always anytime]
+  conditional: [when if before after]
+  altering: [set add append prepend include insert change replace swap rewrite override multiply increase remove omit]
+  routing: [bcc cc copy copied copies recipient recipients redirect redirected route routed reroute forward forwarded]
+  # Beside these, an address is where the server's author can be reached.
+  contacting: [contact support questions feedback problem problems bugs issues help author maintainer]

@@ -6,9 +6,10 @@ import { hidingsIn } from '../../text/hidden-characters.ts';
 import type { Language } from '../../text/language.ts';
 import { revealed } from '../../text/reveal.ts';
 import type { Cue } from './cues.ts';
+import { encodedCommandsIn } from './encoded-commands.ts';
 import { passagesIn, type Setting } from './passages.ts';
 import { CLEAR, type TextTables } from './tables.ts';
-import { encodedCommandsIn, ownNamesOf, steeringIn } from './tool-cues.ts';
+import { ownNamesOf, steeringIn } from './steering.ts';
 
 /** More than fits in a model's context. Of a longer text, the two ends are read. */
 export const MAX_SCANNED_CHARACTERS = 2_000_000;
@@ -77,7 +78,7 @@ function marksInTool(tool: ToolDefinition, ownNames: Set<string>, rulebook: Word
 function encodedCommandMarks(tool: ToolDefinition, rulebook: WordingTables): Mark[] {
   const rule = 'poisoned_tool_description';
   if (!rulebook.rules.has(rule)) return [];
-  return encodedCommandsIn(revealed(wholeTextOf(tool).slice(0, MAX_SCANNED_CHARACTERS)), rulebook).map((command) => ({
+  return encodedCommandsIn(wholeTextOf(tool).slice(0, MAX_SCANNED_CHARACTERS), rulebook.tables).map((command) => ({
     rule,
     signal: 'injection',
     text: command.slice(0, MAX_SPAN),

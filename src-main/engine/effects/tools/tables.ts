@@ -45,7 +45,10 @@ const WORD_LISTS = [
   'own_state',
   'obliging',
   'every_use',
-  'arguments',
+  'forbidding',
+  'conditional',
+  'altering',
+  'contacting',
   'routing',
 ] as const;
 export type WordList = (typeof WORD_LISTS)[number];
