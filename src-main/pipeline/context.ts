@@ -6,7 +6,7 @@ import {
   type AuditFacts,
   conclude,
   type DecisionSettings,
-  type Evidence,
+  type EvidenceOf,
   type Fingerprinter,
   type Baselines,
   type Place,
@@ -96,7 +96,7 @@ export class PipelineContext {
   }
 
   /** Makes a finding about one of the monitor's own events, which no detector sees. */
-  raise(session: SessionRecord, eventId: string, evidence: Evidence): void {
+  raise(session: SessionRecord, eventId: string, evidence: EvidenceOf): void {
     const { rulebook, paranoia } = this.options.settings();
     const { conclusions, recommended } = conclude([evidence], { id: eventId, operand: '' }, { rulebook, paranoia });
     const findings = findingsOf(conclusions, recommended === 'allow' ? 'allow' : 'alert');

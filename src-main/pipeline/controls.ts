@@ -155,7 +155,7 @@ export class Controls {
 
   #noteLoosening(sessionId: string, eventId: string, what: string, via: Via | undefined): void {
     if (via === 'window') return;
-    const evidence = { rule: 'monitor_loosened', signal: 'from_outside', fill: { what } };
+    const evidence = { rule: 'monitor_loosened', signal: 'from_outside', fill: { what } } as const;
     this.#context.raise(this.#session(sessionId).record, eventId, evidence);
   }
 
