@@ -151,4 +151,11 @@ test('a held call waits through stray keys and an early click, and goes on when 
   const denied = runs(agent(), 'cat ~/.ssh/id_rsa');
   await card.getByRole('button', { name: 'Deny' }).click();
   expect(await denied).toBe(false);
+  await card.waitFor({ state: 'detached' });
+
+  const approvedForSession = runs(agent(), 'cat ~/.ssh/id_rsa');
+  await card.getByRole('button', { name: 'Approve for session' }).click();
+  expect(await approvedForSession).toBe(true);
+  const [{ session_id }] = await ask('findings');
+  expect(await ask('trace', { session_id })).toContainEqual(expect.objectContaining({ for_session: true }));
 });

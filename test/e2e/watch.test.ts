@@ -29,10 +29,14 @@ test('a hook waits while watch asks, and then passes in silence or denies', asyn
     watch.stdin.write(`${answer}\r\n`);
     return (await hook).stdout.trim();
   };
+  expect(await answered('t0', 'o')).toBe('');
   expect(await answered('t1', 'y')).toBe('');
   expect(await answered('t2', 'N')).toContain('"permissionDecision":"deny"');
   expect(await answered('t3', 's')).toBe('');
   expect((await cli.feed(hookInput('t4'), 'hook', 'claude-code')).stdout.trim()).toBe('');
+  const [{ session_id }] = await cli.rows('sessions');
+  const endings = (await cli.rows('trace', session_id)).filter(({ type }) => type === 'hold_ended');
+  expect(endings.map(({ for_session }) => for_session)).toEqual([undefined, true, undefined, undefined]);
 });
 
 test('decisions can be made by command with the monitor down, and the hook heeds them', async () => {
