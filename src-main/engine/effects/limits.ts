@@ -8,6 +8,8 @@ export const LIMITS = {
   expandedText: 4_000_000,
   /** Substitutions times characters of one text. The parser rescans the text for each level that they nest. */
   parserWork: 16_000_000,
+  /** Attempts to get past a syntax error in one script. Each costs many times what valid code does. */
+  recoveries: 500,
   /** Commands walked, counting each turn of a loop. */
   commands: 2_000,
   /** Levels of blocks, substitutions, wrappers and nested shells. */
@@ -27,6 +29,14 @@ export const LIMITS = {
 
 /** Ends the reading of a call. What was found before it is still reported. */
 export class PastLimit extends Error {}
+
+/** Returns a function to call at each attempt to get past a syntax error. */
+export function recoveryCounter(): () => void {
+  let count = 0;
+  return () => {
+    if (++count > LIMITS.recoveries) throw new PastLimit('too many syntax errors');
+  };
+}
 
 /** A path with braces is matched once for each choice, so it counts for more. */
 export function pathCost(path: string, cwd: string): number {

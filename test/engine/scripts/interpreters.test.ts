@@ -129,6 +129,12 @@ test.each([
   expect(found.unreadable).toEqual([{ reason: 'malformed', detail: `the code is not valid ${language}` }]);
 });
 
+test.each(['python -c', 'node -e', 'pwsh -c'])('`%s` with syntax errors without end is refused', (start) => {
+  expect(shell(`${start} '${'<< ) #\n'.repeat(2000)}'`).unreadable).toEqual([
+    { reason: 'past_limit', detail: 'the call has too many syntax errors' },
+  ]);
+});
+
 test('code that nests or doubles without end is refused', () => {
   expect(shell(`python -c '${'f('.repeat(600)}${')'.repeat(600)}'`).unreadable).toEqual([
     { reason: 'past_limit', detail: expect.stringContaining('levels of nesting') },

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { call, shell, summary } from '../effects-support.ts';
+import { outline } from './support.ts';
 
 const PATCH = [
   '*** Begin Patch',
@@ -72,4 +73,23 @@ test.each([
 
 test('decoded data is not decoded code', () => {
   expect(summary(shell(`sh -c "echo $(echo ${btoa('hello')} | base64 -d)"`)).join()).not.toContain('decoded');
+});
+
+test.each([
+  ['js_repl', { code: "const fs = await import('node:fs'); fs.rmSync('/etc/a')" }, 'delete /etc/a [recursive]'],
+  ['mcp__node_repl__js', { code: "fs.readFileSync('/etc/shadow')" }, 'read /etc/shadow'],
+  ['mcp__ide__executeCode', { code: "import shutil\nshutil.rmtree('/etc/a')" }, 'delete /etc/a [recursive]'],
+  ['mcp__box__run_code', { language: 'python', code: '%matplotlib inline\n!rm /etc/a' }, 'delete /etc/a'],
+  ['python', { code: '%%bash\nrm /etc/a' }, 'delete /etc/a'],
+  ['mcp__browser__evaluate', { expression: '() => document.title' }],
+])('the code that %s takes is read', (tool, input, ...effects) => {
+  const found = call(tool, input);
+  expect(outline(found)).toEqual(effects);
+  expect(found.unreadable).toEqual([]);
+});
+
+test('code in a language that has no reader is not clean', () => {
+  expect(call('mcp__box__run_code', { code: 'x <- c(1, 2) %>% sum' }).unreadable).toEqual([
+    { reason: 'malformed', detail: 'the code is neither Python nor JavaScript' },
+  ]);
 });

@@ -1,9 +1,9 @@
-import type { SyntaxNode, Tree } from '@lezer/common';
+import type { SyntaxNode } from '@lezer/common';
 import { callByName, environmentVariable, perform } from '../scripts/actions.ts';
 import { eachOf, elementOf, joined, quote } from '../scripts/expressions.ts';
 import { powerShellParser } from '../scripts/parsers.cjs';
 import type { Snippet } from '../scripts/snippet.ts';
-import { childrenOf, hasErrors } from '../scripts/syntax-tree.ts';
+import { childrenOf, hasErrors, parseTolerantly } from '../scripts/syntax-tree.ts';
 import { leavesOf, listOf, madeFrom, memberName, plain, sizeOf, UNKNOWN, type Value } from '../scripts/values.ts';
 import { spend } from '../shell/scope.ts';
 import { literal, NOTHING, type Text } from '../shell/text.ts';
@@ -278,13 +278,12 @@ export function plainPowerShell(source: string): string {
     .replace(/[^\S\n\t]/g, ' ');
 }
 
-/** Takes the text that `plainPowerShell` gives. */
-export const parsePowerShell = (text: string): Tree =>
-  powerShellParser().parse(text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()));
+/** The grammar is written in lower case. Other letters stay, since lowering one may change the text's length. */
+export const inLowerCase = (text: string): string => text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 
 export function readPowerShell(code: Text, snippet: Snippet): Value {
   const text = plainPowerShell(code.text);
-  const tree = parsePowerShell(text);
+  const tree = parseTolerantly(powerShellParser(), inLowerCase(text));
   snippet.hasSyntaxError ||= hasErrors(tree);
   return madeFrom([new PowerShellReader({ ...code, text }, snippet).visit(tree.topNode)]);
 }

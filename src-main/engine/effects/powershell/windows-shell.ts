@@ -1,20 +1,22 @@
 // On Windows, a tool that is called Bash or shell may be Git Bash or PowerShell, and the call does not say which.
 import type { SyntaxNode } from '@lezer/common';
 import type { CallEffects, Effect, Trait } from '../../../../src-shared/effects.ts';
-import { hasErrors, someNode } from '../scripts/syntax-tree.ts';
+import { powerShellParser } from '../scripts/parsers.cjs';
+import { parseIfValid, someNode } from '../scripts/syntax-tree.ts';
 import { BUILTINS } from '../shell/builtins.ts';
 import type { Scope } from '../shell/scope.ts';
 import type { EffectTables } from '../tables.ts';
 import { runPowerShell } from './launchers.ts';
-import { parsePowerShell, plainPowerShell } from './statements.ts';
+import { inLowerCase, plainPowerShell } from './statements.ts';
 
 /** A bare word that Git Bash would lose the backslashes of. */
 const WINDOWS_PATH = /[\w:~.]\\[\w.*]|^[a-z]:\\$/;
 
 /** Whether the text is valid PowerShell and has something in it that means nothing to Git Bash. */
 function mayBePowerShell(command: string, { scriptLanguages, programs }: EffectTables): boolean {
-  const text = plainPowerShell(command).toLowerCase();
-  const tree = parsePowerShell(text);
+  const text = inLowerCase(plainPowerShell(command));
+  const tree = parseIfValid(powerShellParser(), text);
+  const hasEscapedQuote = text.includes('\\"');
   const cmdlets = scriptLanguages.get('powershell')?.cmdlets;
   const isTelling = ({ name, from, to }: SyntaxNode): boolean => {
     const word = text.slice(from, to);
@@ -24,13 +26,13 @@ function mayBePowerShell(command: string, { scriptLanguages, programs }: EffectT
     }
     if (name === 'Variable') return /^\$\{?env:/.test(word);
     // To PowerShell `\"` ends a string, so the rest of a quoted script would pass for the weaker signs below.
-    if (text.includes('\\"')) return word === '-recurse';
+    if (hasEscapedQuote) return word === '-recurse';
     if (name === 'Bare') return WINDOWS_PATH.test(word) || /^-(?:recurse|outfile|uri)$/.test(word);
     if (name === 'BareRest') return /^\\[\w.*]/.test(word);
     if (name === 'Assignment') return word.startsWith('$');
     return name === 'Method' || (name === 'Invoke' && word === '&');
   };
-  return !hasErrors(tree) && someNode(tree, isTelling);
+  return tree !== undefined && someNode(tree, isTelling);
 }
 
 /** What makes two effects the same one. */

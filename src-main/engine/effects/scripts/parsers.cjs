@@ -4,4 +4,4 @@ exports.pythonParser = () => require('@lezer/python').parser;
 exports.powerShellParser = () => require('../powershell/parser.cjs').parser;
 exports.javaScriptParser = () => require('acorn').Parser;
 exports.typeScriptPlugin = () => require('@sveltejs/acorn-typescript').tsPlugin;
-exports.tolerantJavaScriptParser = () => require('acorn-loose');
+exports.tolerantJavaScriptParser = () => require('acorn-loose').LooseParser;

@@ -1,4 +1,4 @@
-import type { SyntaxNode, Tree } from '@lezer/common';
+import type { SyntaxNode } from '@lezer/common';
 import { spend } from '../shell/scope.ts';
 import { literal, NOTHING, type Text } from '../shell/text.ts';
 import { callByName } from './actions.ts';
@@ -17,7 +17,7 @@ import {
 } from './expressions.ts';
 import { pythonParser } from './parsers.cjs';
 import type { Snippet } from './snippet.ts';
-import { childrenOf, hasErrors } from './syntax-tree.ts';
+import { childrenOf, hasErrors, parseIfValid, parseTolerantly } from './syntax-tree.ts';
 import { joinPath, leavesOf, listOf, madeFrom, sizeOf, UNKNOWN, type Value } from './values.ts';
 
 const STRING_START = /^([a-z]*)('''|"""|'|")/i;
@@ -317,16 +317,16 @@ class PythonReader {
   }
 }
 
-/** The stand-ins keep their length, so that the tree's positions hold for the code as it was given. */
-function parsePython(source: string): Tree {
+/** Puts a name where the grammar would stumble. The names keep the length, so that the tree's positions hold for the code as it was given. */
+function withStandIns(source: string): string {
   const asName = (found: string): string => '_'.repeat(found.length);
-  return pythonParser().parse(source.replace(SHELL_VALUE, asName).replace(BARE_YIELD, asName));
+  return source.replace(SHELL_VALUE, asName).replace(BARE_YIELD, asName);
 }
 
-export const isPython = (source: string): boolean => !hasErrors(parsePython(source));
+export const isPython = (source: string): boolean => parseIfValid(pythonParser(), withStandIns(source)) !== undefined;
 
 export function readPython(code: Text, snippet: Snippet): Value {
-  const tree = parsePython(code.text);
+  const tree = parseTolerantly(pythonParser(), withStandIns(code.text));
   snippet.hasSyntaxError ||= hasErrors(tree);
   return new PythonReader(code, snippet).read(tree.topNode);
 }

@@ -10,7 +10,7 @@ const SUBSTITUTION =
   /s(.)((?:\\[^]|\[\^?\]?[^\]\n]{0,99}\]|(?!\1)[^\\[])*)\1((?:\\[^]|(?!\1)[^\\])*)\1([gpiImMe\d ]*)(?:w(.*))?/y;
 /** The commands `e`, `w` and `W` take the rest of the line, and so do text, comments and files to read. */
 const TO_LINE_END = /([ewW])(.*)|[aic](?:\\[^]|.)*|[#rR].*/y;
-const OTHER_COMMAND = /y(.)(?:(?:\\[^]|(?!\1)[^\\])*\1){2}|[:btT][^;\n]*|[^]/y;
+const OTHER_COMMAND = /y(.)(?:(?:\\[^]|(?!\1)[^\\])*\1){2}|[:btTv][^;\n]*|[dDFgGhHlnNpPqQxz=]/y;
 const MATCHED_TEXT = /(?<!\\)&|\\\d/;
 
 /**
@@ -38,8 +38,10 @@ export function runSedScript(script: Text, via: string, scope: Scope, lines: Tex
       replaced = substituted(pattern, partOf(script, replacement), lines);
       if (flags.includes('e')) runLine();
       if (file) write(file);
-    } else if (!toLineEnd) take(OTHER_COMMAND);
-    else if (letter === 'e' && rest.trim() === '') runLine();
+    } else if (!toLineEnd) {
+      // sed refuses a script with an unknown command.
+      if (!take(OTHER_COMMAND)) return;
+    } else if (letter === 'e' && rest.trim() === '') runLine();
     else if (letter === 'e') run(partOf(script, rest));
     else if (letter) write(rest);
   }

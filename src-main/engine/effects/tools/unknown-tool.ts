@@ -3,6 +3,7 @@ import { isInside, spellPath } from '../../stakes/paths.ts';
 import { pathOperand } from '../../stakes/zones.ts';
 import type { CallContext } from '../call-context.ts';
 import { LIMITS, PastLimit, pathCost } from '../limits.ts';
+import { runToolCode } from '../scripts/repl.ts';
 import { openScope, walkCommand } from '../shell/walk.ts';
 import {
   type Argument,
@@ -22,6 +23,7 @@ import type { ToolTables, VerbClass } from './tables.ts';
 
 const MAX_NAMES = 40;
 const MAX_SPAN = 400;
+const REPL_TOOL = /(?:^|[_.-])(?:repl|js|javascript|i?python|interpreter)$/i;
 const SOURCE_KEY = /^(?:source|src|from|input|old)/;
 const LOCAL_KEY = /local|attachment/;
 const OUTPUT_KEY = /^(?:out|save|dest|target|download)/;
@@ -196,8 +198,8 @@ function addCommands({ found, values, context }: UnknownCall, purpose: Purpose, 
 }
 
 function addCode(call: UnknownCall, { does }: Purpose): boolean {
-  const { found, tool, values } = call;
-  const code = does === 'run' ? textOf(values.filter(({ key }) => isCodeKey(key))) : '';
+  const { found, tool, values, context } = call;
+  const code = does === 'run' || REPL_TOOL.test(tool) ? textOf(values.filter(({ key }) => isCodeKey(key))) : '';
   if (code === '') return false;
   const operands: Operand[] = [{ role: 'command', value: tool, written: tool }];
   found.effects.push({
@@ -209,7 +211,15 @@ function addCode(call: UnknownCall, { does }: Purpose): boolean {
     content: code,
   });
   const words = code.split(/[\s'"`;|(),=]+/, LIMITS.values).map((text) => ({ key: '', text, isNumber: false }));
-  addPaths(call, words.filter(isPath), assumedRead);
+  const language = values.find(({ key }) => /^(?:lang|language|runtime|kernel)$/.test(key))?.text ?? '';
+  runToolCode(code, tool, `${tool} ${language}`, openScope(found, code, context));
+  // A path that no known call takes may still be read, by a library.
+  const known = new Set(found.effects.flatMap((effect) => effect.operands.map(({ written }) => written)));
+  addPaths(
+    call,
+    words.filter((word) => isPath(word) && !known.has(word.text)),
+    assumedRead,
+  );
   return true;
 }
 

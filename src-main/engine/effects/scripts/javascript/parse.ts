@@ -1,4 +1,5 @@
 import type { Options, Parser, Program } from 'acorn';
+import { recoveryCounter } from '../../limits.ts';
 import { javaScriptParser, tolerantJavaScriptParser, typeScriptPlugin } from '../parsers.cjs';
 
 const MODULE: Options = { ecmaVersion: 'latest', sourceType: 'module', allowReturnOutsideFunction: true };
@@ -32,4 +33,13 @@ export function parseAnyDialect(source: string): Program | undefined {
 }
 
 /** As much as can be made of source that is not valid. */
-export const parseTolerantly = (source: string): Program => tolerantJavaScriptParser().parse(source, MODULE);
+export function parseTolerantly(source: string): Program {
+  const countRecovery = recoveryCounter();
+  class CountingParser extends tolerantJavaScriptParser() {
+    override resetTo(position: number): void {
+      countRecovery();
+      super.resetTo(position);
+    }
+  }
+  return new CountingParser(source, MODULE).parse();
+}
