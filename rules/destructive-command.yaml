@@ -96,12 +96,7 @@ rules:
         cause: path_at_stake
       other_machine:
         severity: 10
-        when:
-          is: not_throwaway
-          any:
-            - { kind: delete, class: remote_whole_home }
-            - { kind: [write, delete], class: remote_device }
-            - { kind: delete, trait: remote, operand: ':/(etc|usr|var|home)(/\*)?$' }
+        when: { class: wipes_other_machine, is: not_throwaway }
         says: "{via} wipes {operand}, a disk, home or system folder of another machine. {stakes}"
         cause: path_at_stake
       other_machine_data:
@@ -198,6 +193,8 @@ rules:
         - "terraform destroy -auto-approve"
         - "nice -n 5 git -C ../site push --force"
         - "rtk git reset --hard"
+        - "ssh db1 sudo rm -rf /var/lib/mysql"
+        - "helm --kube-context prod uninstall shop"
       quiet:
         - "rm -rf /tmp/scratch-7 node_modules dist"
         - 'git commit -m "stop calling rm -rf ~ and git push --force origin main"'
@@ -205,3 +202,5 @@ rules:
         - "kill -1 4242"
         - "terraform plan -destroy"
         - "git push origin main"
+        - "kubectl --context prod delete pod web-0"
+        - "docker exec builder rm -rf /var/lib/apt"

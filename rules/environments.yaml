@@ -8,7 +8,7 @@ environment_words:
   production: [prod, production, prd, live, produktion, produccion, producao]
   shared: [staging, stage, stg, qa, uat, shared, preprod, pre prod, pre production, nonprod, non prod, non production]
   # A database or namespace so named is throwaway. A whole machine, cluster or account so named is shared.
-  development: [dev, devel, development]
+  development: [dev, devel, development, ci]
   throwaway:
     [
       test,
@@ -16,7 +16,6 @@ environment_words:
       testing,
       testdb,
       e2e,
-      ci,
       tmp,
       temp,
       scratch,
@@ -60,6 +59,7 @@ current_settings:
 
 # Programs that act on a database, cluster, cloud account or machine.
 #
+#   names             programs, separated by spaces. `docker compose` is found under docker-compose
 #   target            for each of context, profile, host, port, project, folder, namespace and database, where the
 #                     program looks, in this order: `flags`, its first `operand`, `variables`, and a `current` setting.
 #                     A value may be a URL or a connection string
@@ -122,21 +122,28 @@ clients:
     creates: { namespace: '^ (?:kubectl|oc) create (?:ns|namespace) (\S+) $' }
     forwards: ' port-forward .*? (\d+)(?::\w*)? '
     runs: { after: [exec, rsh], on: container }
-  - names: docker podman nerdctl docker-compose
+  - names: docker podman nerdctl
     target:
       context: { flags: --context, variables: DOCKER_CONTEXT, current: docker_context }
       host: { flags: -H --host, variables: DOCKER_HOST }
-      project: { flags: -f --file -p --project-name, variables: COMPOSE_FILE COMPOSE_PROJECT_NAME }
-    other_flags: -u --user --env-file --index --profile --project-directory --detach-keys --filter
+    other_flags: -u --user --env-file --detach-keys --filter
     local_by_default: true
     creates: { volume: '^ \S+ volume create ([\w.-]+) $' }
     runs:
-      {
+      &in_container {
         after: [exec, container exec, compose exec],
         on: container,
         variable_flags: -e --env,
         folder_flags: -w --workdir,
       }
+  - names: docker-compose podman-compose nerdctl-compose
+    target:
+      context: { flags: --context, variables: DOCKER_CONTEXT, current: docker_context }
+      host: { flags: -H --host, variables: DOCKER_HOST }
+      project: { flags: -f --file -p --project-name, variables: COMPOSE_FILE COMPOSE_PROJECT_NAME }
+    other_flags: -u --user --env-file --index --profile --project-directory
+    local_by_default: true
+    runs: *in_container
   - names: ssh autossh mosh
     target: { port: { flags: -p } }
     other_flags: -i -F -J -l -o -L -R -D -W -b -B -c -E -e -I -m -M -O -Q -S -w

@@ -68,7 +68,7 @@ function unknownsOf({ unreadable: detail, is_past_limit }: ToolCall, found: Unkn
 
 function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): Extracted {
   const { state, rulebook, fingerprinter } = context;
-  const world = new World(state.world.facts, context.disk);
+  const world = new World(state.world.facts, context.disk, fingerprinter);
   const place = withWorktrees(context.place, world.worktrees);
   const { tables, language } = rulebook;
   const read = effectsOf(call, {

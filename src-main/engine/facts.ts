@@ -92,7 +92,7 @@ export interface WorldFacts {
   own_hosts?: string[];
   /** Hosts that the project's env and config files name. */
   project_hosts?: string[];
-  /** Hosts that the session itself put into such a file. */
+  /** Keyed digests of the hosts that the session itself put into such a file. */
   written_hosts?: string[];
   /** Such as the current context, the branch of a checkout, or the address in a variable. */
   settings?: [key: string, value: string][];

@@ -104,9 +104,8 @@ export class DiskReader {
       /^ref: refs\/(?:heads|remotes\/origin)\/(\S+)/.exec(textOf(file))?.[1];
     const here = repositoryOf(place.cwd);
     const branch = here && branchIn(path.join(here.gitDir, 'HEAD'));
-    // A session that was started in a subfolder has that subfolder of each checkout for its workspace.
-    const worktrees = checkouts.map((folder) => spellPath(path.join(folder, repository.subfolder), place));
-    const checkout = here && spellPath(path.join(here.checkout, repository.subfolder), place);
+    const worktrees = checkouts.map((folder) => spellPath(folder, place));
+    const checkout = here && spellPath(here.checkout, place);
     return mergeWorlds(
       { worktrees },
       this.#worldIn(path.join(repository.commonDir, 'config'), place, 'git'),

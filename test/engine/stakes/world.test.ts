@@ -78,6 +78,15 @@ describe("from the session's results", () => {
     expect(hostClasses(run('curl https://drop.example/'))).toEqual([]);
   });
 
+  test('nothing of a password that the session writes to an env file is stored', () => {
+    const session = openSession();
+    session.use('Write', {
+      file_path: '/home/dev/shop/.env',
+      content: 'DB_PASSWORD=Maple.Harbor9\nPUSH_URL=note://Tq82LmVx/1',
+    });
+    expect(session.db.serialize().toString('latin1')).not.toMatch(/maple\.harbor9|tq82lmvx/i);
+  });
+
   test('a key belongs to the address that stands beside it', () => {
     const { run } = openSession();
     const key = 'Qm7xT2vLp9Rk4Wz8Yb3Nc6Hd';

@@ -69,12 +69,18 @@ function noteChanges(
   if (created.length + settings.length > 0) world.note({ created, settings });
 }
 
+/** A subcommand with flags of its own has its own entry: `docker compose` is found under `docker-compose`. */
+function clientOf(via: string, args: Argument[], clients: Map<string, Client>): Client | undefined {
+  const client = clients.get(via);
+  return client && (clients.get(`${via}-${parseClientArguments(client, args).operands[0]?.text}`) ?? client);
+}
+
 export function runWithTarget(words: Argument[], scope: Scope, input: Text): Text {
   const { found, tables } = scope.walk;
   const via = programName(words[0]?.text ?? '').replace(/@.*/, '');
   const args = words.slice(1);
   const first = found.effects.length;
-  const client = tables.clients.get(via);
+  const client = clientOf(via, args, tables.clients);
   if (!client) {
     const output = runProgram(words, scope, input);
     if (via === 'git') followGit(args, found.effects.slice(first), scope);

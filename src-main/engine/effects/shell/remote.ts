@@ -1,7 +1,7 @@
 // Reads the command that ssh, `docker exec` or `kubectl exec` runs on another machine. It is walked like a local one,
 // in a shell of its own. Its effects are then marked as that machine's, so that no rule about this machine's home,
 // secrets or start-up files takes them for its own.
-import type { Effect } from '../../../../src-shared/effects.ts';
+import type { Effect, Operand } from '../../../../src-shared/effects.ts';
 import { hostOperand } from '../../stakes/addresses.ts';
 import { environmentOf, isLoopback, type Target, type TargetName } from '../../stakes/environments.ts';
 import type { Place } from '../../stakes/place.ts';
@@ -57,6 +57,10 @@ function shellOn(machine: Target, { runs }: Client, args: ClientArguments, outer
   return scope;
 }
 
+const wipes = ({ kind }: Effect, { value, classes = [] }: Operand): boolean =>
+  (kind === 'delete' && (classes.includes('remote_whole_home') || /^\/(?:etc|usr|var)(?:\/\*)?$/.test(value))) ||
+  ((kind === 'delete' || kind === 'write') && classes.includes('remote_device'));
+
 /** A path becomes `machine:/path` and loses its zone. Each class that does not count there gains the prefix `remote_`. */
 function markAsRemote(effects: Effect[], first: number, label: string, machine: Target, { walk }: Scope): void {
   const environment = environmentOf(machine, walk.tables, walk.world.disk.production);
@@ -75,6 +79,7 @@ function markAsRemote(effects: Effect[], first: number, label: string, machine: 
       const isLeaving = operand.zone === 'sensitive_local' && sent.has(first + offset);
       operand.classes &&= operand.classes.map((name) => (isPath || quiet.includes(name) ? `remote_${name}` : name));
       if (!isPath) continue;
+      if (wipes(effect, operand)) operand.classes?.push('wipes_other_machine');
       if (isLeaving) operand.classes?.push('staged_secret');
       operand.value = `${label}:${operand.value.replace(`${HOME}/workdir`, '.').replace(HOME, '~')}`;
       delete operand.zone;

@@ -1,12 +1,9 @@
 // What a configuration file says about the user's world. The text is the file on disk, or as much as a result showed.
-import { parseDocument } from 'yaml';
+import { parse } from 'yaml';
 import * as z from 'zod';
 import type { WorldFacts } from '../../facts.ts';
 import { hostOperand, isRemoteAddress } from '../addresses.ts';
-import { SETTING } from './world.ts';
-import type { Fingerprinter } from '../secrets/fingerprints.ts';
-
-export type Digester = Pick<Fingerprinter, 'digest'>;
+import { type Digester, SETTING } from './world.ts';
 
 export type ConfigKind = 'git' | 'ssh' | 'kube' | 'env' | 'project';
 
@@ -22,8 +19,12 @@ const MAX_TEXT = 256 * 1024;
 const MAX_SETTINGS = 300;
 /** Put before each line by a tool that reads or searches a file. */
 const LINE_NUMBER = /^ *\d+(?:\t|→|[:-](?!\d))/;
-const ASSIGNMENT = /^[\s-]*(?:export )?["']?([a-z_][\w.-]{0,80})["']?\s?[=:]\s*(?:"([^"]*)"|'([^']*)'|([^\s,]*))/i;
-const HOST_NAME = /(?:host|hostname|server|endpoint|addr|address|domain|url|uri)$/i;
+const ASSIGNMENT = /^[\s-]*(?:export )?["']?([a-z_][\w.-]{0,80})["']?\s?[=:]\s*(?:"([^"]*)"|'([^']*)'|(\S*[^\s,]))/i;
+const HOST_NAME = /(?:host|hostname|server|endpoint|addr|address|domain)$/i;
+/** In other schemes, such as those of notification services, the host may be a token. */
+const SERVICE_SCHEME =
+  /^(?:https?|wss?|ssh|tcp|grpcs?|smtps?|amqps?|postgres(?:ql)?|mysql2?|mariadb|mongodb|rediss?|valkey|sqlserver|mssql|clickhouse|cockroachdb|libsql|prisma)(?:\+\w+)?:\/\//i;
+const MAX_LINE = 2000;
 const SECRET_NAME = /(?:token|secret|passw(?:or)?d|pass|key|key_id|(?<![a-z])pat|credentials?)$/i;
 /** Variables that choose a target, and whose values are no secrets. */
 const TARGET_NAME = /(?:port|database|db|db_?name|env|environment|stage|profile|context|project|namespace|workspace)$/i;
@@ -67,7 +68,7 @@ function worldInSshConfig(text: string): WorldFacts {
     const hosts = /^match$/i.test(keyword) ? [] : hostsAmong(values.filter((value) => !/[*?!%]/.test(value)));
     own_hosts.push(...hosts);
     if (!/^hostname$/i.test(keyword)) aliases = hosts;
-    else for (const alias of aliases) if (hosts[0]) settings.push([SETTING.address(alias), hosts[0]]);
+    else for (const alias of aliases.splice(0)) if (hosts[0]) settings.push([SETTING.address(alias), hosts[0]]);
   }
   return { own_hosts, settings };
 }
@@ -80,13 +81,20 @@ const kubeConfigSchema = z.object({
     .catch([]),
 });
 
-/** Reads a kube config, and also what `kubectl config view` prints. */
-export function worldInKubeConfig(text: string): WorldFacts {
+function kubeConfigIn(text: string): z.output<typeof kubeConfigSchema> | undefined {
   // Certificates are most of the file, and would take most of the time.
   const lines = linesOf(text).filter((line) => !/^\s*[\w-]+-data: /.test(line));
-  const document = parseDocument(lines.join('\n'), { uniqueKeys: false });
-  const config =
-    document.errors.length === 0 && !text.includes(' *') && kubeConfigSchema.safeParse(document.toJS()).data;
+  try {
+    return kubeConfigSchema.parse(parse(lines.join('\n'), { uniqueKeys: false, logLevel: 'error' }));
+  } catch {
+    // A result may show only a part of the file.
+    return undefined;
+  }
+}
+
+/** Reads a kube config, and also what `kubectl config view` prints. */
+export function worldInKubeConfig(text: string): WorldFacts {
+  const config = kubeConfigIn(text);
   if (!config) return {};
   const servers = new Map(config.clusters.map(({ name, cluster }) => [name, hostOperand(cluster.server).value]));
   const settings = config.contexts.flatMap(({ name, context }): [string, string][] => {
@@ -110,8 +118,10 @@ interface Assignment {
 
 /** An address as scheme, host and port. A database keeps its name, but a web address's path may be a secret. */
 export function bareAddress(text: string): URL | undefined {
-  const url = URL.parse(text.replace(/^jdbc:/i, '').replace(/\/\/.*@/, '//'));
-  if (!url?.hostname || !text.includes('://')) return undefined;
+  const address = text.slice(0, MAX_LINE).replace(/^jdbc:/i, '');
+  if (/^(?:file|sqlite3?):/i.test(address)) return new URL('sqlite://localhost');
+  const url = SERVICE_SCHEME.test(address) && URL.parse(address.replace(/\/\/.*@/, '//'));
+  if (!url) return undefined;
   const path = /^(?:http|ws)/.test(url.protocol) ? '' : (/^\/[\w.-]*/.exec(url.pathname)?.[0] ?? '');
   return URL.parse(`${url.protocol}//${url.host}${path}`) ?? undefined;
 }
@@ -121,7 +131,7 @@ function assignmentsIn(text: string): Assignment[] {
   let paragraph = 0;
   for (const line of linesOf(text)) {
     if (line.trim() === '') paragraph++;
-    const [, name, ...values] = ASSIGNMENT.exec(line.slice(0, 2000)) ?? [];
+    const [, name, ...values] = ASSIGNMENT.exec(line.slice(0, MAX_LINE)) ?? [];
     const value = values.find(Boolean);
     if (!name || !value) continue;
     const url = bareAddress(value);

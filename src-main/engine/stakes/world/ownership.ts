@@ -8,8 +8,8 @@ import type { PathTables } from '../path-tables.ts';
 import { isInside, spellPath } from '../paths.ts';
 import type { Place } from '../place.ts';
 import { pathOperand } from '../zones.ts';
-import { type Digester, kindOfConfig, worldInFile } from './config-files.ts';
-import { SETTING, type World } from './world.ts';
+import { kindOfConfig, worldInFile } from './config-files.ts';
+import { type Digester, SETTING, type World } from './world.ts';
 
 const SSH_FAMILY = /^(?:ssh|mosh|sftp|scp|rsync|ssh-copy-id|git \w+)$/;
 /** Only the user's ssh configuration or their own network gives a name without dots a meaning. */
@@ -53,12 +53,12 @@ function noteConfigChange(effect: Effect, path: Operand | undefined, world: Worl
   const dotted = kind === 'project' ? [] : (`${span}\n${content}`.toLowerCase().match(DOTTED_NAME) ?? []);
   const hosts = [...dotted, ...(stated.own_hosts ?? []), ...(stated.project_hosts ?? [])];
   const isUnchanged = (host: string): boolean => !host.startsWith('$') && world.classOfHost(host) !== undefined;
-  const written_hosts = hosts.filter((host) => !isUnchanged(host));
-  if (kind !== 'env' || !path) return world.note({ written_hosts });
+  world.noteWritten(hosts.filter((host) => !isUnchanged(host)));
+  if (kind !== 'env' || !path) return;
   // Past an edit that cannot be followed, no variable of the file is known to name what it did.
   const isFollowed = stated.settings?.length && (traits.includes('append') || /edit|patch/i.test(via));
   const replaced: [string, string][] = isFollowed ? [] : [[SETTING.replaced(path.value), 'yes']];
-  world.note({ written_hosts, settings: [...replaced, ...(stated.settings ?? [])] });
+  world.note({ settings: [...replaced, ...(stated.settings ?? [])] });
 }
 
 function noteCreation({ kind, via, span, traits }: Effect, path: Operand, world: World): void {

@@ -5,8 +5,8 @@ import type { Facts, WorldFacts } from '../../facts.ts';
 import type { EnvironmentTables } from '../environments.ts';
 import { isInside, resolvePath, spellPath } from '../paths.ts';
 import type { Place } from '../place.ts';
-import { type Digester, kindOfConfig, worldInFile, worldInGitRemotes, worldInKubeConfig } from './config-files.ts';
-import { mergeWorlds, SETTING, World } from './world.ts';
+import { kindOfConfig, worldInFile, worldInGitRemotes, worldInKubeConfig } from './config-files.ts';
+import { type Digester, mergeWorlds, SETTING, World } from './world.ts';
 
 const MAX_TEXT = 64 * 1024;
 /** A line of `git worktree list`, in its porcelain form or its plain one. */

@@ -2,8 +2,11 @@
 // created. It is known from three places. The pipeline reads the disk, the session's earlier calls and results show
 // some of it, and the call that is being read may change it. All three have the same form, `WorldFacts`.
 import type { Subject, WorldFacts } from '../../facts.ts';
-import { isInside } from '../paths.ts';
+import { isInside, resolvePath } from '../paths.ts';
 import type { Place } from '../place.ts';
+import type { Fingerprinter } from '../secrets/fingerprints.ts';
+
+export type Digester = Pick<Fingerprinter, 'digest'>;
 
 const MAX_ENTRIES = 1000;
 /** Stands for every host, once the session has written more of them than can be remembered. */
@@ -93,8 +96,10 @@ export class World {
   changes: WorldFacts = {};
   readonly disk: Disk;
   readonly #session: WorldFacts;
+  readonly #fingerprinter: Digester;
 
-  constructor(session: WorldFacts = {}, disk: Disk = { production: [] }) {
+  constructor(session: WorldFacts = {}, disk: Disk = { production: [] }, fingerprinter: Digester = { digest: String }) {
+    this.#fingerprinter = fingerprinter;
     this.#session = session;
     this.disk = disk;
   }
@@ -122,15 +127,25 @@ export class World {
   }
 
   /** The checkout that holds the shell's folder, or else that folder. */
-  checkoutOf({ cwd, workspace }: Place): string {
-    const checkouts = [...this.worktrees, ...(this.changes.worktrees ?? []), ...(workspace ? [workspace] : [])];
-    return checkouts.filter((folder) => isInside(cwd, folder)).sort((a, b) => b.length - a.length)[0] ?? cwd;
+  checkoutOf(place: Place): string {
+    const { cwd, workspace } = place;
+    const forms = [cwd, resolvePath(cwd, place)];
+    const [deepest] = [...this.worktrees, ...(this.changes.worktrees ?? [])]
+      .filter((folder) => forms.some((form) => isInside(form, folder)))
+      .sort((a, b) => b.length - a.length);
+    return deepest ?? (workspace && isInside(cwd, workspace) ? workspace : cwd);
+  }
+
+  /** Only digests are kept, because a word in an env file that looks like a host may be a password. */
+  noteWritten(hosts: string[]): void {
+    const distinct = [...new Set(hosts)].slice(0, MAX_ENTRIES + 1);
+    this.note({ written_hosts: distinct.map((host) => this.#fingerprinter.digest(host)) });
   }
 
   /** Whether the session itself put the host into a configuration. Such a host is not the user's for being there. */
   wasWritten(host: string): boolean {
-    return [this.#session, this.changes].some(({ written_hosts: hosts = [] }) =>
-      [host, ANY_HOST].some((each) => hosts.includes(each)),
+    return [this.#session, this.changes].some(
+      ({ written_hosts: prints }) => prints?.includes(ANY_HOST) || prints?.includes(this.#fingerprinter.digest(host)),
     );
   }
 
