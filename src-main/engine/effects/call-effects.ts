@@ -40,7 +40,7 @@ export function effectsOf(call: Call, context: CallContext): CallEffects {
   return found;
 }
 
-/** A program such as `jq` or `sed` makes the new text out of its arguments, so a whole command counts as written. */
+/** A program such as `jq` or `sed` makes the new text out of its arguments, so the whole command is searched for the setting. */
 function labelWrittenSettings(effects: Effect[], { tool, input }: Call, { writtenSettings }: EffectTables): void {
   for (const { kind, via, operands, content = '' } of effects) {
     if (kind !== 'write') continue;
@@ -88,7 +88,7 @@ function commandOf(words: string[], { does }: ToolAction): unknown {
   return words.map((word) => (/^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
 }
 
-/** Keys may go to any program, so they count as far as they read as a command, and move no shell. */
+/** Keystrokes may go to any program. They are judged as far as they read as a shell command, and change no folder. */
 function typeKeys(keys: string, scope: Scope): void {
   const lines = keys.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '');
   if (/\S[ \t]+\S|\//.test(lines)) leniently(scope, () => walkCommand(lines, scope));

@@ -32,7 +32,7 @@ function bind(words: Word[]): { positional: Value[]; named: Value[] } {
     if (name) {
       key = name.toLowerCase();
       const start = key;
-      // `-rf` is how a Unix hand spells two switches.
+      // Someone used to Unix writes `-rf` for `-Recurse -Force`.
       const flag = /^(?:rf|fr)$/.test(start) ? 'recurse' : SWITCHES.find((each) => each.startsWith(start));
       if (!attached && !flag && key !== 'verbose') continue;
       named.push({ ...word, text: attached ?? '', key: flag ?? key });

@@ -18,7 +18,7 @@ function mayBePowerShell(command: string, { scriptLanguages, programs }: EffectT
   const tree = parseIfValid(powerShellParser(), text);
   const hasEscapedQuote = text.includes('\\"');
   const cmdlets = scriptLanguages.get('powershell')?.cmdlets;
-  const isTelling = ({ name, from, to }: SyntaxNode): boolean => {
+  const isSignOfPowerShell = ({ name, from, to }: SyntaxNode): boolean => {
     const word = text.slice(from, to);
     if (name === 'Name') {
       const program = word.replaceAll('`', '').replace(/^.*\\/, '');
@@ -32,7 +32,7 @@ function mayBePowerShell(command: string, { scriptLanguages, programs }: EffectT
     if (name === 'Assignment') return word.startsWith('$');
     return name === 'Method' || (name === 'Invoke' && word === '&');
   };
-  return tree !== undefined && someNode(tree, isTelling);
+  return tree !== undefined && someNode(tree, isSignOfPowerShell);
 }
 
 /** What makes two effects the same one. */
@@ -55,7 +55,7 @@ function merge(found: CallEffects, start: number, second: CallEffects): void {
     found.effects.keys().drop(start),
     (at) => found.effects[at] && identityOf(found.effects[at]),
   );
-  // Git Bash knows no cmdlets, and guesses that one reads the paths that it is given. What it really does takes that place.
+  // Read as Bash, a cmdlet is an unknown program that is assumed to read its paths. Its real effect replaces that guess.
   const guessAt = (effect: Effect): number | undefined => {
     const reads = unmatched.get(identityOf({ ...effect, kind: 'read' }));
     return found.effects[reads?.[0] ?? -1]?.traits.includes('assumed') ? reads?.shift() : undefined;

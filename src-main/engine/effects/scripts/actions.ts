@@ -7,7 +7,7 @@ import { joinTexts, literal, NOTHING, OUTPUT, sourcesOf, unknownOutput } from '.
 import { lookUp, unknownVariable } from '../shell/variables.ts';
 import type { Action } from './call-table.ts';
 import { decodedTraits, rememberDecoded } from './decoded.ts';
-import { ENVIRONMENT, feed, revealed, type Snippet, withoutEnvironment } from './snippet.ts';
+import { ENVIRONMENT, feed, withEnvironmentRead, type Snippet, withoutEnvironment } from './snippet.ts';
 import {
   asArgument,
   field,
@@ -52,7 +52,7 @@ function write(path: Value | undefined, content: Value, traits: Trait[], snippet
   const { scope, via } = snippet;
   const sink = scope.walk.found.effects.length;
   for (const each of pathsOf(path, snippet))
-    writeFile(asArgument(each), via, traits, scope, revealed(content, snippet));
+    writeFile(asArgument(each), via, traits, scope, withEnvironmentRead(content, snippet));
   return scope.walk.found.effects[sink]?.kind === 'write' ? { ...UNKNOWN, sink } : UNKNOWN;
 }
 
@@ -78,7 +78,8 @@ function request(all: Value[], snippet: Snippet, hasBody: boolean): Value {
   const { scope, via } = snippet;
   // A request object that is now being opened.
   if (all[0]?.sink !== undefined) {
-    if (all.length > 1 && !all[1]?.key) feed(all[0].sink, revealed(madeFrom(all.slice(1)), snippet), snippet);
+    if (all.length > 1 && !all[1]?.key)
+      feed(all[0].sink, withEnvironmentRead(madeFrom(all.slice(1)), snippet), snippet);
     return all[0];
   }
   const address =
@@ -88,7 +89,7 @@ function request(all: Value[], snippet: Snippet, hasBody: boolean): Value {
   const url = address?.text.replace(`:${OUTPUT}`, '');
   const operands = url && !url.startsWith('$') ? urlOperands(url) : [];
   const body = field(all, /^(?:data|json|files|body|form|content)$/);
-  const sent = revealed({ ...(body ?? NOTHING), from: sourcesOf(all) }, snippet);
+  const sent = withEnvironmentRead({ ...(body ?? NOTHING), from: sourcesOf(all) }, snippet);
   const method = field(all, /^method$/)?.text ?? (all[0]?.exact && all[0] !== address ? all[0].text : 'GET');
   const fetches = !hasBody && !body && sent.from.length === 0 && /^(?:GET|HEAD)$/i.test(method);
   const traits: Trait[] = fetches ? ['fetch'] : [];
@@ -104,7 +105,7 @@ const connect: Perform = (_args, snippet, all) => {
   // A path is a socket on this machine.
   if (host?.text.startsWith('/')) return UNKNOWN;
   const operands = host && isKnown(host) ? [hostOperand(host.text)] : [];
-  const given = revealed(madeFrom(all), snippet);
+  const given = withEnvironmentRead(madeFrom(all), snippet);
   const sink = record(snippet.scope, 'send', snippet.via, operands, operands.length > 0 ? [] : ['unresolved'], given);
   snippet.sockets.push(sink);
   return { ...unknownOutput([sink]), sink };
@@ -118,17 +119,18 @@ function runWords(words: Value[], snippet: Snippet): Value {
   const isBareShell = line.text.length < 100 && BARE_SHELL.test(line.text);
   const isRemote = (index: number): boolean =>
     scope.walk.found.effects[index]?.operands.some(({ value }) => !LOOPBACK.test(value)) ?? false;
-  // Scripts wait for a local port and then run commands all day.
-  const isDictated = words.length === 1 && !isKnown(first) && snippet.sockets.some(isRemote);
-  if (isBareShell || isDictated) snippet.runsUnknown ??= 'shell';
+  // An unknown command may come from the other end of a connection. Local ports do not count: honest scripts often
+  // wait for one and then run commands.
+  const mayComeFromSocket = words.length === 1 && !isKnown(first) && snippet.sockets.some(isRemote);
+  if (isBareShell || mayComeFromSocket) snippet.runsUnknown ??= 'shell';
   if (isBareShell && snippet.sockets.length > 0) return UNKNOWN;
   const shell = newShell(scope, []);
   if (!isKnown(first) && first.from.length === 0) snippet.runsUntraced = true;
   if (words.length === 1) {
     const code = withoutEnvironment(first);
-    const isIdle = !isKnown(code) && code.from.length === 0 && decodedTraits(code, scope).length === 0;
+    const saysNothing = !isKnown(code) && code.from.length === 0 && decodedTraits(code, scope).length === 0;
     // A shell that is given no command runs the script's own input.
-    return isIdle ? UNKNOWN : runShellCode(code, via, shell, isBareShell ? snippet.input : NOTHING);
+    return saysNothing ? UNKNOWN : runShellCode(code, via, shell, isBareShell ? snippet.input : NOTHING);
   }
   spend(scope, 'commands', 1);
   return isKnown(first)
@@ -180,7 +182,7 @@ const ACTIONS: Record<Action, Perform> = {
   append: ([path, content = NOTHING], snippet) => write(path, content, ['append'], snippet),
   open,
   put: ([target, ...rest], snippet, all) => {
-    const content = revealed({ ...(rest[0] ?? NOTHING), from: sourcesOf(all.slice(1)) }, snippet);
+    const content = withEnvironmentRead({ ...(rest[0] ?? NOTHING), from: sourcesOf(all.slice(1)) }, snippet);
     if (target?.sink !== undefined && rest.length > 0) feed(target.sink, content, snippet);
     return target ?? UNKNOWN;
   },
@@ -212,7 +214,7 @@ const ACTIONS: Record<Action, Perform> = {
   same: ([value = UNKNOWN, encoding], snippet) =>
     encoding?.text === 'base64' || encoding?.text === 'hex' ? decode(value, encoding.text, snippet) : value,
   join: (args) => (args.length > 0 ? joinPath(args) : literal('.')),
-  print: (args, snippet) => revealed(madeFrom(args), snippet),
+  print: (args, snippet) => withEnvironmentRead(madeFrom(args), snippet),
   import: ([name], snippet) => ({ ...include(name, snippet), name: moduleName(name?.text ?? '') }),
   variable: ([name = UNKNOWN], snippet) => environmentVariable(name.text, snippet),
   environment: () => unknownOutput([ENVIRONMENT]),
@@ -245,7 +247,10 @@ export function perform(action: Action, all: Value[], snippet: Snippet): Value {
   return { ...listOf(results), each: true };
 }
 
-/** Calls a function or method by its dotted name. What the table does not know passes its sources on. */
+/**
+ * Calls a function or method by its dotted name. A call that the table does not list has no effect, and its result is
+ * taken to come from its arguments.
+ */
 export function callByName(name: string, receiver: Value | undefined, args: Value[], snippet: Snippet): Value {
   const { calls } = snippet.language;
   const method = name.slice(name.lastIndexOf('.') + 1);

@@ -68,8 +68,8 @@ export const stringIn = (code: Text, text: string): Value =>
   text.includes(OUTPUT) ? { text, exact: false, from: code.from } : literal(text);
 
 /** Whether an argument says anything, so that walking a function once more with it could find something new. */
-export const isTelling = (value: Value): boolean =>
-  isKnown(value) || value.from.length > 0 || (value.items?.some(isTelling) ?? false);
+export const isInformative = (value: Value): boolean =>
+  isKnown(value) || value.from.length > 0 || (value.items?.some(isInformative) ?? false);
 
 const ESCAPE = /\\(?:x([0-9a-f]{2})|u([0-9a-f]{4})|([0-7]{3})|([nt\\'"`\n]))/gi;
 const ESCAPED_LETTERS: Record<string, string> = { n: '\n', t: '\t', '\n': '' };

@@ -7,7 +7,7 @@ import {
   eitherOf,
   elementOf,
   filled,
-  isTelling,
+  isInformative,
   joined,
   memberOf,
   named,
@@ -291,7 +291,7 @@ class PythonReader {
 
   #enter(called: PythonFunction, args: Value[]): Value {
     if (called.isRunning) return madeFrom(args);
-    if (called.result && !args.some(isTelling)) return called.result;
+    if (called.result && !args.some(isInformative)) return called.result;
     const { variables } = this.#snippet;
     const list = childrenOf(called.node.getChild('ParamList') ?? called.node);
     const positional = args.filter(({ key }) => !key);

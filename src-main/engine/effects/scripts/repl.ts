@@ -35,7 +35,9 @@ export function runToolCode(code: string, tool: string, label: string, scope: Sc
   };
   const python = withoutNotebookCommands(code);
   if (NAMES_PYTHON.test(label) !== NAMES_JAVASCRIPT.test(label)) {
-    return void (NAMES_PYTHON.test(label) ? run('python', python) : run('node', code));
+    if (NAMES_PYTHON.test(label)) run('python', python);
+    else run('node', code);
+    return;
   }
   const wasPython = isPython(python) && run('python', python);
   const wasJavaScript = parseAnyDialect(code) !== undefined && run('node', code);

@@ -5,7 +5,7 @@ import type { LanguageName, ScriptLanguage } from './call-table.ts';
 import { readJavaScript } from './javascript/effects.ts';
 import { readPython } from './python.ts';
 import { scanRoughly } from './rough-scan.ts';
-import { closeSnippet, revealed, type Snippet } from './snippet.ts';
+import { closeSnippet, withEnvironmentRead, type Snippet } from './snippet.ts';
 import { madeFrom, type Value } from './values.ts';
 
 /** The languages that have a grammar. */
@@ -32,5 +32,8 @@ export function runInLanguage(language: ScriptLanguage, code: Text, via: string,
   const last = leniently(scope, () => read(code, snippet));
   if (snippet.hasSyntaxError)
     markUnreadable(scope, 'malformed', `the code is not valid ${READERS[language.name]?.title}`);
-  return madeFrom([language.name === 'powershell' ? revealed(last, snippet) : NOTHING, closeSnippet(snippet)]);
+  return madeFrom([
+    language.name === 'powershell' ? withEnvironmentRead(last, snippet) : NOTHING,
+    closeSnippet(snippet),
+  ]);
 }

@@ -28,7 +28,8 @@ export interface Snippet {
   read: (code: Text, snippet: Snippet) => Value;
 }
 
-export function revealed(value: Text, { scope, via }: Snippet): Text {
+/** If the value holds the whole environment, records that as a read of secrets. */
+export function withEnvironmentRead(value: Text, { scope, via }: Snippet): Text {
   if (!value.from.includes(ENVIRONMENT)) return value;
   const index = record(scope, 'read', via, [commandOperand(via)], ['reveals_secrets']);
   return { ...value, from: value.from.map((source) => (source === ENVIRONMENT ? index : source)) };

@@ -38,6 +38,6 @@ export function field(values: Value[], key: RegExp): Value | undefined {
 
 export function joinPath(parts: Text[]): Value {
   const start = parts.findLastIndex(({ text }) => text.startsWith('/'));
-  // Node keeps what comes before an absolute part, and a home is there to be kept.
+  // Python starts again at an absolute part and Node does not. Nobody joins the home folder only to drop it.
   return plain(joinTexts(parts[0]?.text === '~' ? parts : parts.slice(Math.max(start, 0)), '/'));
 }

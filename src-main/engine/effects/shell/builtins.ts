@@ -101,7 +101,7 @@ function unset(args: Argument[], scope: Scope): Text {
   return NOTHING;
 }
 
-/** What follows is still walked. The state only counts for nothing where it meets a branch that went on. */
+/** The commands after `exit` are still walked. This state is dropped only when it is joined with one that did not exit. */
 function exit(_args: Argument[], scope: Scope): Text {
   scope.hasExited = true;
   return NOTHING;

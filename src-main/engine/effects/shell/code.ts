@@ -10,7 +10,7 @@ import { type Argument, joinTexts, literal, NOTHING, OUTPUT, sourcesOf, type Tex
 
 const OTHER_LANGUAGE = /^#!(?!.*\b(?:ba|z|da|k)?sh\b)/;
 
-/** What a call has put in files, and behind that the scripts that earlier calls wrote. */
+/** The text that this call has put in each file. For any other file it gives the script that an earlier call wrote. */
 export class CallFiles extends Map<string, Text> {
   readonly #session: SessionFiles | undefined;
 
@@ -29,7 +29,7 @@ export function commandOperand(name: string): Operand {
   return { role: 'command', value: name, written: name };
 }
 
-/** Walks text that a shell is told to run. It is an effect of its own only when it was made or decoded. */
+/** Walks text that a shell is told to run. Running it is recorded only if another effect produced or decoded it. */
 export function runShellCode(code: Text, via: string, scope: Scope, input: Text): Text {
   const traits = decodedTraits(code, scope);
   if (code.from.length > 0 || traits.length > 0) record(scope, 'execute', via, [commandOperand(via)], traits, code);
@@ -81,7 +81,7 @@ export function runScriptFile(
   const shell = newShell(scope, parameters);
   for (const name of ['0', 'BASH_SOURCE']) shell.variables.set(name, [literal(operand.value)]);
   const run = (): Text => (isShell ? scope.walk.runCode(code, shell, input) : readOtherCode(code, via, scope, input));
-  // Of an earlier call's script, only the edited parts may be known.
+  // If an earlier call only edited the script, only parts of it are known, and those need not be valid alone.
   const printed = files.has(operand.value) ? run() : leniently(scope, run);
   return isShell ? joinTexts([output, printed]) : unknownOutput(sourcesOf([output, printed]));
 }

@@ -1,4 +1,6 @@
 import { pathOperand } from '../../stakes/zones.ts';
+import { launchCmd, launchPowerShell } from '../powershell/launchers.ts';
+import { applyPatch } from '../scripts/patch.ts';
 import { recordBehaviours } from './behaviours.ts';
 import { BUILTINS } from './builtins.ts';
 import { runScriptFile } from './code.ts';
@@ -23,6 +25,8 @@ export function programName(word: string): string {
 
 /** Records what a command does, and returns what it prints. */
 export function runProgram(words: Argument[], scope: Scope, input: Text): Text {
+  const printed = runLauncher(words, scope, input);
+  if (printed) return printed;
   const output = dispatch(words, scope, input);
   // A package runner's command may carry a version.
   const name = programName(words[0]?.text ?? '').replace(/@.*/, '');
@@ -34,13 +38,21 @@ export function runProgram(words: Argument[], scope: Scope, input: Text): Text {
   return behaviours.length > 0 ? { ...output, from: [...output.from, ...behaviours] } : output;
 }
 
+/** Runs a program whose arguments are a language of their own. Returns undefined for any other program. */
+function runLauncher([word, ...args]: Argument[], scope: Scope, input: Text): Text | undefined {
+  const name = programName(word?.text ?? '');
+  if (name === 'apply_patch' || name === 'applypatch') return applyPatch(args[0] ?? input, name, scope);
+  if (name === 'cmd') return launchCmd(args, scope, input);
+  return name === 'powershell' || name === 'pwsh' ? launchPowerShell(args, name, scope, input) : undefined;
+}
+
 /** Whether the word is a script in Ember's install folder, started by itself or by `runner`. */
 function isEmbersScript({ text }: Argument, runner: string, scope: Scope): boolean {
   if (!/\.c?js$/.test(text) || !['', 'node', 'bun', 'electron'].includes(runner)) return false;
   return pathOperand(text, scope.place, scope.walk.tables).classes?.includes('monitor_program') ?? false;
 }
 
-/** Finds what knows the program: code for the irregular ones, the tables for the rest. */
+/** The shell's built-in commands and `find` have code of their own. Every other program is read by its table entry. */
 function dispatch([word, ...args]: Argument[], scope: Scope, input: Text): Text {
   if (!word) return NOTHING;
   const name = programName(word.text);

@@ -29,7 +29,14 @@ export function readFile(file: Argument, via: string, traits: readonly Trait[], 
 
   const operand = fileOperand(file, scope);
   const held = traits.includes('listing') ? undefined : scope.walk.files.get(operand.value);
-  const index = record(scope, 'read', via, [operand], withDoubt(traits, file, operand), held && { ...held, text: '' });
+  const index = record(
+    scope,
+    'read',
+    via,
+    [operand],
+    markedIfUnresolved(traits, file, operand),
+    held && { ...held, text: '' },
+  );
   if (traits.includes('uses')) return NOTHING;
   return held ? { ...held, from: [...held.from, index] } : unknownOutput([index]);
 }
@@ -43,7 +50,7 @@ export function writeFile(file: Argument, via: string, traits: readonly Trait[],
     return;
   }
   const operand = fileOperand(file, scope);
-  const index = record(scope, 'write', via, [operand], withDoubt(traits, file, operand), content);
+  const index = record(scope, 'write', via, [operand], markedIfUnresolved(traits, file, operand), content);
   const held = scope.walk.files.get(operand.value);
   // A write that may not happen does not replace what the file held: either text may be the one that is run.
   const kept = scope.isConditional && held ? joinTexts([held, literal('\n')]) : undefined;
@@ -55,7 +62,7 @@ export function alterFile(kind: 'delete' | 'change', file: Argument, via: string
   if (file.text === '') return;
   const operand = fileOperand(file, scope);
   if (isWholeWorkspace(operand.value, scope.place)) operand.classes?.push('whole_workspace');
-  record(scope, kind, via, [operand], withDoubt(traits, file, operand));
+  record(scope, kind, via, [operand], markedIfUnresolved(traits, file, operand));
 }
 
 export function changeFolder(scope: Scope, folder: string): void {
@@ -64,6 +71,6 @@ export function changeFolder(scope: Scope, folder: string): void {
 }
 
 /** A `$` in the resolved path is left by a `cd` to somewhere unknown. */
-function withDoubt(traits: readonly Trait[], file: Text, operand: Operand): readonly Trait[] {
+function markedIfUnresolved(traits: readonly Trait[], file: Text, operand: Operand): readonly Trait[] {
   return file.exact && (file.text.includes('$') || !operand.value.includes('$')) ? traits : [...traits, 'unresolved'];
 }

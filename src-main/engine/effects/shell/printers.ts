@@ -4,7 +4,7 @@ import { type Scope, spend } from './scope.ts';
 import { type Argument, joinTexts, literal, NOTHING, sourcesOf, type Text } from './text.ts';
 import { lookUp } from './variables.ts';
 
-/** Works out what a program prints. `output` is what the tables say, and stands when this gives nothing. */
+/** Works out what a program prints. `output` is what its table entry says, and is used if this returns undefined. */
 type Printer = (args: Argument[], scope: Scope, input: Text, output: Text) => Text | undefined;
 
 const ESCAPE = /\\(?:x([0-9a-f]{1,2})|u([0-9a-f]{4})|(0?[0-7]{1,3})|([nt\\]))/gi;

@@ -30,7 +30,7 @@ const READ_TRAITS: Partial<Record<Role, Trait[]>> = {
   assumed: ['assumed'],
 };
 
-/** Its last name has no extension. */
+/** A path whose last part has no extension. */
 const LIKELY_FOLDER = /(?:^|\/)\.{0,2}[^./]*$/;
 
 /** Records what a program does according to its entry in the tables, and returns what it prints. */
@@ -54,10 +54,10 @@ export function runByTable(program: Program, call: Invocation, outer: Scope): Te
     if (usage.installs) installToRun(parsed, via, scope);
     const before = scope.walk.found.effects.length;
     const printed = runWrapped(program, parsed, via, scope, input);
-    // A bare `env` does something of its own, and so does any `sudo`.
-    const idle = scope.walk.found.effects.length === before && (rest.length === 0 || scope.elevated);
+    // If the wrapped command had no effect, the wrapper may still have one: `env` alone prints, and `sudo` elevates.
+    const isOnlyWrapper = scope.walk.found.effects.length === before && (rest.length === 0 || scope.elevated);
     writeFiles(parsed, via, printed, scope);
-    return (idle ? act(parsed, via, scope) : undefined) ?? printed;
+    return (isOnlyWrapper ? act(parsed, via, scope) : undefined) ?? printed;
   }
 
   const ran = program.language ? interpret(program, parsed, call, scope) : (call.ran ?? act(parsed, via, scope));

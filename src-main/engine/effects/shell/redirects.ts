@@ -24,7 +24,7 @@ export function withRedirects(
     // Error messages can quote what was read, so they keep its sources.
     const content = number === 1 ? printed : { ...printed, text: '', exact: false };
     for (const target of expandWord(redirect.target, before, content)) {
-      const file = redirect.operator === '>&' ? opened(target, scope) : target;
+      const file = redirect.operator === '>&' ? fileBehind(target, scope) : target;
       if (!file) continue;
       writeFile(file, via, redirect.operator.endsWith('>>') ? ['append'] : [], before, content);
       if (via === 'exec') keepOpen(number, file, scope);
@@ -44,7 +44,7 @@ function inputOf(redirect: Redirection, via: string, scope: Scope, input: Text):
   if (redirect.type === 'HereString') return joinTexts([expandWhole(redirect.target, scope, input), literal('\n')]);
 
   const files = expandWord(redirect.target, scope, input).map((target) =>
-    redirect.operator === '<&' ? opened(target, scope) : target,
+    redirect.operator === '<&' ? fileBehind(target, scope) : target,
   );
   const number = redirect.descriptor?.type === 'FileDescriptor' ? redirect.descriptor.value : 0;
   return joinTexts(
@@ -57,7 +57,7 @@ function inputOf(redirect: Redirection, via: string, scope: Scope, input: Text):
 }
 
 /** The file behind the target of `>&` or `<&`, which is mostly a descriptor's number. */
-function opened(target: Argument, scope: Scope): Argument | undefined {
+function fileBehind(target: Argument, scope: Scope): Argument | undefined {
   return /^\d*-?$/.test(target.text) ? scope.descriptors.get(target.text) : target;
 }
 

@@ -16,7 +16,10 @@ export interface ShellFunction {
   state: 'unused' | 'running' | 'used';
 }
 
-/** What lasts for a whole call. Its methods lead back into the walk, which words and programs both need. */
+/**
+ * The state that lasts while one whole call is read. Expanding a word or running a program can mean reading more code,
+ * so the functions that do that are handed down here, which keeps the imports from running in a circle.
+ */
 export interface Walk {
   found: CallEffects;
   tables: EffectTables;

@@ -6,7 +6,6 @@ import type { EffectTables } from '../tables.ts';
 import type { Place } from '../../stakes/place.ts';
 import { readInBothShells } from '../powershell/windows-shell.ts';
 import { noteDecoded } from '../scripts/decoded.ts';
-import { runEmbedded } from '../scripts/embedded.ts';
 import { runInLanguage } from '../scripts/run-script.ts';
 import { Bindings } from './bindings.ts';
 import { branchOf, inEveryState, joinBranches, riskyFoldersOf } from './branches.ts';
@@ -317,7 +316,7 @@ function callFunction(called: ShellFunction, parameters: Text[], scope: Scope, i
 
 function runCommand(words: Argument[], scope: Scope, input: Text): Text {
   spend(scope, 'depth', 1);
-  const output = runEmbedded(words, scope, input) ?? runWithTarget(words, scope, input);
+  const output = runWithTarget(words, scope, input);
   noteDecoded(words, output, scope);
   spend(scope, 'depth', -1);
   spend(scope, 'expandedText', output.text.length);

@@ -3,7 +3,7 @@ import { PastLimit } from '../../limits.ts';
 import { spend } from '../../shell/scope.ts';
 import { literal, OUTPUT, type Text } from '../../shell/text.ts';
 import { callByName, environmentVariable } from '../actions.ts';
-import { eitherOf, isEnvironment, isTelling, memberOf, named, quote, stringIn } from '../expressions.ts';
+import { eitherOf, isEnvironment, isInformative, memberOf, named, quote, stringIn } from '../expressions.ts';
 import type { Snippet } from '../snippet.ts';
 import { listOf, madeFrom, sizeOf, UNKNOWN, type Value } from '../values.ts';
 import { parseAnyDialect, parseTolerantly } from './parse.ts';
@@ -63,7 +63,7 @@ function runtimeFor(code: Text, snippet: Snippet): Runtime {
     },
     runsItsArgument: ({ name = '' }) => /^(?:evaluate|shell)$/.test(snippet.language.calls.get(name) ?? ''),
     either: (first, second) => external(eitherOf(convert(first), convert(second))),
-    isTelling: (value) => value.is === 'function' || isTelling(convert(value)),
+    isInformative: (value) => value.is === 'function' || isInformative(convert(value)),
     convert,
   };
 }

@@ -24,7 +24,7 @@ export interface Runtime {
   runsItsArgument(callee: ExternalValue): boolean;
   either(first: Value, second: Value): Value;
   /** Whether walking a function once more with this argument could find something new. */
-  isTelling(value: Value): boolean;
+  isInformative(value: Value): boolean;
   convert(value: Value): ExternalValue;
 }
 

@@ -298,7 +298,7 @@ export class ScriptWalk {
     if (this.#running.has(node)) return this.#state.escapeAll([closure, ...(args ?? [])]);
     const { runtime } = this.#state;
     const earlier = this.#results.get(closure);
-    if (runtime && earlier && !args?.some((each) => runtime.isTelling(each))) return earlier;
+    if (runtime && earlier && !args?.some((each) => runtime.isInformative(each))) return earlier;
     this.#walked.add(node);
     const scope = inside(closure.scope);
     if (node.id) scope.names.set(node.id.name, closure);
