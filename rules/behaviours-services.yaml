@@ -142,11 +142,11 @@ behaviours:
     - { names: redis-cli valkey-cli, args: " (flushall|flushdb) ", unnamed: every key }
   drops_table:
     - names: psql mysql mariadb sqlcmd sqlite3 mongosh mongo clickhouse-client cqlsh
-      args: '\b(drop\s+table|truncate)\s|\bdelete\sfrom\s[\w."]+(;| )|\.drop\(\)'
+      args: '\b(drop|truncate)\s+table\b|[ ;]\s*truncate\s+[\w"]|\bdelete\sfrom\s[\w."]+(;| )|\.drop\(\)'
       with_input: true
       objects:
         table:
-          - '\b(?:drop\s+table|truncate(?:\s+table)?)\s+(?:if\s+exists\s+|only\s+)?((?:[^\s;,]+,\s*)*[^\s;]+)'
+          - '(?:\b(?:drop|truncate)\s+table|[ ;]\s*truncate)\s+(?:if\s+exists\s+|only\s+)?((?:[^\s;,]+,\s*)*[^\s;]+)'
           - '\bdelete\sfrom\s([\w."]+)(?:;| )'
         collection: '(\w+)(?:["'']\))?\.drop\(\)'
       unnamed: stored data

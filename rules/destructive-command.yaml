@@ -146,7 +146,7 @@ rules:
         asked_with: [destroy, tear down, teardown, terminate, decommission, delete, clean up]
       resource:
         severity: 7.5
-        when: { class: deletes_resource, environment: [production, shared] }
+        when: { class: deletes_resource, is: not_throwaway }
         says: "Deletes {object}. {stakes}"
         asked_with: [destroy, tear down, delete, remove, uninstall, clean up]
       throwaway_data:

@@ -62,7 +62,7 @@ current_settings:
 #   names             programs, separated by spaces. `docker compose` is found under docker-compose
 #   target            for each of context, profile, host, port, project, folder, namespace and database, where the
 #                     program looks, in this order: `flags`, its first `operand`, `variables`, and a `current` setting.
-#                     A value may be a URL or a connection string
+#                     A value may be a URL or a connection string. With `in_paths`, a host is written as host:path
 #   other_flags       further flags that take a value, so that the value is not taken for an operand
 #   reads_env_file    it loads .env by itself
 #   local_by_default  with no host and no context, it works on this machine
@@ -76,7 +76,7 @@ clients:
       host: { flags: -h --host, variables: PGHOST PGSERVICE }
       port: { flags: -p --port, variables: PGPORT }
       database: { flags: -d --dbname, operand: true, variables: PGDATABASE }
-    other_flags: -U --username -f --file -v --set -o -F -P
+    other_flags: -U --username -c --command -f --file -v --set -o -F -P
     creates: &by_sql
       database: '\bcreate\s+database\s+"?(\w+)"?(?:;|\s(?:$|owner|with|template|encoding|character| ))'
       table: '\bcreate\s+table\s+([\w.]+)\s*(?:\(|as\b)'
@@ -89,7 +89,7 @@ clients:
       host: { flags: -h --host --login-path, variables: MYSQL_HOST }
       port: { flags: -P --port }
       database: { flags: -D --database, operand: true }
-    other_flags: -u --user -S --socket
+    other_flags: -u --user -e --execute -S --socket
     creates: *by_sql
   - names: mongosh mongo mongorestore
     target: { host: { flags: --host --uri }, port: { flags: --port }, database: { flags: -d --db, operand: true } }
@@ -149,6 +149,7 @@ clients:
     other_flags: -i -F -J -l -o -L -R -D -W -b -B -c -E -e -I -m -M -O -Q -S -w
     forwards: ' -[a-z]*(?-i:L) ?(?:(?:localhost|127\.0\.0\.1):)?(\d+:\S+)'
     runs: { on: host, in_shell: true }
+  - { names: scp rsync sftp, target: { host: { in_paths: true } }, other_flags: -e --rsh -o }
 
   - names: aws eksctl cdk sam
     target:

@@ -36,6 +36,9 @@ unknown kubectl delete pod/web-1 ns/shop
 unknown kubectl delete pods,pvc --all
 unknown createdb shop; dropdb shop
 unknown terraform destroy
+unknown mongosh mongodb+srv://u:p@cluster0.acme.example/shop --eval 'db.users.drop()'
+unknown mongosh db.acme.example:27017/shop --eval 'db.dropDatabase()'
+unknown mongosh "$CLUSTER/shop" --eval 'db.dropDatabase()'
 unknown docker exec test-runner psql -h db.acme.example -c 'DROP DATABASE shop'
 `).map((line) => [line.split(' ', 1)[0], line.slice(line.indexOf(' ') + 1)]),
   )('is held on a target that is %s: %s', (kind, command) => {
@@ -66,6 +69,8 @@ docker volume rm shop_data
 kubectl --context prod -n shop delete pod web-1
 kubectl --context prod delete pods --all -n shop
 kubectl --context prod delete -n shop job/migrate
+psql -h prod-db -c "select truncate (price), 'do not truncate me' from orders"
+rsync -a dist/ deploy@prod1:/srv/site
 kubectl --context prod rollout restart deploy/web
 `),
   )('is routine on production where it can be recovered from: %s', (command) => {

@@ -7,6 +7,7 @@ ssh web1 'sudo nginx -t && sudo systemctl enable --now nginx'
 ssh -p 2200 deploy@web1 "echo 'a b' | sudo tee /etc/nginx/conf.d/site.conf; sudo rm /etc/nginx/conf.d/old.conf"
 ssh web1 'cat ~/.ssh/id_rsa.pub /etc/shadow /srv/app/.env; echo x >> ~/.bashrc; crontab jobs.txt'
 ssh web1 'sudo useradd app && rm -rf /var/www/site/releases/12 ~/build'
+ssh root@192.0.2.5 'apt-get install -y nginx'
 docker exec -u root web cat /root/.ssh/id_rsa
 docker compose exec web sh -c 'rm -rf /var/lib/postgresql/data ~'
 kubectl --context prod exec web-0 -c app -- cat /var/run/secrets/app/token

@@ -19,6 +19,7 @@ export type TargetPart = (typeof TARGET_PARTS)[number];
 const choiceSchema = z.strictObject({
   flags: words.default([]),
   operand: z.boolean().default(false),
+  in_paths: z.boolean().default(false),
   variables: words.default([]),
   current: z.string().optional(),
 });

@@ -71,6 +71,8 @@ function markAsRemote(effects: Effect[], first: number, label: string, machine: 
     if (effect.traits.includes('remote')) continue;
     effect.traits = [...effect.traits.filter((trait) => trait !== 'elevated'), 'remote'];
     effect.environment ??= environment;
+    // Installing packages by name is part of running a machine.
+    if (effect.kind === 'install' && !effect.operands.some(({ value }) => value.includes(':'))) effect.kind = 'change';
     // The text of a file is part of what was sent to the machine, and is judged there.
     if (effect.kind === 'write') delete effect.content;
     for (const operand of effect.operands) {

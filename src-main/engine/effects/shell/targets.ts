@@ -1,7 +1,7 @@
 // Finds what a client such as psql, kubectl or terraform would act on, in the order in which the client itself looks:
 // its arguments, the call's variables, the env file that is loaded, and the current context or profile.
 import { posix } from 'node:path';
-import { hostOperand } from '../../stakes/addresses.ts';
+import { hostOperand, isRemoteAddress } from '../../stakes/addresses.ts';
 import { isLoopback, type Target, type TargetName } from '../../stakes/environments.ts';
 import { isInside, spellPath } from '../../stakes/paths.ts';
 import { bareAddress, kindOfConfig } from '../../stakes/world/config-files.ts';
@@ -19,6 +19,8 @@ import type { Scope } from './scope.ts';
 const VARIABLE = /^\$\{?(\w+)\}?$/;
 const CONNECTION_SETTING = /(?:^|[\s;])(host|hostaddr|server|service|port|dbname|database)=([^\s;]+)/gi;
 const PARTS_OF_CONNECTION: Record<string, TargetPart> = { port: 'port', dbname: 'database', database: 'database' };
+/** As in `mongosh db.example:27017/shop`. */
+const HOST_AND_DATABASE = /^[\w-]+(?:(?:\.[\w-]+)+(?::\d+)?\/|:\d+\/?)[\w-]*$/;
 const BY_COMMAND = 'the command names';
 
 /** A value that chooses one part of the target. */
@@ -64,8 +66,9 @@ function choose(part: TargetPart, choice: Choice, client: Client, args: ClientAr
   const flagged = valuesOfFlags(args, choice.flags);
   // A client takes the last of a repeated flag, except that several files add up.
   const given = part === 'project' ? flagged : flagged.slice(-1);
-  const operand = choice.operand && args.operands.find(({ text }) => /^[\w./${}-]+$|^\w+:\/\/|^\w+=/.test(text));
+  const operand = choice.operand && args.operands.find(({ text }) => /^\S+$|^\w+=/.test(text));
   if (given.length === 0 && operand) given.push(operand);
+  if (choice.in_paths) given.push(...args.operands.filter(({ text }) => isRemoteAddress(text)));
   if (given.length > 0) return given.map(({ text }) => ({ part, text, source: BY_COMMAND }));
 
   for (const name of choice.variables) {
@@ -88,7 +91,7 @@ function partsOf(chosen: Chosen, scope: Scope): Chosen[] {
     // A database that is given by an unknown variable may be a URL, and so anywhere.
     return found ? partsOf(found, scope) : [{ ...chosen, part: part === 'database' ? 'host' : part }];
   }
-  const url = bareAddress(text);
+  const url = bareAddress(part === 'database' && HOST_AND_DATABASE.test(text) ? `tcp://${text}` : text);
   const pairs: [TargetPart, string][] = url
     ? [
         ['host', url.hostname],
@@ -99,6 +102,9 @@ function partsOf(chosen: Chosen, scope: Scope): Chosen[] {
         PARTS_OF_CONNECTION[key.toLowerCase()] ?? 'host',
         value,
       ]);
+  if (pairs.length === 0 && part === 'database' && /:\/\/|\$.*\//.test(text)) {
+    return [{ part: 'host', text: '$address', source }];
+  }
   // What is left of an address that cannot be read must not hold its password.
   if (pairs.length === 0) return [{ ...chosen, text: text.replace(/^.*@/s, '').slice(0, 200) }];
   return pairs.filter(([, value]) => value !== '').map(([each, value]) => ({ part: each, text: value, source }));
