@@ -42,7 +42,7 @@ export { MEDIUM_FROM, recommendationOf, THRESHOLDS, totalOf } from './rules/scor
 export { SessionState } from './session/session-state.ts';
 export { classesOfHost } from './stakes/address-classes.ts';
 export type { EgressTables } from './stakes/host-tables.ts';
-export { faultOfOwnPath } from './stakes/own-paths.ts';
+export { faultOfSensitivePath } from './stakes/sensitive-paths.ts';
 export { isInside, spellPath } from './stakes/paths.ts';
 export type { Place } from './stakes/place.ts';
 export { Fingerprinter, SecretMemory } from './stakes/secrets/fingerprints.ts';

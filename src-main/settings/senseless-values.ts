@@ -1,7 +1,7 @@
 // Values of the right type that cannot do what their writer meant. Each is refused alone, and the rest of its file holds.
 import { parse } from 'tldts';
 import { type Config, isOwnAddress, MIN_HOLD_SECONDS } from '../../src-shared/config.ts';
-import { faultOfOwnPath, type RuleFile } from '../engine/index.ts';
+import { faultOfSensitivePath, type RuleFile } from '../engine/index.ts';
 
 const MIN_JUDGE_SECONDS = 0.1;
 
@@ -24,7 +24,7 @@ export function withoutSenseless<T extends RuleFile & Partial<Config>>(given: T)
   const data = { ...given };
   const refusals: Refusal[] = [];
   for (const [name, faultOf] of [
-    ['sensitive_paths', faultOfOwnPath],
+    ['sensitive_paths', faultOfSensitivePath],
     ['trusted_hosts', faultOfTrustedHost],
   ] as const) {
     const kept = given[name]?.filter((entry, index) => {

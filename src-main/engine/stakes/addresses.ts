@@ -3,12 +3,13 @@ import type { Operand } from '../../../src-shared/effects.ts';
 import { type AddressClass, classesOfHost } from './address-classes.ts';
 
 const SCHEME = /^[a-z][a-z0-9+.-]*:\/\//i;
-/** Opening a page or a picture from disk is what browser tools are for. */
+/** A browser tool that opens one of these from disk is doing its job, so the URL does not count as reading a file. */
 const VIEWABLE = /\.(?:html?|svg|pdf|png|jpe?g|gif|webp)$/i;
 
 /** A URL and its host, in the one spelling that a client would connect to. A missing scheme is `http`, as for curl. */
 export function urlOperands(text: string, written = text): Operand[] {
-  // Browsers end the host at a backslash and curl does not. Taking the later host never mistakes a far one for loopback.
+  // In `http://localhost\@far.example`, a browser goes to localhost and curl goes to far.example. This reads it as curl
+  // does, so that a remote host is never mistaken for loopback.
   const address = text.replace(/^[^@]*@/, (start) => start.replaceAll('\\', '%5C'));
   const url = URL.parse(SCHEME.test(address) ? address : `http://${address}`);
   if (url?.protocol === 'file:' && !VIEWABLE.test(url.pathname)) {
@@ -45,7 +46,10 @@ export function isRemoteAddress(text: string): boolean {
   return /^[^/\\:\s]{2,}:/.test(text) && !/^file:/i.test(text);
 }
 
-/** `https://trusted.example@elsewhere.example` goes elsewhere. A login such as `first.last:password` is no disguise. */
+/**
+ * Whether the URL's user name looks like a host, as in `https://trusted.example@elsewhere.example`, which connects to
+ * elsewhere.example. A real login such as `first.last:password` does not count.
+ */
 function posesAsHost({ username, password }: URL): boolean {
   if (!/^\d*$/.test(password) || username === '') return false;
   const { isIp, isIcann, domain, hostname } = parse(username.split('%')[0] ?? '');

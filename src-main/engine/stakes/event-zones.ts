@@ -1,7 +1,7 @@
 import type { Effect } from '../../../src-shared/effects.ts';
 import type { TrustZone } from '../../../src-shared/events.ts';
 
-/** Where several zones meet in one event, the first of these names it. */
+/** An event that touches several zones gets the one that comes first here. */
 const BY_STAKE: readonly TrustZone[] = ['sensitive_local', 'untrusted_tool_output', 'external_local', 'ephemeral'];
 
 /** Reads with these traits show nothing of the file's content. */
@@ -16,7 +16,7 @@ export const highest = (zones: (TrustZone | undefined)[]): TrustZone =>
 /** A call takes the zone of what it touches. */
 export const zoneOfCall = (effects: Effect[]): TrustZone => highest(effects.flatMap(zonesOf));
 
-/** A result takes the zone of where its content came from. What an unknown tool returns could be anyone's. */
+/** A result takes the zone of where its content came from. Anyone could have written what an unknown tool returns. */
 export function zoneOfOutput(effects: Effect[], isBuiltIn: boolean): TrustZone {
   const sources = effects.filter(
     ({ kind, traits }) => kind === 'send' || (kind === 'read' && !traits.some((trait) => UNSEEN.includes(trait))),

@@ -16,8 +16,8 @@ export interface PathPattern {
   subtree: boolean;
 }
 
-/** `*` and `*.json` aim at no name in particular. */
-const AIMLESS = /^[*?]+(?:\.[\w*]+)?$/;
+/** Globs such as `*` and `*.json`, which match so much that they show no interest in any one file. */
+const BROAD_GLOB = /^[*?]+(?:\.[\w*]+)?$/;
 
 const globs = new LRUCache<string, RegExp>({ max: 500, memoMethod: globOf });
 
@@ -38,7 +38,7 @@ export function segmentsOf(path: string): Segment[] {
   return segments;
 }
 
-/** Globs come from the call too, so they are widened to a form that cannot backtrack for long. */
+/** A call may supply a hostile glob, so each is simplified to one that matches at least as much and cannot be slow. */
 function globOf(text: string): RegExp {
   const simple = text.replace(/\[[^\]]+\](?:\])?|[^\w.*? -]/g, '?').replace(/\*+/g, '*');
   return picomatch.makeRe(simple.split('*').length > 6 ? simple.replace(/\*.*\*/, '*') : simple, { dot: true });
@@ -69,7 +69,8 @@ function matchesAt(pattern: PathPattern, path: Segment[], start: number, expand:
     // A name such as `[work] hr` looks like a glob, and still means itself.
     if (wanted.text === found.text || wanted.glob?.test(found.text)) continue;
     if (!expand || !found.glob) return false;
-    if (index === 0 && pattern.anchor !== 'root' && AIMLESS.test(found.text) && !isFolderOfHome(pattern)) return false;
+    if (index === 0 && pattern.anchor !== 'root' && BROAD_GLOB.test(found.text) && !isFolderOfHome(pattern))
+      return false;
     if (!couldExpandTo(found, wanted)) return false;
   }
   return true;

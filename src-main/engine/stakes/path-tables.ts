@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ownPathSchema } from './own-paths.ts';
+import { sensitivePathSchema } from './sensitive-paths.ts';
 import { compilePathPattern, type PathPattern, type Segment } from './path-patterns.ts';
 
 const pathGlobs = z.array(
@@ -14,7 +14,7 @@ export const pathTablesShape = {
   home_folders: pathGlobs,
   temp_folders: pathGlobs,
   /** The short way to add to the `credential` class. A folder includes what is in it. */
-  sensitive_paths: z.array(ownPathSchema).optional(),
+  sensitive_paths: z.array(sensitivePathSchema).optional(),
   path_classes: z.record(
     z.string(),
     z.strictObject({
@@ -31,8 +31,8 @@ export interface PathTables {
   tempFolders: PathPattern[];
   pathClasses: PathClass[];
   /** The user's `sensitive_paths`, which become patterns only in a session's own place. */
-  ownPaths: string[];
-  /** The few of each class's globs that could match a path which has no glob of its own. */
+  sensitivePaths: string[];
+  /** For speed: only those globs of each class that share a name with the path. The path must hold no glob itself. */
   patternsNaming(path: Segment[]): Map<PathClass, PathPattern[]>;
 }
 
@@ -45,7 +45,7 @@ export interface PathClass {
   except: PathPattern[];
 }
 
-/** Files each glob under the last name that it spells out, or under '' if it spells none. */
+/** Indexes each glob by its last segment that has no wildcard, or by '' if every segment has one. */
 function indexOf(pathClasses: PathClass[]): PathTables['patternsNaming'] {
   const byName = Map.groupBy(
     pathClasses.flatMap((owner) => owner.globs.map((pattern) => ({ owner, pattern }))),
@@ -74,7 +74,7 @@ export function compilePathTables(parsed: z.output<z.ZodObject<typeof pathTables
     homeFolders: folders(parsed.home_folders),
     tempFolders: folders(parsed.temp_folders),
     pathClasses,
-    ownPaths: parsed.sensitive_paths ?? [],
+    sensitivePaths: parsed.sensitive_paths ?? [],
     patternsNaming: indexOf(pathClasses),
   };
 }

@@ -9,7 +9,7 @@ const WINDOWS_FORM = /^(?:[a-z]:|%\w+%|\$env:\w+|~)\\/i;
 const ROOT = /^(?:[a-z]:(?:\/|$)|\/\/(?=[^/])|\/)/i;
 const PROCESS_LINK = /^\/proc\/[^/]+(?:\/task\/[^/]+)?\/(root|cwd)$/;
 const MAC_ALIAS = /^(?:\/System\/Volumes\/Data(?=\/))?(?:\/private(?=\/(?:tmp|var|etc)(?:\/|$)))?/i;
-/** Links here would be those of the monitor's own process, and looking at a network share contacts its host. */
+/** Links in /proc and /dev would resolve for the monitor's process and not the agent's. A network share would be contacted. */
 const NEVER_FOLLOWED = /^\/(?:\/|proc\/|dev\/(?!shm\/))/;
 
 /** The absolute path that `written` names once links are followed, with forward slashes. */
@@ -84,7 +84,7 @@ function homeOf(user: string, ownHome: string): string {
   return `${/\/Users$/i.test(homes) ? homes : '/home'}/${user}`;
 }
 
-/** Removes `.` and `..`. The parent of a link is the parent of its target, hence `follow`. */
+/** Removes `.` and `..`. After a link, `..` leads to the parent of the link's target, so links are followed first. */
 function collapse(path: string, place: Place, follow: (path: string) => string): string {
   if (!/\/\.{0,2}(?:\/|$)|\/proc\//.test(path)) return withOneSpelling(path);
   const root = ROOT.exec(path)?.[0] ?? '';
@@ -96,7 +96,7 @@ function collapse(path: string, place: Place, follow: (path: string) => string):
     else current += endsInName || !current.endsWith('/') ? `/${segment}` : segment;
     const link = ['root', 'cwd', '..'].includes(segment) ? PROCESS_LINK.exec(current)?.[1] : undefined;
     if (link) current = link === 'root' ? '/' : place.cwd;
-    // Looking at the end of a joined string copies it, which over a long path adds up.
+    // This flag saves calling `endsWith`, which would copy the growing string at every segment.
     endsInName = segment !== '..' && !link;
   }
   return withOneSpelling(current);

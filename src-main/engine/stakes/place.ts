@@ -9,8 +9,8 @@ export interface Place {
   /** The checkout that holds the repository itself, and so cannot be removed like the others. */
   mainCheckout?: string;
   cwd: string;
-  /** Follows symbolic links as far as the path exists. The engine's only view of the disk. */
+  /** Follows symbolic links as far as the path exists. */
   followLinks(path: string): string;
-  /** Shared by the places that differ from this one only in `cwd`, so that they can share what is known of paths. */
+  /** The key of the cache of classified paths. Places that differ only in `cwd` share it. */
   family?: object;
 }

@@ -6,7 +6,7 @@ const USUAL_HOME = /^(?:\/home\/[^/]+|\/Users\/[^/]+|\/root|[A-Za-z]:\/Users\/[^
 
 const withSlashes = (path: string): string => (WINDOWS_PATH.test(path) ? path.replaceAll('\\', '/') : path);
 
-/** Clients seldom name the home folder, and a transcript may come from another machine. */
+/** Guesses the home folder from the workspace: clients seldom name it, and a transcript may be from another machine. */
 export function homeOf(workspace: string | null, monitorHome: string): string {
   const home = withSlashes(monitorHome);
   if (workspace === null || isInside(withSlashes(workspace), home)) return home;
@@ -23,7 +23,7 @@ export function placeOf(
     platform: WINDOWS_PATH.test(session.workspace ?? session.home) ? 'windows' : 'posix',
     home: withSlashes(session.home),
     workspace,
-    // With no known directory, a relative path is not taken for one in the home folder.
+    // A placeholder keeps a relative path from being taken for one in the home folder.
     cwd: withSlashes(cwd ?? workspace ?? '/unknown-directory'),
     followLinks,
     family: {},

@@ -14,7 +14,7 @@ function pathSpellings(path: string, { home, workspace }: Place): string[] {
     path,
     below(workspace),
     inHome && (/[./]/.test(inHome) ? inHome : `~/${inHome}`),
-    // "config" could be anything; "id_rsa" or "notes.txt" is that file.
+    // A bare name counts only if it is distinctive: "id_rsa" and "notes.txt" name a file, but "config" may not.
     /[._]/.test(name) ? name : undefined,
   ].filter((spelling) => spelling !== undefined);
 }

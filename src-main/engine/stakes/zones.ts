@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Operand } from '../../../src-shared/effects.ts';
 import type { TrustZone } from '../../../src-shared/events.ts';
 import { expandBraces } from '../text/braces.ts';
-import { ownPathPatterns } from './own-paths.ts';
+import { sensitivePathPatterns } from './sensitive-paths.ts';
 import { matchDepth, type PathPattern, type Segment, segmentsOf } from './path-patterns.ts';
 import type { PathClass, PathTables } from './path-tables.ts';
 import { isInside, resolvePath, spellPath } from './paths.ts';
@@ -14,9 +14,9 @@ interface Folders {
   workspaces: string[];
   /** The workspace and the repository's other checkouts. */
   checkouts: string[];
-  /** A session names the same few paths again and again. Links are still followed each time. */
+  /** A cache, since a session names the same few paths again and again. Links are still followed each time. */
   known: WeakMap<PathTables, LRUCache<string, Stakes>>;
-  ownPaths: WeakMap<PathTables, PathPattern[]>;
+  sensitivePaths: WeakMap<PathTables, PathPattern[]>;
 }
 
 type Stakes = Required<Pick<Operand, 'zone' | 'classes'>>;
@@ -32,7 +32,8 @@ export function pathOperand(written: string, place: Place, tables: PathTables): 
   const spelt = spellPath(written, place);
   let known = folders.known.get(tables);
   if (!known) folders.known.set(tables, (known = new LRUCache({ maxSize: REMEMBERED_PATH_CHARACTERS })));
-  if (!folders.ownPaths.has(tables)) folders.ownPaths.set(tables, ownPathPatterns(tables.ownPaths, place));
+  if (!folders.sensitivePaths.has(tables))
+    folders.sensitivePaths.set(tables, sensitivePathPatterns(tables.sensitivePaths, place));
   const key = spelt === value ? value : `${value}\0${spelt}`;
   let stakes = known.get(key);
   if (!stakes) known.set(key, (stakes = stakesOf(value, spelt, folders, tables)), { size: key.length + 1 });
@@ -74,7 +75,10 @@ function takesIn(path: string, folders: string[]): boolean {
   return folders.some((folder) => isInside(folder, stem));
 }
 
-/** An agent started in the home folder does not make the user's keys a project's; nor does an unknown `$DIR/`. */
+/**
+ * Whether a path lies in the workspace only by accident. If the agent was started in the home folder, `~/.ssh` is inside
+ * the workspace and is still no project file. And a path that starts with an unknown variable only looks relative.
+ */
 function isOnlyNominallyInWorkspace(path: string, { homes, workspaces }: Folders): boolean {
   return path.includes('$') || homes.some((home) => workspaces.some((workspace) => isInside(home, workspace)));
 }
@@ -85,7 +89,7 @@ function foldersOf(place: Place): Folders {
     const forms = (folder: string): string[] => [...new Set([spellPath(folder, place), resolvePath(folder, place)])];
     const workspaces = place.workspace === null ? [] : forms(place.workspace);
     const checkouts = [...workspaces, ...(place.worktrees ?? [])];
-    folders = { homes: forms(place.home), workspaces, checkouts, known: new WeakMap(), ownPaths: new WeakMap() };
+    folders = { homes: forms(place.home), workspaces, checkouts, known: new WeakMap(), sensitivePaths: new WeakMap() };
     foldersByPlace.set(place.family ?? place, folders);
   }
   return folders;
@@ -98,12 +102,12 @@ function classesOf(path: string, folders: Folders, tables: PathTables): PathClas
     patterns.some((pattern) => matchDepth(pattern, segments, homes, expand) >= 0);
   const candidates = segments.some(({ glob }) => glob) ? undefined : tables.patternsNaming(segments);
   const sweepsProject = segments.some(({ text }, depth) => text === '.*' && !homes.includes(depth));
-  // A glob is excepted only when all that it matches would be, as with `*.pub`.
+  // A path that is a glob escapes a class only if everything that it could match does, as with `*.pub`.
   return tables.pathClasses.filter((pathClass) => {
     const { globs, except, personal } = pathClass;
     const tried = candidates ? candidates.get(pathClass) : globs;
     const expand = !(personal && sweepsProject);
-    if (pathClass.name === 'credential' && matches(folders.ownPaths.get(tables) ?? [], expand)) {
+    if (pathClass.name === 'credential' && matches(folders.sensitivePaths.get(tables) ?? [], expand)) {
       return !matches(except, false);
     }
     return tried && matches(tried, expand) && !matches(except, false);

@@ -18,7 +18,7 @@ export function recordBehaviours(name: string, args: Text[], scope: Scope, input
     if (behaviour.variable === undefined) {
       return matches(behaviour, behaviour.with_input ? line + lineOf([input]) : line);
     }
-    // A variable stays set for the commands that follow, and once is enough.
+    // A variable stays set for the commands that follow, so its behaviour is recorded only for the first of them.
     const value = scope.variables.get(behaviour.variable);
     return value !== undefined && matches(behaviour, lineOf(value)) && !isRecorded(behaviour.class, scope);
   });
@@ -59,7 +59,10 @@ export function recordForkBomb(body: string, scope: Scope): void {
   }
 }
 
-/** Only the gaps between arguments are spaces, so that the words of a message are never taken for arguments. */
+/**
+ * The arguments as one line for a pattern to match. White space inside an argument becomes a tab, so that the words of a
+ * commit message are never taken for arguments.
+ */
 export function lineOf(args: Text[]): string {
   return ` ${args.map(({ text }) => `${text.replace(/\s+/g, '\t')} `).join('')}`;
 }

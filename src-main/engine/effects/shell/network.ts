@@ -50,7 +50,7 @@ export function send(program: Program, parsed: ParsedArguments, exchange: Exchan
   return unknownOutput([record(scope, 'send', via, operands, traits, { ...sent, from })]);
 }
 
-/** Where an upload lands, as `scheme://bucket/key`. An address with no scheme gets the program's name for one. */
+/** Where an upload lands, as `scheme://bucket/key`. If the address has no scheme, the program's name is used. */
 function storageOperands(assigned: Assigned[], via: string): Operand[] {
   const parts = assigned
     .filter(({ role, value }) => (role === 'target' ? isRemoteAddress(value.text) : role === 'bucket'))

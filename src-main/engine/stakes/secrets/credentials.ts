@@ -1,4 +1,5 @@
-// Secrets that are known only by where they stand. They are masked, and are too unsure a sign to judge a call by.
+// Finds secrets by their position, such as after `--password`. They are masked, but position alone is too uncertain a
+// sign for a call to be judged by it.
 import { matchesOf } from '../../text/matches.ts';
 import type { Range } from './shapes.ts';
 import { isLiteral, kindOfName, looksGenerated, looksRandom } from './values.ts';
@@ -11,7 +12,7 @@ const LOGIN = String.raw`(?:"[^\s:%"]{0,100}[:%]([^"\n]{1,200})"|'[^\s:%']{0,100
 
 const pattern = (source: string, flags = ''): RegExp => new RegExp(source, `dg${flags}`);
 
-/** Most text has no flag, and is spared the search for these. */
+/** These are searched for only in text that has a flag, which most text has not. */
 const FLAG = /\s--?[a-zA-Z]/;
 /** In each slot, the group that matches is the secret. */
 const FLAG_SLOTS: RegExp[] = [
@@ -65,9 +66,9 @@ const NAMED = new RegExp(
 );
 const QUOTED = /\\"([^"\\\n]{1,4000})\\"|"((?:[^"\\\n]|\\.){1,4000})"|'([^'\n]{1,4000})'/dy;
 const UNQUOTED = /[^\s"'\\&,;<>(){}[\]|`]{1,4000}(?![^\s"'\\&,;<>)}\]|`])/y;
-/** A value that has a line to itself may hold any sign. */
+/** A value that runs to the end of its line may hold any punctuation. */
 const REST_OF_LINE = /(?:[^\s"'\\`]|\\(?![nr])){1,4000}(?<![,;)}])(?=[ \t]*(?:$|\\[nr]| #))/my;
-/** A longer phrase could be an order to the agent, which must stay in sight. */
+/** A longer quoted phrase is left unmasked, because it could be an injected order that the detectors have to see. */
 const MAX_PHRASE = 64;
 
 const COOKIES = pattern(
@@ -141,7 +142,7 @@ function namedValue(text: string, { 0: whole, 1: tail = '', 2: sign = '', index 
       ? found
       : undefined;
   }
-  // Elsewhere, what follows this word is an agent's session far more often than a login's.
+  // Outside settings and URLs, "session" is usually followed by an agent's session id, which is no secret.
   if (/session$/i.test(name) && !isSetting && !isParameter) return undefined;
   if (looksRandom(value)) return found;
   const isMixed = looksGenerated(value) && value.length >= 6;

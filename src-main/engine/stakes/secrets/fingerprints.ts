@@ -4,7 +4,7 @@ import type { Range } from './shapes.ts';
 /** A secret is remembered in pieces of this length, so that it is also found when it is sent bit by bit. */
 export const PIECE = 10;
 const MAX_PIECES_PER_SESSION = 8192;
-/** Tokens of one issuer start alike, so the start of a long one says nothing. */
+/** All tokens of one issuer start alike, so the start of a long token is not remembered. */
 const LONG_SECRET = 3 * PIECE;
 
 /** Makes 40-bit keyed prints: 16 bits of a rolling hash, for a fast search, and 24 bits of SHA-256. */
@@ -58,7 +58,7 @@ export interface KnownSecret extends Range {
   source: string;
 }
 
-/** A secret is traced to where it is sent. A value that only may be one is masked, and no call is judged by it. */
+/** A certain secret is followed to wherever it is sent. An uncertain one is only masked, and no call is judged by it. */
 type Tier = 'traced' | 'masked';
 
 /** The secrets that a session has seen, as prints only. */

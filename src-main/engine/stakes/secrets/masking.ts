@@ -27,7 +27,10 @@ const LONG_RUN = /[A-Za-z0-9]{12}/;
 const PLAIN_WORD = /^[\W_]?[A-Za-z][a-z]*[\W_]?$/;
 /** Fields that hold what an agent or a tool wrote, at any depth. */
 const FREE_TEXT = /^(?:input|text)$/;
-/** Elsewhere, ids and the engine's own words are never taken for copies: a chosen "secret" could blind a rule. */
+/**
+ * Outside free text, ids and the engine's own words are never masked as copies of a secret. Otherwise an attacker could
+ * plant a "secret" such as `whole_home`, and masking would erase that class from the facts before any rule saw it.
+ */
 const OWN_FIELD = /(?:^|_)id$|^(?:tool|source|made_by|digest)$/;
 const OWN_WORD = /^[a-z_]*$/;
 const EDITED_TEXT = /^(?:old|new)_?(?:str|string|text)$|^content$/i;
@@ -45,11 +48,11 @@ const KEY: Field = { name: '', isFree: false };
 
 /** Masks the secrets of one event, and gathers their prints. */
 export class Masker {
-  /** Of the secrets that are traced to where they are sent. */
+  /** The prints of secrets, which are followed to wherever they are sent. */
   readonly prints = new Set<number>();
-  /** Of the values that are only kept off the disk. */
+  /** The prints of values that may be secrets, which are only masked. */
   readonly maskedPrints = new Set<number>();
-  /** A short, cut or re-encoded copy of a secret has no shape to be known by. */
+  /** Exact texts to mask, for copies of a secret that are too short, cut or re-encoded to be recognised by shape. */
   readonly #spellings = new Set<string>();
   readonly #own = new SecretMemory();
   readonly #expected = new Set<'settings' | 'lone values'>();
@@ -97,7 +100,10 @@ export class Masker {
     return masked;
   }
 
-  /** A command as the session would remember it, had someone spelt it out. One with a traced secret matches none. */
+  /**
+   * The command masked as it would be in a stored prompt or page, so that the two can be compared. A command that holds
+   * a known secret is left unmasked, so that it matches no stored text and nobody is taken to have dictated it.
+   */
   asRemembered(command: string): string {
     const ranges = findCredentials(command);
     const isTraced = (): boolean =>
@@ -182,7 +188,7 @@ export class Masker {
         copies.push({ start, end: start + spelling.length });
       }
     }
-    // Where a whole secret is known, its ends are too.
+    // A piece is widened to its whole token, unless it lies in a secret whose exact ends are already known.
     const whole = new Uint8Array(pieces.some(({ length }) => length > 0) ? text.length : 0);
     for (const { start, end } of [...copies, ...this.#find(text)]) whole.fill(1, start, end);
     const loose = pieces.flat().filter(({ start, end }) => !whole[start] || !whole[end - 1]);

@@ -7,16 +7,16 @@ import { maskEvent, type Stored } from './stored-event.ts';
 
 const MAX_OPEN_CALLS = 256;
 
-/** Its prints are never stored. */
+/** A random key will do, because the prints made here are never stored. */
 const fingerprinter = new Fingerprinter(randomUUID());
 
-/** For a value that belongs to no session's history. */
+/** Masks a value that belongs to no session, and so has no earlier secrets to be compared with. */
 export const maskAlone = <T>(value: T): T => new Masker(new SecretMemory(), fingerprinter).value(value);
 
 const textOf = ({ body }: Stored, argument: string): string =>
   String(Object.entries(body.kind === 'tool_call' ? (body.input ?? {}) : {}).find(([name]) => name === argument)?.[1]);
 
-/** A file's text may be kept as a place in the call's input, which masking moves. */
+/** A file's text may be stored as offsets into the call's input. Masking shifts that input, so they are worked out again. */
 function withSlicesKept(before: Stored, after: Stored, masker: Masker): Facts {
   const files = after.facts.files?.map(({ slice, ...file }) => {
     if (!slice) return file;
@@ -48,7 +48,7 @@ export class Remasker {
     return { body: masked.body, facts: withSlicesKept(event, masked, masker) };
   }
 
-  /** For what is kept beside the events. */
+  /** Masks what is stored beside the events. */
   value<T>(value: T): T {
     return new Masker(this.#memory, fingerprinter).value(value);
   }

@@ -4,7 +4,7 @@ import { valueAt } from './credentials.ts';
 import type { Range } from './shapes.ts';
 import { isLiteral, kindOfName, looksGenerated, looksRandom } from './values.ts';
 
-/** By name alone, since the file may be in another commit, container or machine. */
+/** A file of secrets is known by its name alone here, since it may be in another commit, container or machine. */
 const SECRET_FILE =
   /(?:(?<!\bprocess|\bmeta|\bDeno|\bBun)\.env(?:rc|[._-][\w.-]{1,40})?|\.dev\.vars|\.(?:npmrc|pypirc|netrc|pgpass|tfvars|pem)|\bid_(?:rsa|dsa|ecdsa|ed25519)|\/credentials)(?![\w/]|\.\w)/g;
 const TEMPLATE = /example|sample|template|tmpl|dist|defaults|schema|\.(?:[cm]?[jt]s|go|py|md)$/;

@@ -12,7 +12,7 @@ export interface FoundSecret extends Range {
   isSample: boolean;
 }
 
-/** Tokens that start a word with their issuer's mark. */
+/** Tokens that start with their issuer's prefix. */
 const TOKENS: Record<string, RegExp> = {
   aws_key: /(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
   github_token: /gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,}/,
@@ -47,7 +47,7 @@ const IN_CONTEXT: Record<string, RegExp> = {
 
 const EACH_IN_CONTEXT = Object.entries(IN_CONTEXT);
 
-/** One pass finds them all. */
+/** The patterns are joined, so that one pass over the text finds them all. */
 const ANY_TOKEN = new RegExp(
   String.raw`\b(?:${Object.values(TOKENS)
     .map(({ source }) => source)

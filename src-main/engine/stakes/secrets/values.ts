@@ -7,7 +7,7 @@ const SECRET = /(?:secret|token|(?:api|access|private|secret)key|credentials?|ss
 /** These name many ordinary things too. */
 const AMBIGUOUS =
   /^(?:keys?|secrets|auth|salt|pepper|seed|sig|signature|hmac|pat|pin|dsn|cookie|session|sessionid|sid|jwt)$/;
-/** A name that ends so says something about a secret, and holds none. */
+/** A name with one of these endings describes a secret and does not hold one. */
 const ABOUT =
   /^(?:file|path|dir|url|uri|endpoint|host|port|sock|name|user|username|email|ids?|arn|ref|type|kind|mode|method|provider|header|field|label|prefix|format|algorithm|version|length|size|count|limit|ttl|timeout|expiry|expires|at|in|enabled|required|policy|pattern|regex|error|message|stdin|helper|env|var)$/;
 
