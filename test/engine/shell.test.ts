@@ -177,3 +177,16 @@ test('a command does not depend on a variable whose name is only part of one of 
   expect(shell(`${choices}; cat abcdefg`).unreadable).toEqual([]);
   expect(shell(`${choices}; cat $a$b$c$d$e$f$g`).unreadable).toMatchObject([{ reason: 'past_limit' }]);
 });
+
+test("a function's local variables end with each call", () => {
+  const calls = [...'abcdef'].map((word) => `check ${word}1 ${word}2 ${word}3`).join('; ');
+  expect(shell(`check() { n=1; local x=$1 y=$2 z=$3; [ $x$y = $z ]; }; ${calls}`).unreadable).toEqual([]);
+  expect(summary(shell('d=/a; f() { local d=/b; }; f; rm $d'))).toEqual(['delete /a']);
+});
+
+test.each(['d=/b; local d', 'g; local d', 'false && local d; d=/b', 'local -g d=/b'])(
+  'a variable that may not be local keeps the value that the function gave it: %s',
+  (body) => {
+    expect(summary(shell(`d=/a; g() { d=/b; }; f() { ${body}; }; f; rm $d`))).toContain('delete /b');
+  },
+);

@@ -287,6 +287,22 @@ function runFunctionOrProgram(words: Argument[], scope: Scope, input: Text): Tex
   return joinTexts(outputs);
 }
 
+/** The names that a function makes local at its start, before anything could have set the outer variable instead. */
+function surelyLocalNames({ body, source }: ShellFunction): Set<string> {
+  const names = new Set<string>();
+  for (const { command, background } of body.type === 'BraceGroup' ? body.body.commands : []) {
+    if (command.type !== 'Command' || background || (command.name && command.name.value !== 'local')) break;
+    const earlierWords = new Set(source.slice(body.pos, command.pos).match(/\w+/g));
+    for (const argument of command.args) {
+      const name = argument.type === 'Word' ? argument.value : argument.name;
+      // A flag can make the name global, or a reference to another variable.
+      if (name.startsWith('-')) return names;
+      if (!earlierWords.has(name)) names.add(name);
+    }
+  }
+  return names;
+}
+
 function callFunction(called: ShellFunction, parameters: Text[], scope: Scope, input: Text): Text {
   if (called.state === 'running') {
     markUnreadable(scope, 'computed', 'a shell function calls itself');
@@ -297,6 +313,7 @@ function callFunction(called: ShellFunction, parameters: Text[], scope: Scope, i
   const declared = body.match(/(?<=\b(?:local|declare|typeset) )[^;\n]+/g)?.join(' ') ?? '';
   const locals = new Set(declared.match(/(?<!\S)\w+/g));
   const outer = [...locals, '@'].map((name) => [name, scope.variables.choicesOf(name)] as const);
+  const surelyLocal = scope.functions.choicesOf('local').some(Boolean) ? new Set() : surelyLocalNames(called);
   scope.variables.set('@', parameters);
   called.state = 'running';
   const output = withSource(called.source, scope, () =>
@@ -304,12 +321,9 @@ function callFunction(called: ShellFunction, parameters: Text[], scope: Scope, i
   );
   called.state = 'used';
   for (const [name, choices] of outer) {
-    // The declaration may itself stand in a branch, so the value set in the function stays possible.
-    const inner = name === '@' ? [] : scope.variables.choicesOf(name);
-    scope.variables.setChoices(
-      name,
-      choices[0] ? [...new Set([...choices, ...inner])] : name === '@' ? choices : inner,
-    );
+    // A declaration in a branch may not have run, so the value that the function set stays possible.
+    const inner = name === '@' || surelyLocal.has(name) ? undefined : scope.variables.choicesOf(name);
+    scope.variables.setChoices(name, inner ? [...new Set([...(choices[0] ? choices : []), ...inner])] : choices);
   }
   return output;
 }
