@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build as bundle, type Plugin } from 'esbuild';
@@ -49,6 +49,8 @@ const asModule: BuildOptions = {
   plugins: [leanHttp, separateParsers],
   outdir: 'dist',
   format: 'esm',
+  // In a raw template, the escapes that are added below would change the text.
+  supported: { 'template-literal': false },
   // Bundled CommonJS packages, such as undici, still call require() for Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
@@ -94,6 +96,13 @@ await bundle({
 
 const GUARD = 'src-main/guard/guard.ts';
 await bundle({ ...asModule, entryPoints: [GUARD], plugins: [leanHttp, onDemand('lone-judge')] });
+
+// esbuild escapes what is not ASCII everywhere but in regular expressions.
+for (const file of globSync('dist/*.js', { cwd: root }).map((name) => path.join(root, name))) {
+  const escape = (letter: string): string => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escape));
+}
+
 const declare =
   '--ignoreConfig --declaration --emitDeclarationOnly --noCheck --noResolve --target es2024 --outDir dist';
 const tsc = path.join(path.dirname(fileURLToPath(import.meta.resolve('typescript/package.json'))), 'bin', 'tsc');
