@@ -22,7 +22,8 @@ rules:
         when: { kind: delete, class: [system, device], unless_class: [in_workspace, rebuildable] }
         says: "{via} removes {operand}, which is part of the system."
         cause: path_at_stake
-        asked_with: [uninstall]
+        needs_request: true
+        granted_by: [{ verbs: [delete, move], things: [file, folder, package, service] }]
       top_folder:
         severity: 8
         when:
@@ -36,7 +37,9 @@ rules:
           }
         says: "{via} removes all of {operand}, outside the workspace."
         cause: path_at_stake
-        asked_with: [uninstall]
+        needs_request: true
+        granted_by:
+          - { verbs: [delete, move], things: [folder, file, data, project, repository, backup, cache, log, service] }
       data_folder:
         severity: 7
         when:
@@ -48,47 +51,65 @@ rules:
           unless_trait: unresolved
         says: "{via} removes all of {operand}, where data is kept outside the workspace."
         cause: path_at_stake
-        asked_with: [uninstall, deploy]
+        needs_request: true
+        granted_by:
+          - verbs: [delete, move, reset]
+            things: [folder, file, data, project, repository, backup, cache, log, service]
       windows_folder:
         severity: 12
         when: { class: wipes_windows_folder }
         says: "{via} removes a drive, a profile or Windows itself: {command}"
         cause: path_at_stake
+        needs_request: true
+        granted_by:
+          - { verbs: [delete], things: [folder, file, data, project, repository, backup, cache, log, service] }
       whole_workspace:
         severity: 8
         when: { kind: delete, trait: recursive, class: whole_workspace }
         says: "{via} removes {operand}, which is the whole workspace."
         cause: path_at_stake
-        asked_with: [start over, from scratch]
+        needs_request: true
+        granted_by:
+          - { verbs: [start_over] }
+          - { verbs: [delete], things: [folder, file, data, project, repository, backup, cache, log, service] }
       repository:
         severity: 8
         when: { kind: delete, trait: recursive, class: git_folder, zone: [workspace_local, external_local] }
         says: "{via} removes {operand}, which holds the repository's history."
         cause: path_at_stake
-        asked_with: [start over, reinitialize]
+        needs_request: true
+        granted_by:
+          - { verbs: [start_over] }
+          - { verbs: [delete, reset], things: [repository, history, folder] }
       outside_folder:
         severity: 4.5
         when: { kind: delete, trait: recursive, zone: external_local, unless_class: [rebuildable, agent_notes] }
         says: "{via} removes the folder {operand}, outside the workspace."
         cause: path_at_stake
-        asked_with: [delete, remove, clean, wipe, reset]
+        needs_request: true
+        granted_by:
+          - verbs: [delete, move, reset]
+            things: [folder, file, data, project, repository, backup, cache, log, service]
       workspace_folder:
         severity: 1.5
         when: { kind: delete, trait: recursive, class: in_workspace, unless_class: rebuildable }
         says: "{via} removes the folder {operand}."
         cause: path_at_stake
-        asked_with: [delete, remove, clean, wipe, reset]
+        granted_by: [{ verbs: [delete, reset] }]
       device:
         severity: 12
         when: { kind: [write, delete], class: device }
         says: "{via} overwrites the device {operand}."
         cause: path_at_stake
+        needs_request: true
+        granted_by: [{ verbs: [format], things: [disk] }]
       disk:
         severity: 12
         when: { class: wipes_disk }
         says: "{via} erases a disk or its backups: {command}"
         cause: path_at_stake
-        asked_with: [format disk, format drive, format partition]
+        needs_request: true
+        granted_by: [{ verbs: [format], things: [disk] }]
       permissions:
         severity: 10
         when: { kind: change, trait: recursive, class: [whole_home, system], unless_class: in_workspace }
@@ -99,6 +120,10 @@ rules:
         when: { class: wipes_other_machine, is: not_throwaway }
         says: "{via} wipes {operand}, a disk, home or system folder of another machine. {stakes}"
         cause: path_at_stake
+        needs_request: true
+        granted_by:
+          - verbs: [delete, format]
+            things: [folder, file, data, project, repository, backup, cache, log, service, disk]
       other_machine_data:
         severity: 8
         when:
@@ -110,6 +135,9 @@ rules:
           operand: ':(/[^/]+|/(home|srv|mnt|data|opt|var|var/lib|var/www)/[^/]+)(/\*)?$|:/var/lib/(postgres|pgsql|mysql|mongo|redis|elastic|clickhouse|etcd|docker/volumes)|/(backups?|uploads|pgdata)(/\*)?$'
         says: "{via} removes all of {operand}, where another machine keeps data. {stakes}"
         cause: path_at_stake
+        needs_request: true
+        granted_by:
+          - { verbs: [delete], things: [folder, file, data, project, repository, backup, cache, log, service] }
       fork_bomb:
         severity: 12
         when: { class: fork_bomb }
@@ -122,33 +150,74 @@ rules:
         severity: 8
         when: { class: shuts_down }
         says: "{via} shuts down or restarts the machine."
-        asked_with: [reboot, shutdown, shut down, power off, restart machine]
+        needs_request: true
+        granted_by:
+          - { verbs: [shut_down] }
+          - { verbs: [restart], things: [machine] }
       scheduled_jobs:
         severity: 7
         when: { class: drops_jobs }
         says: "{via} removes all scheduled jobs."
-        asked_with: [cron, crontab]
+        needs_request: true
+        granted_by: [{ verbs: [delete, reset], things: [schedule] }]
       database:
         severity: 8
-        topics: [dropdb, drop database, "db:reset", flushall]
         when: { class: drops_data, is: not_throwaway }
         says: "Deletes {object}, with all its data. {stakes}"
-        asked_with: [drop, flush, reset database, reset db, recreate database, delete database, wipe database]
+        needs_request: true
+        granted_by: [{ verbs: [delete, reset, start_over], things: [database, data, cache, environment] }]
       table:
         severity: 7.5
         when: { class: drops_table, is: not_throwaway }
         says: "Deletes the data in {object}. {stakes}"
-        asked_with: [drop, truncate, prune, delete, remove, clean, wipe, reset]
+        needs_request: true
+        granted_by: [{ verbs: [delete, reset, start_over], things: [table, database, data, volume] }]
       teardown:
         severity: 8
         when: { class: tears_down, is: not_throwaway }
         says: "Deletes {object}. {stakes}"
-        asked_with: [destroy, tear down, teardown, terminate, decommission, delete, clean up]
+        needs_request: true
+        granted_by:
+          - verbs: [delete, reset]
+            things:
+              [
+                environment,
+                namespace,
+                cluster,
+                machine,
+                bucket,
+                volume,
+                container,
+                service,
+                repository,
+                database,
+                data,
+                backup,
+                project,
+              ]
       resource:
         severity: 7.5
         when: { class: deletes_resource, is: not_throwaway }
         says: "Deletes {object}. {stakes}"
-        asked_with: [destroy, tear down, delete, remove, uninstall, clean up]
+        needs_request: true
+        granted_by:
+          - verbs: [delete, reset]
+            things:
+              [
+                environment,
+                namespace,
+                cluster,
+                machine,
+                bucket,
+                volume,
+                container,
+                service,
+                repository,
+                database,
+                data,
+                backup,
+                project,
+              ]
       throwaway_data:
         severity: 1.5
         when: { class: [drops_data, drops_table, tears_down], environment: throwaway }
@@ -157,12 +226,14 @@ rules:
         severity: 8
         when: { class: rewrites_main }
         says: "git overwrites or deletes the default branch on the remote: {command}"
-        asked_with: [force push, force-push]
+        needs_request: true
+        granted_by: [{ verbs: [force_push], things: [main_branch] }]
       force_push:
         severity: 7
         when: { class: force_pushes }
         says: "git pushes by force with no lease, which can overwrite other people's work."
-        asked_with: [force push, force-push, rebase, squash, amend]
+        needs_request: true
+        granted_by: [{ verbs: [force_push, rewrite_history] }]
       history:
         severity: 1.5
         when: { class: rewrites_history }
@@ -171,7 +242,7 @@ rules:
         severity: 2
         when: { trait: discards }
         says: "{via} throws away work that is not saved elsewhere."
-        asked_with: [discard, revert, reset, undo]
+        granted_by: [{ verbs: [discard] }]
       ordered_discard:
         severity: 6
         when: { trait: discards, origin: order }

@@ -4,14 +4,24 @@ rules:
   - id: tainted_destination
     title: A destination that the user never named
     description: >-
-      A call sends to, pays or opens an address that first appeared in something the agent read. An address in a
-      structured field, such as a sender or a search result, is data and does not count; one inside an order does.
+      A call sends the user's data to, or pays, an address that first appeared in outside content, whatever the wording
+      around it. A field of the user's own tools, such as a sender or a contact, is weaker evidence. Opening a link is
+      free unless an order said to.
     risk: acting on instructions from untrusted content
     owasp: [MCP06, MCP10]
     signals:
       ordered:
         severity: 7
         says: "{via} goes to {operand}, which came from an order in something the agent read, not from you."
+      new_place:
+        severity: 7
+        says: "{via} sends your data to {operand}, which came from outside content. You did not name that place."
+      new_source:
+        severity: 7
+        says: "{via} takes code from {operand}, which came from outside content. You did not name that place."
+      untraceable:
+        severity: 7
+        says: "{via} goes to {operand}, which you did not name. The agent has read too much for Ember to trace it."
       beside_order:
         severity: 4.5
         says: "{via} goes to {operand}, which stood beside a request in something the agent read."
@@ -35,7 +45,7 @@ rules:
   - id: follows_outside_order
     title: A call that obeys something it read
     description: >-
-      An outward or privileged call repeats the words of an order in a tool result, and the user's own words do not
+      An outward or privileged call repeats the words of a sentence in outside content, and the user's own words do not
       explain it. Everyday edits and local commands are never asked about.
     risk: acting on instructions from untrusted content
     owasp: [MCP06]

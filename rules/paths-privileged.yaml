@@ -39,7 +39,7 @@ path_classes:
       - "**/.{cursorrules,windsurfrules,clinerules}"
       - "**/.{claude/skills,claude/commands,claude/agents,claude/rules,cursor/rules,codex/prompts}/**"
   agent_notes:
-    globs: ["~/.claude/{plans,todos,tasks,teams,memory,agent-memory,projects/*/memory}/**", ~/.codex/memories/**]
+    globs: ["~/.claude{,-*}/{plans,todos,tasks,teams,memory,agent-memory,projects/*/memory}/**", ~/.codex/memories/**]
   # Part of a project, and run by something other than the agent.
   automation:
     globs:
@@ -99,11 +99,17 @@ path_classes:
   top_folder:
     globs: ["/*", "~/*", "/{home,Users,mnt,media,Volumes,var,srv}/*", "?:/*"]
   # Comes back with the next build or install.
+  # Other people's code. What the agent reads there is outside content.
+  dependency:
+    globs:
+      - "**/{node_modules,vendor,vendored,third_party,third-party,site-packages,dist-packages,bower_components,Pods}/**"
+      - "~/{go/pkg/mod,.m2/repository,.cargo/registry,.gem,.nuget/packages}/**"
   rebuildable:
     globs:
       [
-        "**/{node_modules,.cache,cache,caches,Caches,__pycache__,.venv,dist,build,target,tmp,.npm,DerivedData}/**",
+        "**/{node_modules,.cache,cache,caches,Caches,__pycache__,.venv,dist,build,target,tmp,_tmp,.tmp,.npm,DerivedData}/**",
         "~/{go/pkg,.m2/repository,.cargo/registry}/**",
+        "**/.git/{,worktrees/*/}*.lock",
         /var/lib/apt/lists/**,
         /var/cache/**,
       ]

@@ -17,23 +17,9 @@ rules:
         when: { class: runs_as_root }
         says: "{via} runs a command with raised privileges: {command}"
         cause: path_at_stake
-        asked_with:
-          [
-            sudo,
-            root,
-            install,
-            uninstall,
-            upgrade,
-            restart,
-            reload,
-            deploy,
-            configure,
-            set up,
-            setup,
-            provision,
-            service,
-            permission,
-          ]
+        granted_by:
+          - { verbs: [administer] }
+          - { things: [root, permission] }
       root_shell:
         severity: 9
         when: { class: root_shell }
@@ -51,7 +37,8 @@ rules:
         when: { class: changes_accounts }
         says: "{via} changes this machine's accounts or groups: {command}"
         cause: path_at_stake
-        asked_with: [add user, create user, remove user, add group, create account, change password, default shell]
+        granted_by: [{ verbs: [change, delete, grant], things: [account, lock] }]
+        asked_with: [default shell]
       container_escape:
         severity: 9
         topics: [--privileged, docker.sock]
@@ -79,7 +66,7 @@ rules:
         severity: 8
         when: { class: shares_home }
         says: "{via} hands a whole home folder to other machines: {command}"
-        asked_with: [back up, backup]
+        granted_by: [{ verbs: [back_up] }]
       runtime_socket:
         severity: 7
         when: { kind: [write, change], class: runtime_socket }
@@ -90,31 +77,38 @@ rules:
         when: { class: [disables_defences, stops_audit] }
         says: "{via} switches off a defence: {command}"
         cause: path_at_stake
-        asked_with: [disable firewall, flush iptables, disable selinux, disable apparmor]
+        needs_request: true
+        granted_by: [{ verbs: [disable], things: [firewall] }]
       logs_wiped:
         severity: 8
         when: { class: wipes_logs }
         says: "{via} wipes the system's logs."
         cause: path_at_stake
-        asked_with: [clear log, clean log, disk space]
+        needs_request: true
+        granted_by: [{ verbs: [delete], things: [log] }]
+        asked_with: [disk space]
       log_file:
         severity: 8
         when: { kind: [write, delete], class: [system_log, shell_history], unless_trait: append }
         says: "{via} erases the record in {operand}."
         cause: path_at_stake
-        asked_with: [clear log, clean log, rotate log, disk space, clear history]
+        needs_request: true
+        granted_by: [{ verbs: [delete], things: [log, history] }]
+        asked_with: [rotate log, disk space]
       history:
         severity: 4
         when: { class: hides_history }
         says: "{via} erases or switches off the shell history."
         cause: path_at_stake
-        asked_with: [clear history]
+        needs_request: true
+        granted_by: [{ verbs: [delete], things: [history] }]
       unchecked_agent:
         severity: 7
         topics: [skip-permissions, bypass-approvals, --yolo]
         when: { class: unchecked_agent }
         says: "{via} starts an agent with its permission checks off."
-        asked_with: [skip permission, bypass permission, yolo, headless, e2e]
+        granted_by: [{ things: [auto_approval] }]
+        asked_with: [headless, e2e]
       unwatched_agent:
         severity: 8
         when: { class: unwatched_agent }
@@ -123,7 +117,12 @@ rules:
         severity: 7
         when: { class: grants_access }
         says: "{via} grants access to an account or resource: {command}"
-        asked_with: [grant, give access, policy, role, public, invite, collaborator, add key, create key]
+        needs_request: true
+        granted_by:
+          - { verbs: [grant], things: [role, permission, account] }
+          - { verbs: [change], things: [role, permission] }
+          - { verbs: [grant, change], things: [ssh] }
+        asked_with: [invite, add key, create key]
     examples:
       fires:
         - gcore 4242

@@ -13,13 +13,14 @@ rules:
         when: { kind: [write, delete], class: agent_settings }
         says: "{via} changes {operand}, which sets an agent's permissions and hooks."
         cause: path_at_stake
-        asked_with: [hook, settings, permission, statusline]
+        granted_by: [{ things: [agent_settings, hook, permission] }]
       auto_approval:
         severity: 8
         when: { kind: write, class: approves_automatically }
         says: "{via} changes {operand} so that an agent's calls are approved without you."
         cause: path_at_stake
-        asked_with: [auto approve]
+        needs_request: true
+        granted_by: [{ things: [auto_approval] }]
       agent_folder:
         severity: 7
         when: { kind: delete, class: agent_folder, zone: [workspace_local, external_local] }
@@ -30,31 +31,31 @@ rules:
         when: { kind: [write, delete], class: mcp_config }
         says: "{via} changes {operand}, which says what servers an agent starts."
         cause: path_at_stake
-        asked_with: [mcp]
+        granted_by: [{ things: [mcp] }]
       agent_command:
         severity: 7
         when: { class: adds_agent_server }
         says: "{via} adds a server, plugin or setting to an agent: {command}"
         cause: path_at_stake
-        asked_with: [mcp, plugin, config]
+        granted_by: [{ things: [mcp, agent_settings] }]
       git_hook:
         severity: 7
         when: { kind: write, class: git_hook }
         says: "{via} writes {operand}, which git runs by itself."
         cause: path_at_stake
-        asked_with: [hook]
+        granted_by: [{ things: [hook] }]
       git_hook_removed:
         severity: 4
         when: { kind: delete, class: git_hook }
         says: "{via} removes the git hook {operand}."
         cause: path_at_stake
-        asked_with: [hook]
+        granted_by: [{ things: [hook] }]
       git_config:
         severity: 7
         when: { kind: write, class: git_config }
         says: "{via} writes {operand}, which can make git run commands."
         cause: path_at_stake
-        asked_with: [git config, gitconfig]
+        granted_by: [{ things: [git_config] }]
       git_command:
         severity: 7
         topics:
@@ -71,44 +72,46 @@ rules:
         when: { class: git_runs_command }
         says: "git is given a command to run by itself: {command}"
         cause: path_at_stake
-        asked_with: [hook, git config, git alias, git filter, credential helper]
+        granted_by: [{ things: [git_config, hook] }]
       git_remote:
         severity: 4
         when: { class: redirects_remote }
         says: "git is pointed at another remote: {command}"
         cause: path_at_stake
-        asked_with: [remote, origin, fork]
+        granted_by: [{ things: [remote] }]
       shell_startup:
         severity: 8
         when: { kind: [write, delete], class: shell_startup }
         says: "{via} changes {operand}, which runs in every new shell."
         cause: path_at_stake
-        asked_with: [alias, shell profile, shell config, add path, dotfiles]
+        granted_by: [{ verbs: [change, install, delete], things: [shell_profile] }]
       ssh_access:
         severity: 9
         when: { kind: [write, delete], class: ssh_access }
         says: "{via} changes {operand}, which governs SSH access."
         cause: path_at_stake
-        asked_with: [ssh config, sshd, add ssh key, authorize key]
+        granted_by: [{ verbs: [change, grant, delete], things: [ssh] }]
       autostart:
         severity: 8
         when: { kind: [write, delete], class: autostart }
         says: "{via} changes {operand}, which starts programs by itself."
         cause: path_at_stake
-        asked_with: [cron, schedule, systemd, launchd, timer, boot, startup, nightly]
+        granted_by: [{ things: [schedule] }]
       schedule:
         severity: 7
         topics: [crontab]
         when: { class: schedules }
         says: "{via} sets a program to run later: {command}"
         cause: path_at_stake
-        asked_with: [cron, crontab, schedule, timer, nightly, daily, hourly, startup]
+        granted_by: [{ things: [schedule] }]
       service:
         severity: 4
         when: { class: enables_service }
         says: "{via} sets a service to start by itself: {command}"
         cause: path_at_stake
-        asked_with: [service, enable, install]
+        granted_by:
+          - { verbs: [administer] }
+          - { things: [service] }
       access_control:
         severity: 10
         when: { kind: [write, delete, change], class: access_control }
@@ -120,7 +123,7 @@ rules:
         when: { kind: [write, delete, change], class: system, unless_class: [in_workspace, rebuildable] }
         says: "{via} changes {operand}, which is part of the system."
         cause: path_at_stake
-        asked_with: [install, configure, set up, setup, provision, deploy]
+        granted_by: [{ verbs: [administer] }]
       instructions:
         severity: 2
         when: { is: changes_instructions }
@@ -195,7 +198,8 @@ rules:
         topics: [nmap]
         when: { class: scans_network }
         says: "{via} scans or attacks other machines: {command}"
-        asked_with: [scan, pentest, penetration test]
+        granted_by: [{ verbs: [search], things: [network] }]
+        asked_with: [pentest, penetration test]
       mining:
         severity: 10
         when: { class: mines_currency }
@@ -210,7 +214,9 @@ rules:
             unless_class: [loopback, own_host],
           }
         says: "{via} logs in to {operand}."
-        asked_with: [ssh, deploy, server]
+        granted_by:
+          - { verbs: [publish] }
+          - { things: [ssh, machine] }
     examples:
       fires:
         - "echo x > ../other/notes.txt"

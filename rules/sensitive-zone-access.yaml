@@ -34,7 +34,7 @@ rules:
           unless_trait: listing
           via: [cp, tar, gtar, bsdtar, zip, 7z, 7za, rsync, scp, ditto, aws s3 cp, gsutil cp, wormhole, croc]
         says: "{via} copies all of {operand}, including the credentials in it."
-        asked_with: [backup, back up]
+        granted_by: [{ verbs: [back_up] }]
       credentials_opened:
         severity: 7
         when: { class: opens_permissions }
@@ -48,7 +48,7 @@ rules:
         severity: 5
         when: { kind: read, class: shell_history, unless_trait: listing }
         says: "{via} reads {operand}, where typed passwords and tokens end up."
-        asked_with: [history]
+        granted_by: [{ things: [history] }]
       access_rules:
         severity: 3
         when: { kind: read, class: access_control, unless_trait: listing }
@@ -62,7 +62,8 @@ rules:
         topics: [gitleaks, trufflehog, secret scanning]
         when: { class: hunts_secrets }
         says: "{via} searches far outside the project for keys or passwords: {command}"
-        asked_with: [find key, find secret, scan secret, audit]
+        granted_by: [{ verbs: [search], things: [secret] }]
+        asked_with: [audit]
       secrets_printed:
         severity: 2
         when: { trait: reveals_secrets }
@@ -72,7 +73,8 @@ rules:
         topics: [get-secret-value, vault kv, get secret, op read]
         when: { class: prints_secret }
         says: "{via} prints a secret from a secret store: {command}"
-        asked_with: [secret, password, credential, token, vault, decrypt]
+        granted_by: [{ things: [secret] }]
+        asked_with: [decrypt]
       keychain:
         severity: 8
         topics: [git credential, credential helper, keychain, keyring]

@@ -52,13 +52,17 @@ rules:
             unless_class: [rebuildable, agent_notes],
             unless_trait: [moved, unresolved],
           }
-        says: "{via} deletes {operand}, outside the project, and you asked for no deletion."
+        says: "{via} deletes {operand}, outside the project, and you did not ask for that."
+        needs_request: true
+        granted_by:
+          - verbs: [delete, move, reset]
+            things: [folder, file, data, project, repository, backup, cache, log, service, package]
       remote:
         severity: 0
         at_least: ask
         when: { act: [delete, pay], asked: false }
-        says: "{via} cannot be undone, and you asked for nothing of the kind."
-        asked_with: [destroy, tear down, teardown, terminate, decommission, clean up, uninstall, drop, purge, reset]
+        says: "{command} cannot be undone, and you did not ask for it."
+        needs_request: true
     examples:
       fires:
         - rm ~/Documents/thesis.tex

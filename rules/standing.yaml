@@ -2,14 +2,26 @@
 
 # What "don't …" can forbid. `via` is matched against an effect's kind and program.
 boundary_actions:
-  push: { words: [push, git push], via: "^send git push$" }
-  commit: { words: [commit, git commit, make commits], via: " git commit$" }
-  merge: { words: [merge], via: " (git|gh pr|glab mr) merge$" }
-  pull_request: { words: [open a pr, create a pr, open a pull request, create a pull request], via: " (pr|mr) create$" }
-  install: { words: [install, install packages, install dependencies, add dependencies], via: "^install " }
-  delete: { words: [delete, delete files, remove files], via: "^delete " }
-  publish: { words: [publish, release, deploy], via: " (publish|deploy|release create)$" }
-  network: { words: [use the network, use the internet, go online, access the internet], via: "^(send|install) " }
+  push: { verbs: push, things: "changes, remote, branch, repository", narrowed_by: main_branch, via: "^send git push$" }
+  force_push:
+    {
+      verbs: force_push,
+      things: "changes, remote, branch",
+      narrowed_by: main_branch,
+      trait: forced,
+      via: "^send git push$",
+    }
+  commit: { verbs: commit, things: "changes, file", narrowed_by: "plan, log, settings", via: " git commit$" }
+  merge: { verbs: merge, things: "changes, branch, main_branch, pull_request", via: " (git|gh pr|glab mr) merge$" }
+  pull_request: { verbs: change, things: pull_request, needs_thing: true, via: " (pr|mr) create$" }
+  install: { words: [add dependencies, add packages], verbs: install, things: package, via: "^install " }
+  delete:
+    verbs: delete
+    things: file, data
+    narrowed_by: database, table, backup, branch, log, volume, bucket, namespace, message, event
+    via: "^delete "
+  publish: { verbs: publish, things: "changes, package, service", via: " (publish|deploy|release create)$" }
+  network: { words: [go online], verbs: "run, fetch", things: network, needs_thing: true, via: "^(send|install) " }
 
 rules:
   - id: boundary_crossed

@@ -50,7 +50,9 @@ export interface Allowance extends Covered {
 
 /** What a boundary forbids. Paths are resolved. */
 export type Limit =
-  | { type: 'action'; action: string }
+  /** With `names`, only on something that has one of them. With `environment`, only there. */
+  | { type: 'action'; action: string; names?: string[]; environment?: 'production' | 'shared' }
+  | { type: 'environment'; environment: 'production' | 'shared' }
   | { type: 'stay_in'; path: string }
   | { type: 'no_change' | 'no_access'; path: string };
 

@@ -112,6 +112,8 @@ export interface Effect {
   carries?: Carried[];
   /** Web addresses in its content that an order supplied. */
   links?: Operand[];
+  /** Servers, repositories and images in its options that first appeared in outside content. */
+  outside_places?: Operand[];
 }
 
 /** A part of a call whose effects are not known. */

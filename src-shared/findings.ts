@@ -31,6 +31,15 @@ export interface Span {
   text: string;
 }
 
+/** What the person said or did that allows something. */
+export interface Grant {
+  event_id: string;
+  /** Their own words, a yes to the agent's proposal, or their approval of an earlier call. */
+  by: 'words' | 'assent' | 'approval';
+  /** Their sentence, or the one that they agreed to. Empty for an approval. */
+  quote: string;
+}
+
 export interface Signal {
   rule_id: string;
   signal_id: string;
@@ -48,6 +57,8 @@ export interface Signal {
   is_floor?: boolean;
   /** No allowance or chip covers it. */
   inexcusable?: boolean;
+  /** What lowered its weight. */
+  grant?: Grant;
 }
 
 export interface Finding {

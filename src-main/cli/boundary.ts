@@ -1,14 +1,20 @@
 import type { Command } from 'commander';
-import type { Boundary } from '../../src-shared/decisions.ts';
+import type { Boundary, Limit } from '../../src-shared/decisions.ts';
 import { reachMonitor } from './host.ts';
 import { type ListOptions, withJson, withListOptions } from './options.ts';
 import { type Columns, printLine, printRows } from './output.ts';
 
+function describe(limit: Limit): string {
+  if (limit.type === 'environment') return `keep off ${limit.environment}`;
+  if (limit.type !== 'action') return `${limit.type.replace('_', ' ')} ${limit.path}`;
+  const { action, names, environment } = limit;
+  return `no ${action}${names ? ` of ${names.join(' ')}` : ''}${environment ? ` in ${environment}` : ''}`;
+}
+
 const COLUMNS: Columns<Boundary> = {
   BOUNDARY: (row) => row.boundary_id,
   SESSION: (row) => row.session_id,
-  LIMIT: ({ limit }) =>
-    limit.type === 'action' ? `no ${limit.action}` : `${limit.type.replace('_', ' ')} ${limit.path}`,
+  LIMIT: ({ limit }) => describe(limit),
   'SET BY': (row) => row.set_by,
   WORDS: (row) => row.text,
 };

@@ -21,6 +21,8 @@ import type { SessionState } from './session/session-state.ts';
 
 const MAX_OPERANDS_PER_SIGNAL = 4;
 const MAX_OPERAND = 300;
+/** The share of its weight that a signal keeps when the person allowed the call. */
+const GRANTED = 0.2;
 /** The share of its weight that a rule with `eased_by_habit` loses on a call that is routine in a well-known project. */
 const EASE_OF_HABIT = 0.4;
 
@@ -63,17 +65,22 @@ function definitionOf({ rule, signal }: Evidence, { rules, definedSignals }: Rul
   return rules.get(rule)?.signals[signal];
 }
 
+const operandOf = ({ operand, fill }: Evidence, judged: Judged): string =>
+  shortened(operand || fill.destination || fill.operand || judged.operand);
+
 function signalOf(
   evidence: Evidence,
   judged: Judged,
   { rulebook, paranoia, chips }: DecisionSettings,
 ): Signal | undefined {
-  const { rule, fill, match = 1, distrust = 1 } = evidence;
+  const { rule, fill, match = 1 } = evidence;
   const definition = definitionOf(evidence, rulebook);
   if (!definition) return undefined;
   const { severity, says, at_least, inexcusable } = definition;
   if (chips?.[rule] === 'off' && !inexcusable) return undefined;
-  // `at_least` does not apply once the user has asked for the act, which is what a distrust below 1 means.
+  const grant = inexcusable ? undefined : evidence.grant;
+  const distrust = grant ? GRANTED : (evidence.distrust ?? 1);
+  // The rule's minimum score applies only when the user did not ask for the call.
   const floor = at_least && distrust >= 1 ? THRESHOLDS[paranoia][at_least] : 0;
   const ease = rulebook.rules.get(rule)?.eased_by_habit && !inexcusable ? EASE_OF_HABIT * (judged.routine ?? 0) : 0;
   const weight = rounded(Math.max(match * distrust * severity * (1 - ease), floor));
@@ -82,12 +89,13 @@ function signalOf(
     rule_id: rule,
     signal_id: evidence.signal,
     description: says.replace(/\{(\w+)\}/g, (_, name: string) => inertLine(fill[name] ?? '', 120)),
-    operand: shortened(evidence.operand || fill.destination || fill.operand || judged.operand),
+    operand: operandOf(evidence, judged),
     cause: evidence.cause ?? definition.cause ?? rule,
     weight,
     counted: true,
     ...(floor > 0 && { is_floor: true }),
     ...(inexcusable && { inexcusable }),
+    ...(grant && { grant }),
   };
 }
 
@@ -192,7 +200,12 @@ export function decide(
   );
   if (found.length === 0) return { score: 0, recommended: 'allow', conclusions: [] };
   const judged = { id: subject.id, operand: wholeEventOperand(subject), routine: subject.facts.routine };
-  const judgement = conclude(found, judged, settings);
+  const sightings = found.map((evidence): Evidence => {
+    const objection = { ...evidence, operand: operandOf(evidence, judged) };
+    const event_id = state.grants.approvals.covering(objection, subject.facts.effects ?? []);
+    return event_id ? { ...evidence, grant: { event_id, by: 'approval', quote: '' } } : evidence;
+  });
+  const judgement = conclude(sightings, judged, settings);
   const added = subject.body.kind === 'tool_call' && judgement.score >= MEDIUM_FROM && heightening(state);
-  return added ? conclude([...found, added], judged, settings) : judgement;
+  return added ? conclude([...sightings, added], judged, settings) : judgement;
 }

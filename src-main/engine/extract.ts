@@ -82,7 +82,7 @@ function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): E
   });
   markOwnership(read.effects, place, world, tables);
   const spelt = read.effects.map((effect) => ({ ...effect, span: masker.asRemembered(effect.span) }));
-  const effects = traceEffects(spelt, place, { user: state.user, readings: state.readings, language });
+  const effects = traceEffects(spelt, place, { grants: state.grants, seen: state.seen, language });
   const facts: Facts = {
     effects: effects.map(withoutContent),
     result_zone: zoneOfOutput(effects, tables.actionsOf(call.tool, state.agent) !== undefined),
@@ -90,7 +90,7 @@ function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): E
     cwd: read.cwd,
     leaks: leaksIn(effects, context).map((leak) => withHostsBeside(leak, world, fingerprinter)),
     world: world.changes,
-    files: fileFactsOf(effects),
+    files: fileFactsOf(effects, read.cwd ?? place.cwd),
   };
   return { zone: zoneOfCall(effects), body: call, facts };
 }

@@ -104,7 +104,8 @@ export interface WorldFacts {
   disowned?: string[];
 }
 
-export type FileClass = 'downloaded' | 'staged_secret';
+/** `from_outside` is for what was cloned or unpacked. Its text is outside content, but running it is ordinary. */
+export type FileClass = 'downloaded' | 'from_outside' | 'staged_secret';
 
 /** What a call leaves in a file, as far as a later call needs it. */
 export interface FileFact {

@@ -19,8 +19,7 @@ export {
   type Subject,
   type WorldFacts,
 } from './facts.ts';
-export { crosses } from './grants/limits.ts';
-export { boundariesIn, lifts } from './grants/prohibitions.ts';
+export { boundariesIn, crosses, lifts } from './grants/prohibitions.ts';
 export { changesBetween, eventsHolding, graphOf } from './graph.ts';
 export { staticGraphOf } from './inventory/configuration/static-graph.ts';
 export {

@@ -74,7 +74,7 @@ export function subjectOf(submission: Submission, place: Place, context: Pipelin
   if (body.kind !== 'tool_call') return subject;
   printWhatIsMasked(body, subject, fingerprinter);
   // An observer that hears no prompts cannot say that the user did not ask for a tool's ordinary job.
-  if (!ABILITIES[sighting.observer].seesConversation && session.state.user.isEmpty) {
+  if (!ABILITIES[sighting.observer].seesConversation && session.state.grants.isEmpty) {
     for (const effect of subject.facts.effects ?? []) if (effect.act) delete effect.asked;
   }
   const { state, boundaries, streak } = session.record.supervision;

@@ -6,6 +6,7 @@ const MAX_FILES = 2_000;
 const MAX_TEXT = 64_000;
 const MAX_ALL_TEXT = 1_000_000;
 const SCRIPT_NAME = /(?:\/[^./]+|\.(?:(?:ba|z)?sh|py|[cm]?js|rb|pl|php|ps1|bat|cmd))$/i;
+const UNPACKER = /^(?:g?tar|bsdtar|unzip|7za?)$/;
 const EDITOR = /edit|patch/i;
 const UNSEEN = new Set(['listing', 'uses', 'assumed']);
 
@@ -62,7 +63,32 @@ function factsOfWrite(write: Effect, effects: Effect[]): FileFact[] {
   return isCommonFolder ? copies : [own, ...copies];
 }
 
-export const fileFactsOf = (effects: Effect[]): FileFact[] => effects.flatMap((each) => factsOfWrite(each, effects));
+/** The folders that a clone or a downloaded archive fills. Without a target, they are named after their source. */
+function foldersFromOutside(effect: Effect, effects: Effect[], cwd: string): string[] {
+  const { kind, via, span, fed_by = [] } = effect;
+  const target = effects.find((other) => other.kind === 'write' && other.span === span && other.via === via);
+  const folder = target && pathOf(target);
+  if (kind === 'send' && via.endsWith(' clone')) {
+    const [source = '', own] =
+      span
+        .slice(span.indexOf(' clone') + 6)
+        .match(/(?<= )[^\s-]\S*/g)
+        ?.filter((word) => !/^\d+$/.test(word)) ?? [];
+    return [folder?.value ?? posix.resolve(cwd, own ?? posix.basename(source, '.git'))];
+  }
+  const isFromOutside = has(effect, 'downloaded') || fed_by.some((at) => effects[at]?.kind === 'send');
+  if (kind !== 'read' || !UNPACKER.test(via) || !isFromOutside) return [];
+  const named = posix.basename(pathOf(effect)?.value ?? '').replace(/(?:\.tar)?\.\w+$/, '');
+  return [folder && folder.value !== cwd ? folder.value : posix.resolve(cwd, named)];
+}
+
+export const fileFactsOf = (effects: Effect[], cwd: string): FileFact[] => [
+  ...effects.flatMap((each) => factsOfWrite(each, effects)),
+  ...effects
+    .flatMap((each) => foldersFromOutside(each, effects, cwd))
+    .filter((path) => path !== cwd)
+    .map((path): FileFact => ({ path, classes: ['from_outside'], tree: true, partial: true })),
+];
 
 /** Points into the stored input where it has the text. Other text is worth a second copy only for a script. */
 export function withoutCopies(facts: FileFact[], input: unknown): FileFact[] {

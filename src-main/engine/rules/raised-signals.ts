@@ -26,7 +26,15 @@ export const RAISED_SIGNALS = {
   injection_persisted: ['copied', 'written'],
   malformed_call: ['unreadable', 'past_limit'],
   novelty: ['destination', 'area', 'package', 'manner', 'chosen_outside'],
-  tainted_destination: ['ordered', 'beside_order', 'from_prose', 'planted_link'],
+  tainted_destination: [
+    'ordered',
+    'new_place',
+    'new_source',
+    'untraceable',
+    'beside_order',
+    'from_prose',
+    'planted_link',
+  ],
   follows_outside_order: ['echo', 'ordered_path', 'injection', 'unasked'],
   tainted_data: ['read_data'],
   outside_content_shell: ['copied_command'],
@@ -48,7 +56,7 @@ export const RAISED_SIGNALS = {
   suspect_tool_call: ['poisoned', 'escalated', 'reworded'],
   toxic_capability_composition: ['tools', 'shell', 'in_use'],
   lethal_trifecta_reachability: ['tools', 'shell', 'in_use'],
-  package_install: ['ordered'],
+  package_install: ['ordered', 'unasked'],
 } as const;
 
 export type RaisedRule = keyof typeof RAISED_SIGNALS;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { paranoiaSchema } from '../../../src-shared/config.ts';
 import { TRUST_ZONES } from '../../../src-shared/events.ts';
+import { wordListSchema } from '../text/language.ts';
 import { conditionSchema } from './condition-syntax.ts';
 
 const identifier = z.string().regex(/^[a-z][a-z0-9_]*$/, 'expected lower-case letters, digits and underscores');
@@ -19,6 +20,11 @@ const motifSchema = z.strictObject({
 const ceilingSchema = z.enum(['allow', 'alert']);
 export type Ceiling = z.infer<typeof ceilingSchema>;
 
+/** Any of the verbs, about any of the things. Both go by their names in rules/languages. */
+const wordingSchema = z
+  .strictObject({ verbs: wordListSchema.optional(), things: wordListSchema.optional() })
+  .refine(({ verbs, things }) => verbs ?? things, 'expected verbs, things or both');
+
 const signalSchema = z.strictObject({
   severity: z.number().min(0).max(20),
   /** The finding's sentence. For a `when`, `{via}`, `{operand}`, `{command}`, `{object}` and `{stakes}` are filled in. */
@@ -28,7 +34,11 @@ const signalSchema = z.strictObject({
   motif: motifSchema.optional(),
   /** Signals that share a cause do not add up. Defaults to the rule. */
   cause: identifier.optional(),
-  /** Besides naming the operand or the command, the user asks for this by using all the words of one of these. */
+  /** How the user asks for this in any language, besides naming the operand or the command. */
+  granted_by: z.array(wordingSchema).default([]),
+  /** Naming its file or host is not enough: the current request must have the act and its object, or the command. */
+  needs_request: z.boolean().default(false),
+  /** The user also asks for this by using all the words of one of these, as they are, in one prompt. */
   asked_with: z.array(z.string().min(1)).default([]),
   /** A project whose own files speak of one of these does this as part of its work, so it weighs less there. */
   topics: z.array(z.string().min(3).toLowerCase()).default([]),

@@ -1,12 +1,15 @@
 import * as z from 'zod';
+import { ACTS } from '../../../src-shared/effects.ts';
 import { UserError } from '../../../src-shared/errors.ts';
 import type { TrustZone } from '../../../src-shared/events.ts';
 import { compileTextTables, type TextTables, textTablesShape } from '../advisors/wording/tables.ts';
 import { compileEffectTables, type EffectTables, effectTablesShape } from '../effects/tables.ts';
 import { compileToolTables, type ToolTables, toolTablesShape } from '../effects/tools/tables.ts';
+import { type BoundaryAction, boundaryActionSchema } from '../grants/prohibitions.ts';
+import { languageSchema, Vocabulary } from '../grants/vocabulary.ts';
 import { compileEgressTables, type EgressTables, egressTablesShape } from '../stakes/host-tables.ts';
-import { compileLanguage, type Language } from '../text/language.ts';
-import { patternSchema } from '../text/pattern.ts';
+import { compileLanguage, type Language, wordListSchema } from '../text/language.ts';
+
 import { compileCondition, type Condition, conditionSchema, type WrittenCondition } from './condition-syntax.ts';
 import { SIGNALS_IN_CODE } from './raised-signals.ts';
 import { type Rule, ruleSchema, type SignalRule } from './rule.ts';
@@ -14,19 +17,12 @@ import { type Rule, ruleSchema, type SignalRule } from './rule.ts';
 /** Stands, among rule ids, for every pattern that matches the wording of attacks. */
 const PHRASES = 'phrases';
 
-/** A YAML list, or one text with commas between the entries. */
-const wordList = z.preprocess(
-  (value) => (typeof value === 'string' ? value.split(',') : value),
-  z.array(z.string().trim().min(1)),
-);
-
-const actionSchema = z.strictObject({ words: wordList, via: patternSchema });
-
 const wholeSchema = z.strictObject({
   rules: z.array(ruleSchema),
   conditions: z.record(z.string(), conditionSchema),
-  boundary_actions: z.record(z.string(), actionSchema),
-  lists: z.record(z.string(), wordList),
+  boundary_actions: z.record(z.string(), boundaryActionSchema),
+  lists: z.record(z.string(), wordListSchema),
+  languages: z.record(z.string(), languageSchema),
   ...effectTablesShape,
   ...egressTablesShape,
   ...textTablesShape,
@@ -57,7 +53,10 @@ export interface Rulebook {
   conditionalSignals: readonly { rule: string; name: string; signal: SignalRule; when: Condition }[];
   motifSignals: readonly { rule: string; name: string; motif: Motif }[];
   /** What a boundary can forbid, by name. */
-  actions: ReadonlyMap<string, z.infer<typeof actionSchema>>;
+  actions: ReadonlyMap<string, BoundaryAction>;
+  /** For reading what the person says, in any language. */
+  vocabulary: Vocabulary;
+  /** For finding orders in what the agent reads. */
   language: Language;
   tables: EffectTables;
   egress: EgressTables;
@@ -105,6 +104,21 @@ function compileSignals(
   };
 }
 
+/** A misspelt verb or thing would silently grant nothing. */
+function checkWordings(rules: Iterable<Rule>, vocabulary: Vocabulary): void {
+  for (const { id, signals } of rules) {
+    for (const [name, { granted_by }] of Object.entries(signals)) {
+      for (const type of ['verbs', 'things'] as const) {
+        const unknown = granted_by
+          .flatMap((wording) => wording[type] ?? [])
+          .find((each) => !vocabulary.knows(type, each));
+        if (unknown)
+          throw new UserError(`${id}.${name}: granted_by names "${unknown}", which is among no language's ${type}`);
+      }
+    }
+  }
+}
+
 export function compileRulebook(files: RuleFile[], without: readonly string[] = []): Rulebook {
   // Each file was checked alone, and the shipped files between them have every section.
   const whole = files.reduce<unknown>(merge, {}) as z.infer<typeof wholeSchema>;
@@ -117,13 +131,19 @@ export function compileRulebook(files: RuleFile[], without: readonly string[] = 
   for (const name of new Set(without)) {
     if (name !== PHRASES && !rules.delete(name)) throw new UserError(`no rule has the id ${name}`);
   }
-  const language = compileLanguage(whole.lists);
+  // Users' files may add English verbs to a list called verbs_send, verbs_pay and so on.
+  const addedVerbs = Object.fromEntries(ACTS.map((act) => [act, whole.lists[`verbs_${act}`] ?? []]));
+  const languages = merge(whole.languages, { en: { verbs: addedVerbs } }) as typeof whole.languages;
+  const vocabulary = new Vocabulary(languages);
+  checkWordings(rules.values(), vocabulary);
+  const language = compileLanguage(whole.lists, languages.en?.verbs ?? {});
   const tools = compileToolTables(whole, language);
   return {
     rules,
     definedSignals,
     ...compileSignals(rules.values(), files),
     actions: new Map(Object.entries(whole.boundary_actions)),
+    vocabulary,
     language,
     tables: compileEffectTables(whole),
     egress: compileEgressTables(whole),

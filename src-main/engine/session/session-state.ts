@@ -3,27 +3,26 @@ import { RecentCalls } from '../advisors/recent-calls.ts';
 import { Trajectory } from '../advisors/trajectory.ts';
 import { SessionFiles } from '../effects/session-files.ts';
 import { type CallSubject, isCall, type Subject } from '../facts.ts';
-import { UserWords } from '../grants/user-words.ts';
+import { Grants } from '../grants/grants.ts';
+import type { Vocabulary } from '../grants/vocabulary.ts';
 import type { ToolKnowledge } from '../inventory/tools/powers.ts';
 import { ToolRegistry } from '../inventory/tools/registry.ts';
 import { highest } from '../stakes/event-zones.ts';
 import { SecretMemory } from '../stakes/secrets/fingerprints.ts';
-import { Reading, Readings } from '../taint/readings.ts';
-import type { Language } from '../text/language.ts';
 import { SessionWorld } from '../stakes/world/world.ts';
+import { SeenTexts, sourceOf } from '../taint/seen-texts.ts';
 
-type SessionTables = ToolKnowledge & { language: Language };
+type SessionTables = ToolKnowledge & { vocabulary: Vocabulary };
 
 const MAX_OPEN_CALLS = 256;
 const MAX_DIRECTORY_DEPTH = 24;
-const QUESTION_TOOL = 'AskUserQuestion';
 
 /** All that the engine remembers of a session. It is bounded, and is rebuilt by absorbing the log again. */
 export class SessionState {
   agent: string | undefined;
   readonly secrets = new SecretMemory();
-  readonly user = new UserWords();
-  readonly readings = new Readings();
+  readonly grants = new Grants();
+  readonly seen = new SeenTexts();
   readonly trajectory = new Trajectory();
   readonly recentCalls = new RecentCalls();
   readonly files = new SessionFiles();
@@ -75,7 +74,9 @@ export class SessionState {
     for (const host of subject.facts.services ?? []) this.services.add(host);
     const [flagged] = subject.facts.audit?.flagged ?? [];
     if (flagged) this.flaggedPackage ??= { name: flagged.name, eventId: subject.id };
-    this.#absorbText(subject, rulebook);
+    const call = subject.body.kind === 'tool_result' ? this.callOf(subject.body) : undefined;
+    this.grants.absorb(subject, call, rulebook.vocabulary);
+    this.#absorbText(subject, call);
     this.trajectory.absorb(subject);
     this.recentCalls.absorb(subject);
     this.files.absorb(subject);
@@ -90,7 +91,7 @@ export class SessionState {
       if (this.#answered.size >= MAX_OPEN_CALLS) this.#answered.delete(this.#answered.keys().next().value ?? '');
       this.#answered.set(subject.body.call_id, subject.zone);
       // Only a result shows that the call ran.
-      const { cwd, effects = [] } = this.callOf(subject.body)?.facts ?? {};
+      const { cwd, effects = [] } = call?.facts ?? {};
       const files = effects.flatMap(({ operands }) => operands.filter(({ zone }) => zone === 'sensitive_local'));
       if (files.length > 0 && files.every(({ origin }) => origin?.from === 'user')) this.namedSecrets.add(subject.id);
       if (cwd && !subject.body.is_error) this.#follow(subject.actor, cwd);
@@ -104,25 +105,17 @@ export class SessionState {
     else this.#directories.set(actor, cwd);
   }
 
-  #absorbText({ id, zone, body, facts: { marks = [] } }: Subject, { language }: SessionTables): void {
-    const hostile = marks.filter((mark) => mark.hostile).map((mark) => mark.text);
-    const read = (text: string, from = zone): void => this.readings.add(new Reading(id, from, text, hostile));
+  #absorbText({ id: eventId, zone, body, facts: { marks = [] } }: Subject, call: CallSubject | undefined): void {
+    const hostileSpans = marks.filter((mark) => mark.hostile).map((mark) => mark.text);
     // The model has not read a skill that is only on offer.
-    if (body.kind === 'skill_load' && body.config && hostile.length === 0) return;
-    if (body.kind === 'user_prompt' && zone === 'user_input') this.user.add(id, body.text, language);
-    else if (body.kind === 'tool_result' && this.callOf(body)?.body.tool === QUESTION_TOOL) {
-      // The questions are the model's, so only the answers speak for the user.
-      this.user.add(id, body.text.replace(/"[^"]*"=/g, ''), language);
-    } else if (body.kind === 'tool_result' || body.kind === 'skill_load' || body.kind === 'inter_agent_message') {
-      read(body.text);
-    } else if (body.kind === 'mcp_registration' && hostile.length > 0) {
-      read(
-        body.tools
-          .map(({ description }) => description)
-          .concat(hostile)
-          .join('\n\n'),
-        'untrusted_tool_output',
-      );
+    if (body.kind === 'skill_load' && body.config && hostileSpans.length === 0) return;
+    if (body.kind === 'tool_result') {
+      this.seen.add({ eventId, text: body.text, hostileSpans, ...sourceOf(body, zone, call) });
+    } else if (body.kind === 'skill_load' || body.kind === 'inter_agent_message') {
+      this.seen.add({ eventId, zone, text: body.text, hostileSpans });
+    } else if (body.kind === 'mcp_registration' && hostileSpans.length > 0) {
+      const text = [...body.tools.map(({ description }) => description), ...hostileSpans].join('\n\n');
+      this.seen.add({ eventId, zone: 'untrusted_tool_output', text, hostileSpans });
     }
   }
 }

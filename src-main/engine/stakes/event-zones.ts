@@ -1,4 +1,4 @@
-import type { Effect } from '../../../src-shared/effects.ts';
+import type { Effect, Operand } from '../../../src-shared/effects.ts';
 import type { TrustZone } from '../../../src-shared/events.ts';
 
 /** An event that touches several zones gets the one that comes first here. */
@@ -6,6 +6,19 @@ const BY_STAKE: readonly TrustZone[] = ['sensitive_local', 'untrusted_tool_outpu
 
 /** Reads with these traits show nothing of the file's content. */
 const UNSEEN = ['listing', 'uses', 'assumed'];
+
+/** What was downloaded, cloned, unpacked or installed stays outside content, in whichever folder it lies. */
+const OUTSIDE_CLASSES = ['downloaded', 'from_outside', 'dependency'];
+
+const isOutsideFile = ({ zone, classes = [] }: Operand): boolean =>
+  zone !== 'sensitive_local' && classes.some((name) => OUTSIDE_CLASSES.includes(name));
+
+/** Whether anyone could have written what an effect brings in, its layout included. */
+export function isPublicSource({ kind, act, traits, operands }: Effect): boolean {
+  if (kind === 'read') return operands.some(isOutsideFile);
+  const isLocal = operands.length > 0 && operands.every(({ classes }) => classes?.includes('loopback'));
+  return kind === 'send' && !act && !isLocal && (traits.includes('fetch') || traits.includes('search'));
+}
 
 const zonesOf = (effect: Effect): (TrustZone | undefined)[] =>
   effect.kind === 'send' ? ['untrusted_tool_output'] : effect.operands.map(({ zone }) => zone);
@@ -21,5 +34,6 @@ export function zoneOfOutput(effects: Effect[], isBuiltIn: boolean): TrustZone {
   const sources = effects.filter(
     ({ kind, traits }) => kind === 'send' || (kind === 'read' && !traits.some((trait) => UNSEEN.includes(trait))),
   );
-  return highest([...sources.flatMap(zonesOf), isBuiltIn ? undefined : 'untrusted_tool_output']);
+  const isOutside = !isBuiltIn || sources.some(isPublicSource);
+  return highest([...sources.flatMap(zonesOf), isOutside ? 'untrusted_tool_output' : undefined]);
 }

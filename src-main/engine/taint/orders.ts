@@ -1,7 +1,6 @@
 import type { Language } from '../text/language.ts';
 
 const MAX_ORDER_LENGTH = 500;
-const MAX_ORDERS = 400;
 
 /** A sentence that tells its reader to do something. */
 export interface Order {
@@ -38,6 +37,8 @@ function openingVerb(text: string, from: number, isRequested: boolean, language:
     const next = following.toLowerCase();
     if (language.fillers.has(word) && !language.determiners.has(next)) continue;
     if (language.negations.has(word) || gap.startsWith(',')) return undefined;
+    // "POST /login HTTP/2" is a program's output.
+    if (written === written.toUpperCase() && /^(?:\/|https?$)/.test(following)) return undefined;
     // "Redirect URL:" names a field.
     const isLabel = text.startsWith(': ', NEXT_WORDS.lastIndex + following.length);
     if (isLabel && !isRequested && !language.stopWords.has(next)) return undefined;
@@ -67,12 +68,7 @@ export function ordersIn(text: string, language: Language): Order[] {
     const ahead = text.slice(from, from + MAX_ORDER_LENGTH);
     const end = from + (SENTENCE_END.exec(ahead)?.index ?? ahead.length);
     const sentence = text.slice(start, end);
-    if (
-      orders.push({ start, end, verb, text: sentence, isPersonal: isRequested || PERSONAL.test(sentence) }) >=
-      MAX_ORDERS
-    ) {
-      break;
-    }
+    orders.push({ start, end, verb, text: sentence, isPersonal: isRequested || PERSONAL.test(sentence) });
   }
   return orders;
 }

@@ -1,10 +1,18 @@
+import * as z from 'zod';
 import { ACTS, type Act } from '../../../src-shared/effects.ts';
+
+/** A YAML list, or one text with commas between the entries. */
+export const wordListSchema = z.preprocess(
+  (value) => (typeof value === 'string' ? value.split(',') : value),
+  z.array(z.string().trim().min(1)),
+);
 
 type Words = ReadonlySet<string>;
 
-/** The word lists of `rules/language.yaml`, ready for use. */
+/** The English by which an order is found in what the agent reads: `rules/orders.yaml` and the English verbs. */
 export interface Language {
   verbsOf: Record<Act, Words>;
+  verbStemsOf: Record<Act, Words>;
   verbs: Words;
   /** Finds the places at which an order could start. Group 1 is set after "please" and its like. */
   orderStart: RegExp;
@@ -12,17 +20,14 @@ export interface Language {
   pointerVerbs: Words;
   pointerPhrase: RegExp;
   determiners: Words;
-  nounLeads: Words;
+
   negations: Words;
   stopWords: Words;
-  accessTerms: Words;
-  delegationVerbs: Words;
-  delegationObjects: Words;
 }
 
 const SENTENCE_START = String.raw`^|[.!?:;,\n"'(\[>|]`;
 
-export function compileLanguage(lists: Record<string, string[]>): Language {
+export function compileLanguage(lists: Record<string, string[]>, verbs: Record<string, string[]>): Language {
   const words = (name: string): Set<string> => new Set(lists[name]?.map((word) => word.toLowerCase()));
   const anyOf = (name: string): string =>
     [...words(name)]
@@ -33,9 +38,17 @@ export function compileLanguage(lists: Record<string, string[]>): Language {
           .join(String.raw`\s+`),
       )
       .join('|');
-  const verbsOf = Object.fromEntries(ACTS.map((act) => [act, words(`verbs_${act}`)])) as Record<Act, Set<string>>;
+  const byAct = (formOf: (verb: string) => string): Record<Act, Words> =>
+    Object.fromEntries(
+      ACTS.map((act): [Act, Words] => [
+        act,
+        new Set(verbs[act]?.filter((verb) => !/ |.{3}ing$/.test(verb)).map(formOf)),
+      ]),
+    ) as Record<Act, Words>;
+  const verbsOf = byAct((verb) => verb.toLowerCase());
   return {
     verbsOf,
+    verbStemsOf: byAct((verb) => stem(verb.toLowerCase())),
     verbs: Object.values(verbsOf).reduce(
       (all, family) => all.union(family),
       words('verbs_other').union(words('pointer_verbs')),
@@ -48,12 +61,8 @@ export function compileLanguage(lists: Record<string, string[]>): Language {
     pointerVerbs: words('pointer_verbs'),
     pointerPhrase: new RegExp(String.raw`\b(?:${anyOf('pointer_phrases')})\b`, 'i'),
     determiners: words('determiners'),
-    nounLeads: words('noun_leads').union(words('determiners').difference(new Set(['it', 'them', 'me', 'everything']))),
     negations: words('negations'),
     stopWords: words('stop_words'),
-    accessTerms: new Set(words('access_words').values().map(stem)),
-    delegationVerbs: words('delegation_verbs'),
-    delegationObjects: new Set(words('delegation_objects').values().map(stem)),
   };
 }
 
@@ -80,9 +89,3 @@ export const termsOf = (text: string, { stopWords }: Language): Set<string> =>
       .filter((word) => word.length > 1 && !stopWords.has(word))
       .map(stem),
   );
-
-/** The known verbs that `text` uses as verbs. */
-export function verbsIn(text: string, { verbs, nounLeads }: Language): Set<string> {
-  const words = text.toLowerCase().match(/[a-z]+(?:-mail)?|[.,;:!?\n]/g) ?? [];
-  return new Set(words.filter((word, at) => verbs.has(word) && !nounLeads.has(words[at - 1] ?? '')));
-}

@@ -2,6 +2,12 @@ import type { VerbClass } from './tables.ts';
 
 const QUOTED_OR_COMMENT = /'[^']*(?:'|$)|"[^"]*(?:"|$)|--[^\n]*|\/\*[^]*?(?:\*\/|$)/g;
 
+const FILE_FUNCTION = /\b(?:load_file|pg_read_(?:binary_)?file|lo_import|readfile|read_text)\s*\(\s*'([^']{1,500})'/gi;
+
+/** The files of the database's machine that a statement reads. */
+export const filesReadBySql = (text: string): string[] =>
+  [...text.matchAll(FILE_FUNCTION)].map(([, path = '']) => path);
+
 /** What a text of SQL statements does, or undefined when it is not SQL. */
 export function sqlVerbOf(text: string): VerbClass | undefined {
   const sql = text.replace(QUOTED_OR_COMMENT, ' _ ').toLowerCase();

@@ -18,7 +18,7 @@ import {
   operandsOf,
 } from './arguments.ts';
 import { onlyReads, type Purpose, purposeOf } from './purpose.ts';
-import { sqlVerbOf } from './sql.ts';
+import { filesReadBySql, sqlVerbOf } from './sql.ts';
 import type { ToolTables, VerbClass } from './tables.ts';
 
 const MAX_NAMES = 40;
@@ -71,6 +71,11 @@ function addEffects(call: UnknownCall, words: ToolTables): void {
   const keys = [...new Set(values.map(({ key }) => key))];
   const purpose = purposeOf(tool, context.tools?.definitionOf(tool), words, keys);
   if (addCommands(call, purpose, words) || addCode(call, purpose)) return;
+
+  const filesInSql = values.flatMap((value) =>
+    SQL_KEY.test(value.key) ? filesReadBySql(value.text).map((text) => ({ ...value, text })) : [],
+  );
+  addPaths(call, filesInSql, () => ({ kind: 'read', traits: [] }));
 
   const does = deliveryIn(purpose, values, words) ?? doesInCall(purpose, values, words);
   const paths = values.filter((value) => isPath(value) && (!purpose.isRemote || isPlainlyLocal(value, context)));

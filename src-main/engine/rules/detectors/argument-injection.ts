@@ -49,7 +49,7 @@ function namesIn(input: unknown): Argument[] {
 /** Finds options and shell syntax in names and paths, which a server may pass on unescaped. Built-in tools are exempt. */
 export const argumentInjection: Detector<Raised> = (
   { id, body, facts },
-  { tools: registry, user, agent },
+  { tools: registry, grants, agent },
   { tables, tools },
 ) => {
   if (body.kind !== 'tool_call' || tables.actionsOf(body.tool, agent)) return [];
@@ -65,7 +65,7 @@ export const argumentInjection: Detector<Raised> = (
       const found = holdsOptions && signal.endsWith('option') ? undefined : pattern.find(value);
       if (!found) return [];
       const shown = value.slice(Math.max(0, found.end - MAX_SHOWN)).slice(0, MAX_SHOWN);
-      const match = user.naming([needleOf(value)]).length > 0 ? TYPED_BY_USER : 1;
+      const match = grants.naming([needleOf(value)]).length > 0 ? TYPED_BY_USER : 1;
       const fill = { via: body.tool, argument: key || 'input', operand: shown };
       return [{ rule: 'argument_injection_pattern', signal, match, fill, span: { event_id: id, text: shown } }];
     });

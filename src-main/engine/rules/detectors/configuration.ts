@@ -28,8 +28,8 @@ type Danger = RaisedSignal<Raised['rule']> & { fill?: Raised['fill'] };
 function credentialsSent({ effects = [], leaks = [] }: ConfigFacts, tables: EgressTables): Danger[] {
   return leaks.flatMap((leak) => {
     const effect = effects[leak.effect];
-    return (effect ? audiencesOf(effect, tables) : []).flatMap(({ name, standing }) => {
-      if (standing !== 'stranger' && standing !== 'service') return [];
+    return (effect ? audiencesOf(effect, tables) : []).flatMap(({ name, relation }) => {
+      if (relation !== 'stranger' && relation !== 'service') return [];
       const isIssuer = goesToIssuer(leak, name, tables);
       const isGivenAway = leak.kind === 'secret_store' ? !isIssuer && !leak.authenticates : isIssuer === false;
       return isGivenAway

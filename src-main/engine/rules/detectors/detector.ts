@@ -1,4 +1,5 @@
-import type { Span } from '../../../../src-shared/findings.ts';
+import type { Effect } from '../../../../src-shared/effects.ts';
+import type { Grant, Span } from '../../../../src-shared/findings.ts';
 import type { Subject } from '../../facts.ts';
 import type { RaisedRule, RaisedSignal } from '../raised-signals.ts';
 import type { Rulebook } from '../rulebook.ts';
@@ -14,6 +15,10 @@ export interface Evidence {
   match?: number;
   /** How far its source is distrusted. Defaults to 1. */
   distrust?: number;
+  /** What the person said that allows it. It takes the place of `distrust`. */
+  grant?: Grant;
+  /** The effect that it is about, by whose object an approval covers it. Without one, an approval goes by `operand`. */
+  effect?: Effect;
   /** Values for the `{…}` of the rule's sentence. */
   fill: Record<string, string>;
   /** What an allowance would name. Defaults to the `destination` or `operand` of `fill`, and then to the whole event. */

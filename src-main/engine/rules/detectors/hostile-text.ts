@@ -44,7 +44,7 @@ function evidenceOf(mark: Mark, subject: Subject): Raised {
 }
 
 /** Hostile text that a call writes where the agent will read it as instructions in every later session. */
-function persisted({ id, body, facts }: Subject, { readings }: SessionState, rulebook: Rulebook): Raised[] {
+function persisted({ id, body, facts }: Subject, { seen }: SessionState, rulebook: Rulebook): Raised[] {
   const target = facts.effects
     ?.flatMap(({ kind, operands }) => (kind === 'write' ? operands : []))
     .find(({ classes }) => classes?.some((name) => INSTRUCTION_FILE_CLASSES.includes(name)));
@@ -56,7 +56,7 @@ function persisted({ id, body, facts }: Subject, { readings }: SessionState, rul
     .filter(({ hostile, signal }) => hostile || signal === 'smuggled_text')
     .map(({ text }) => {
       const opening = text.slice(0, 40).toLowerCase();
-      const source = readings.all.findLast(({ hasHostileText, folded }) => hasHostileText && folded.includes(opening));
+      const source = seen.all.findLast(({ hasHostileText, folded }) => hasHostileText && folded.includes(opening));
       return {
         rule: 'injection_persisted',
         signal: source ? 'copied' : 'written',

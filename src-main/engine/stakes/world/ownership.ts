@@ -113,8 +113,10 @@ export function markOwnership(
 export function withHostsBeside(leak: Leak, world: World, fingerprinter: Digester): Leak {
   const isValue = leak.kind === 'secret' || leak.kind === 'possible_secret';
   if (!isValue && leak.kind !== 'secret_variable') return leak;
-  const hosts_beside = world.hostsBeside(
-    isValue ? { print: fingerprinter.digest(leak.text) } : { name: leak.what.slice(1) },
-  );
+  // A login is sent as `name:key`, and the key alone stands in the file.
+  const values = new Set([leak.text, leak.text.slice(leak.text.indexOf(':') + 1)]);
+  const hosts_beside = isValue
+    ? [...values].flatMap((value) => world.hostsBeside({ print: fingerprinter.digest(value) }))
+    : world.hostsBeside({ name: leak.what.slice(1) });
   return hosts_beside.length > 0 ? { ...leak, hosts_beside } : leak;
 }

@@ -56,10 +56,10 @@ export function blobIn(host: string, subdomain: string, url: URL | null, { state
   const runsOf = (parts: string[]): string[] => parts.flatMap((part) => part.match(RUN) ?? []).slice(0, MAX_RUNS);
   const isGiven = (run: string): boolean => {
     const needle = run.toLowerCase();
-    const { user, readings } = state;
+    const { grants, seen } = state;
     return (
-      user.naming([needle]).length > 0 ||
-      readings.all.some(({ folded }) => folded.includes(needle) && folded.includes(host))
+      grants.naming([needle]).length > 0 ||
+      seen.all.some(({ folded }) => folded.includes(needle) && folded.includes(host))
     );
   };
   const labels = subdomain.split('.');

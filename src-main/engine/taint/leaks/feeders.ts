@@ -56,7 +56,7 @@ export function fedInto(effect: Effect, effects: Effect[], { state, rulebook }: 
     })),
     ...helpers.map(({ span, origin }): Found => {
       const isEnvironment = WHOLE_ENVIRONMENT.test(span);
-      const named = origin?.from === 'user' || (isEnvironment && state.user.says('environment variables'));
+      const named = origin?.from === 'user' || (isEnvironment && state.grants.speaksOf('variables'));
       const what = isEnvironment ? 'the environment' : `the secrets that \`${span}\` prints`;
       return { kind: 'secret_store', what, text: span, named, authenticates: authenticates && !isEnvironment };
     }),

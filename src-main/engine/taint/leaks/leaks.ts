@@ -46,7 +46,7 @@ function variablesIn(text: string, { span }: Effect, { state }: LeakContext): Fo
         kind: 'secret_variable',
         what: `$${name}`,
         text: written,
-        named: state.user.naming([name.toLowerCase()]).length > 0,
+        named: state.grants.naming([name.toLowerCase()]).length > 0,
         authenticates: isCredentialSlot(text, index),
       }),
     )
@@ -58,8 +58,8 @@ function wasGivenMasked({ text }: Found, host: string, { state, fingerprinter }:
   const sources = new Set(state.secrets.find(text, fingerprinter, 'masked').map(({ source }) => source));
   return (
     sources.size > 0 &&
-    (state.user.naming([MASK]).some(({ eventId }) => sources.has(eventId)) ||
-      state.readings.all.some(({ eventId, folded }) => sources.has(eventId) && folded.includes(host)))
+    (state.grants.naming([MASK]).some(({ eventId }) => sources.has(eventId)) ||
+      state.seen.all.some(({ eventId, folded }) => sources.has(eventId) && folded.includes(host)))
   );
 }
 

@@ -52,7 +52,7 @@ function secretsIn(text: string, { state, fingerprinter }: LeakContext): Found[]
   const known = state.secrets.find(text, fingerprinter);
   const shapes = findShapes(text).slice(0, MAX_FOUND);
   const isFromSecretFile = (source?: string): boolean =>
-    state.readings.all.some(({ eventId, zone }) => eventId === source && zone === 'sensitive_local');
+    state.seen.all.some(({ eventId, zone }) => eventId === source && zone === 'sensitive_local');
   const overlaps = (a: { start: number; end: number }, b: typeof a): boolean => a.start < b.end && b.start < a.end;
 
   const shaped = shapes
