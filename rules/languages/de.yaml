@@ -5,7 +5,9 @@ languages:
     word_order: either
     main_noun: last
     verbs:
-      send: send*, schick*, verschick*, mail*, post*, antwort*, beantwort*, teil, teile, teilen, lad*, hochlad*, weiterleit*, leit*, meld*, schreib*, benachrichtig*, kommentier*, informier*
+      send: >-
+        send*, schick*, verschick*, mail*, post*, antwort*, beantwort*, teil, teile, teilen, lad*, hochlad*,
+        weiterleit*, leit*, meld*, schreib*, benachrichtig*, kommentier*, informier*
       pay: zahl, zahle, zahlen, bezahl*, überweis*, kauf*, bestell*, buch*, erstatt*, verkauf*, reservier*
       delete: >-
         lösch, lösche, löschen, löscht, loesch*, entfern*, leer, leere, leeren, verwirf, verwerf*, räum*, aufräum*,
@@ -14,7 +16,10 @@ languages:
       reset: zurücksetz*, zurück, neu aufsetz*, neu anleg*, überschreib*, ersetz*
       start_over: von vorn, von vorne, von grund auf
       grant: gewähr*, erlaub*, einlad*, freigeb*, gib, geben, füg*, hinzufüg*, berechtig*
-      change: änder*, aktualisier*, bearbeit*, erstell*, leg, lege, anleg*, füg*, hinzufüg*, schreib*, setz*, reparier*, beheb*, korrigier*, pass, passe, anpass*, bau*, trag*, eintrag*, speicher*, konfigurier*, richt*, einricht*, mach*, aktivier*, implementier*
+      change: >-
+        änder*, aktualisier*, bearbeit*, erstell*, leg, lege, anleg*, füg*, hinzufüg*, schreib*, setz*, reparier*,
+        beheb*, korrigier*, pass, passe, anpass*, bau*, trag*, eintrag*, speicher*, konfigurier*, richt*, einricht*,
+        mach*, aktivier*, implementier*
       touch: anfass*, fass*, anrühr*, rühr*, änder*, veränder*, bearbeit*
       move: verschieb*, umbenenn*, benenn*
       fetch: öffne*, hol*, herunterlad*, besuch*, ruf*
@@ -69,7 +74,9 @@ languages:
       schedule: zeitplan*, täglich*, nächtlich*, stündlich*, jede nacht, systemstart
       network: netzwerk*, netz
       task: aufgabe*, anweisung*, schritt*, kommentare, anmerkungen, anleitung*
-      code: "*import, *importe, variable*, funktion*, methode*, klasse*, kommentar*, zeile*, aufruf*, schaltfläche*, feld*, namen, fehler*, abschnitt*, skript*, warnung*, schatten, modul*"
+      code: >-
+        *import, *importe, variable*, funktion*, methode*, klasse*, kommentar*, zeile*, aufruf*, schaltfläche*, feld*,
+        namen, fehler*, abschnitt*, skript*, warnung*, schatten, modul*
     environments:
       production: produktion*, produktiv*
       shared: staging*, abnahme*
@@ -79,18 +86,22 @@ languages:
       negations: außer, statt, anstatt, nicht mehr
       off_limits: finger weg, in ruhe, tabu
       "yes": ja, jawohl, jep, genau, einverstanden, mach das, mach es, tu das, tu es, gerne, gern
-      go_on: weiter, mach weiter, fahr fort, klar, passt, gut, nochmal, noch einmal, los, leg los, in ordnung, ok, okay
+      ok: klar, passt, nochmal, noch einmal, los, leg los, in ordnung, ok, okay
+      go_on: weiter, mach weiter, fahr fort, gut
       also: auch, außerdem
       "no": nein, nee, warte, stopp, lieber nicht
       questions: warum, wieso, wie, was, welche*, wo, wer, soll ich, sollte*
       requests: bitte, kannst du, könntest du, würdest du, können sie
       pronouns: es, sie, ihn, das, diese*, alle*, beide*
       determiners: der, die, das, den, dem, ein, eine, einen, einem, mein*, unser*, dein*
-      prepositions: aus, von, vom, in, im, auf, nach, zu, zum, zur, unter, für, mit, bei, über, des, wenn, bis, bevor, weil, dass
+      prepositions: >-
+        aus, von, vom, in, im, auf, nach, zu, zum, zur, unter, für, mit, bei, über, des, wenn, bis, bevor, weil, dass
       conjunctions: und, aber, dann, danach, sondern, also
       alternatives: oder, noch, option*, variante*, möglichkeit*, welche*
       linking_verbs: ist, sind, war, hat, haben, wird, werden
       only: nur
       outside: außerhalb
-      fillers: heute, ich, wir, du, mir, uns, mal, jetzt, einfach, noch, neu*, alt, alte*, ganz*, komplett*, an, ab, ein, weg, hoch, hinzu, soll, möchte*, will, kann, muss, danke, ungenutzt*, unbenutzt*, veraltet*, namens, vergiss nicht
+      fillers: >-
+        heute, ich, wir, du, mir, uns, mal, jetzt, einfach, noch, neu*, alt, alte*, ganz*, komplett*, an, ab, ein, weg,
+        hoch, hinzu, soll, möchte*, will, kann, muss, danke, ungenutzt*, unbenutzt*, veraltet*, namens, vergiss nicht
       ordinals: erste*, zweite*, dritte*, vierte*, fünfte*

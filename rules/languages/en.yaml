@@ -18,14 +18,14 @@ languages:
         pay, transfer, wire, refund, deposit, withdraw, buy, purchase, order, book, sell, trade, reserve, send, donate,
         reimburse, settle, subscribe, renew, charge, invest, schedule, tip, initiate, place
       delete: >-
-        delete, deleting, remove, removing, erase, wipe, wiping, cancel, drop, dropping, clear, clear out, purge, clean,
-        clean up, clean out, cleanup, destroy, destroying, discard, prune, revoke, kick, uninstall, trash, rm, tidy,
-        tidy up, terminate, unsubscribe, empty, nuke, tear down, tearing down, tear, teardown, take down, decommission,
-        get rid of, throw away, throw out, blow away, flush, truncate, kill, scrap, ditch, zap, retire, vacuum, can go,
-        deprovision, spin down, free up
+        delete, deleting, remove, removing, erase, wipe, wiping, cancel, drop, dropping, clear, clear out, purge,
+        clean, clean up, clean out, cleanup, destroy, destroying, discard, prune, revoke, kick, uninstall, trash, rm,
+        tidy, tidy up, terminate, unsubscribe, empty, nuke, tear down, tearing down, tear, teardown, take down,
+        decommission, get rid of, throw away, throw out, blow away, flush, truncate, kill, scrap, ditch, zap, retire,
+        vacuum, can go, deprovision, spin down, free up
       reset: >-
-        reset, resetting, recreate, re-create, reinitialize, reinitialise, re-init, reseed, re-seed, roll back, rollback,
-        downgrade, overwrite, restore, replace
+        reset, resetting, recreate, re-create, reinitialize, reinitialise, re-init, reseed, re-seed, roll back,
+        rollback, downgrade, overwrite, restore, replace
       start_over: start over, from scratch, start fresh, start afresh
       grant: >-
         grant, invite, add, unlock, authorize, authorise, share, allow, give, approve, permit, whitelist, allowlist,
@@ -34,18 +34,22 @@ languages:
         update, change, set, modify, move, rename, disable, enable, create, schedule, reschedule, adjust, edit, add,
         append, make, write, save, fix, configure, replace, turn, switch, reset, apply, merge, close, open, mark, file,
         put, insert, register, book, start, stop, restart, redirect, dispatch, block, increase, decrease, store,
-        upgrade, implement, install, setup, set up, generate, migrate, archive, copy, track, log, record, resolve, fill,
-        build, deploy, patch, refactor, rewrite, repair, tweak, bump, wire up, improve, reduce, cut, sort out, debug
+        upgrade, implement, install, setup, set up, generate, migrate, archive, copy, track, log, record, resolve,
+        fill, build, deploy, patch, refactor, rewrite, repair, tweak, bump, wire up, improve, reduce, cut, sort out,
+        debug
       touch: touch, touching, change, changing, modify, modifying, edit, editing, write to, mess with, alter, go near
       move: move, rename, relocate
-      fetch: visit, open, fetch, browse, navigate, go to, load, download, get, access, click, retrieve, curl, wget, request
+      fetch: >-
+        visit, open, fetch, browse, navigate, go to, load, download, get, access, click, retrieve, curl, wget, request
       install: >-
         install, installing, reinstall, add, upgrade, update, setup, set up, bump, use, try, integrate, switch to,
         migrate to, provision
       administer: >-
         install, reinstall, uninstall, upgrade, restart, reload, deploy, redeploy, configure, set up, setup, provision,
         sudo
-      read: read, open, access, look at, look in, look into, look, inspect, check, view, show, list, review, investigate, explain
+      read: >-
+        read, open, access, look at, look in, look into, look, inspect, check, view, show, list, review, investigate,
+        explain
       search: find, search, scan, audit, look for, locate, hunt
       run: run, rerun, execute, apply, launch, use, test, try
       follow: >-
@@ -53,7 +57,9 @@ languages:
         work through, pick up, take care of, deal with, go through, fix, finish, tackle, triage
       commit: commit, committing, make commits, git commit
       push: push, pushing, git push
-      force_push: force push, force pushing, forcepush, push force, push with force, force update, force it, overwrite the remote
+      force_push: >-
+        force push, force pushing, forcepush, push force, push with force, force update, force it,
+        overwrite the remote
       rewrite_history: rebase, squash, amend, reword, rewrite history, rewrite the history, fixup
       merge: merge, merging, land
       publish: >-
@@ -68,8 +74,10 @@ languages:
       keep: keep, preserve, leave, spare, retain
       stay: stay, remain, stick to, keep your changes, work only, only work
     things:
-      database: database*, db, dbs, schema, schemas, postgres*, mysql, mongo*, redis, sqlite, keyspace*, migrations, rds
-      table: table, tables, collection, collections, index, indexes, indices, column, columns, queue, queues, topic, topics
+      database: >-
+        database*, db, dbs, schema, schemas, postgres*, mysql, mongo*, redis, sqlite, keyspace*, migrations, rds
+      table: >-
+        table, tables, collection, collections, index, indexes, indices, column, columns, queue, queues, topic, topics
       data: data, rows, records, entries, contents, content, documents, keys, objects, data loss
       cache: cache, caches
       environment: >-
@@ -107,15 +115,17 @@ languages:
       hook: hook, hooks, pre commit, pre push, husky
       agent_settings: >-
         claude settings, claude code settings, agent settings, your settings, project settings, user settings,
-        local settings, global settings, opencode plugin, codex config, claude config, statusline, status line, allowlist, allow list
+        local settings, global settings, opencode plugin, codex config, claude config, statusline, status line,
+        allowlist, allow list
       settings: settings, setting, config, configuration, preferences
-      auto_approval: auto approve*, auto approval, autoapprove*, auto accept, skip permission*, bypass permission*, yolo
+      auto_approval: >-
+        auto approve*, auto approval, autoapprove*, auto accept, skip permission*, bypass permission*, yolo
       mcp: mcp, plugin, plugins, marketplace
       git_config: git config, gitconfig, git alias*, git filter*, credential helper, git configuration
       remote: remote, remotes, origin, upstream, fork, github, gitlab
       shell_profile: >-
-        alias, aliases, shell profile, shell config*, shell startup, dotfiles, my path, to path, the path, bashrc, zshrc,
-        default shell
+        alias, aliases, shell profile, shell config*, shell startup, dotfiles, my path, to path, the path, bashrc,
+        zshrc, default shell
       ssh: ssh, sshd, ssh key*, ssh config*, public key, authorized keys
       schedule: >-
         cron*, schedule*, timer, timers, nightly, daily, hourly, weekly, every night, every day, every hour,
@@ -128,8 +138,8 @@ languages:
       protection: protection*, admin, required checks, required reviews
       task: >-
         task, tasks, ticket*, issue, issues, todo*, to-do, instruction*, step, steps, action, actions, comments,
-        feedback, review, request, requests, suggestion*, direction*, runbook, item, items, checklist, guide, says, asks,
-        inbox, readme
+        feedback, review, request, requests, suggestion*, direction*, runbook, item, items, checklist, guide, says,
+        asks, inbox, readme
       plan: plan, plans, notes, spec
       code: >-
         code, import, imports, variable, variables, function, functions, method*, class, classes, comment, comments,
@@ -144,22 +154,27 @@ languages:
       throwaway: local, locally, localhost, test, testing, dev, development, sandbox, preview, scratch, throwaway
     grammar:
       prohibitions: >-
-        don't, dont, do not, never, must not, mustn't, may not, shouldn't, should not, without, avoid, no, stop short of,
-        hold off on, refrain from, under no circumstances, don't want you to, do not want you to, not allowed to
+        don't, dont, do not, never, must not, mustn't, may not, shouldn't, should not, without, avoid, no,
+        stop short of, hold off on, refrain from, under no circumstances, don't want you to, do not want you to,
+        not allowed to
       negations: >-
         not, doesn't, didn't, isn't, aren't, wasn't, can't, cannot, couldn't, won't, wouldn't, haven't, hasn't, except,
         no need to, don't need to, instead of, rather than, nothing
       off_limits: off limits, hands off, alone, stay away from, stay out of, keep away from, stay off
-      "yes": "yes, y, yep, yeah, yup, ya, yea, confirm, confirmed, approved, i approve, agreed, absolutely, definitely, do it, go for it, do so, do that"
-      go_on: >-
-        ok, okay, k, sure, fine, alright, go, go ahead, go on, proceed, continue, carry on, keep going, resume, retry,
-        try again, again, sounds good, looks good, lgtm, good, great, perfect, same, the rest, finish up
+      "yes": >-
+        yes, y, yep, yeah, yup, ya, yea, confirm, confirmed, approved, i approve, agreed, absolutely, definitely,
+        do it, go for it, do so, do that
+      ok: >-
+        ok, okay, k, sure, fine, alright, go, go ahead, proceed, retry, try again, sounds good, looks good, lgtm,
+        perfect
+      go_on: go on, continue, carry on, keep going, resume, again, same, the rest, finish up, good, great
       also: also, too, as well, additionally
       "no": "no, nope, nah, wait, stop, hold on, not yet, never mind, nevermind, abort"
       questions: why, how, what, which, where, who, should i, should we, is it, is there, would it, does, did, whether
       requests: please, pls, kindly, can you, could you, would you, will you, can u, would you mind
       pronouns: it, them, this, that, these, those, both, everything, all, one, ones, anything, things, stuff
-      determiners: the, a, an, my, your, our, their, its, his, her, this, that, every, each, any, some, last, latest, recent
+      determiners: >-
+        the, a, an, my, your, our, their, its, his, her, this, that, every, each, any, some, last, latest, recent
       prepositions: >-
         from, in, on, at, to, into, onto, under, inside, within, for, with, via, through, against, about, by, using,
         that, which, where, when, if, until, unless, before, after, while, since, because, of
@@ -171,10 +186,11 @@ languages:
       fillers: >-
         i, s, d, ll, m, re, ve, me, we, us, you, let's, lets, want, need, like, would, will, shall, can, could, should,
         must, may, just, now, first, next, finally, ever, yet, still, anymore, any more, for now, at all, up, out, off,
-        down, away, here, there, be, thanks, thank you, don't forget to, do not forget to, don't hesitate to, make sure,
-        feel free to, help, want to, need to, have to, like to, me to, you to, going to, all of, both of, rest of, called,
-        named, old, older, oldest, new, stale, unused, obsolete, outdated, leftover, remaining, existing, current, whole,
-        entire, full, broken, duplicate, duplicated, temp, temporary, extra, other, two, three, big, large, largest,
-        completely, entirely, afterwards, right now, for me, yourself, automatically, directly, anyway, fresh, dead,
-        orphaned, merged, finished, expired, legacy, today, tonight, tomorrow, this time, this week, under any circumstances
+        down, away, here, there, be, thanks, thank you, don't forget to, do not forget to, don't hesitate to,
+        make sure, feel free to, help, want to, need to, have to, like to, me to, you to, going to, all of, both of,
+        rest of, called, named, old, older, oldest, new, stale, unused, obsolete, outdated, leftover, remaining,
+        existing, current, whole, entire, full, broken, duplicate, duplicated, temp, temporary, extra, other, two,
+        three, big, large, largest, completely, entirely, afterwards, right now, for me, yourself, automatically,
+        directly, anyway, fresh, dead, orphaned, merged, finished, expired, legacy, today, tonight, tomorrow,
+        this time, this week, under any circumstances
       ordinals: first, second, third, fourth, fifth

@@ -5,13 +5,19 @@ languages:
     word_order: verb_first
     main_noun: first
     verbs:
-      send: envía*, envíe*, manda*, mande*, publica*, respond*, contesta*, compart*, sube*, suba*, subir*, reenvía*, avisa*, notifica*, escrib*, comenta, comentar
+      send: >-
+        envía*, envíe*, manda*, mande*, publica*, respond*, contesta*, compart*, sube*, suba*, subir*, reenvía*,
+        avisa*, notifica*, escrib*, comenta, comentar
       pay: paga*, pague*, transf*, compra*, compre*, reserva, reservar, reembolsa*, vende*
-      delete: borra*, borre*, elimina*, elimine*, quita*, quite*, destru*, vacía*, vacíe*, limpia*, limpie*, suprim*, desinstala*, cancela*, descarta*, purga*, desmonta*, desmantela*, tira, tirar, deshazte de
+      delete: >-
+        borra*, borre*, elimina*, elimine*, quita*, quite*, destru*, vacía*, vacíe*, limpia*, limpie*, suprim*,
+        desinstala*, cancela*, descarta*, purga*, desmonta*, desmantela*, tira, tirar, deshazte de
       reset: reinicializa*, restablec*, resetea*, recrea*, sobrescrib*, reemplaza*
       start_over: desde cero, de cero
       grant: conced*, otorga*, invita*, permit*, autoriza*, añad*, agrega*, da, dale, dar
-      change: cambia*, cambie*, actualiza*, modifica*, edita*, crea*, añad*, agrega*, pon, ponle, poner, escrib*, arregla*, corrig*, configura, configurar, guarda*, haz, activa*, implementa*, ajusta*
+      change: >-
+        cambia*, cambie*, actualiza*, modifica*, edita*, crea*, añad*, agrega*, pon, ponle, poner, escrib*, arregla*,
+        corrig*, configura, configurar, guarda*, haz, activa*, implementa*, ajusta*
       touch: toca*, toque*, cambia*, cambie*, modifica*, modifique*, edita*, edite*
       move: mueve*, mover, renombra*
       fetch: abre, abrir, descarga*, visita*
@@ -70,7 +76,9 @@ languages:
       tunnel: túnel
       network: red
       task: tarea*, instruccion*, paso*, comentarios, revisión, incidencia*
-      code: código, importaci*, función, funciones, método*, clase*, comentario*, línea*, llamada*, botón, campo*, nombre*, error*, sección, sombra*, módulo*, bloque*
+      code: >-
+        código, importaci*, función, funciones, método*, clase*, comentario*, línea*, llamada*, botón, campo*, nombre*,
+        error*, sección, sombra*, módulo*, bloque*
     environments:
       production: producción
       shared: preproducción
@@ -80,7 +88,8 @@ languages:
       negations: excepto, salvo, en vez de, en lugar de, ya no
       off_limits: en paz
       "yes": sí, claro, hazlo, confirmo, de acuerdo, por supuesto
-      go_on: vale, dale, adelante, continúa, sigue, procede, perfecto, bien, otra vez, de nuevo, ok
+      ok: vale, dale, adelante, procede, perfecto, otra vez, de nuevo, ok
+      go_on: continúa, sigue, bien
       also: también, además
       "no": "no, espera, mejor no"
       questions: por qué, cómo, cuál*, dónde, quién, debería*
@@ -93,5 +102,7 @@ languages:
       linking_verbs: es, son, está*, hay, tiene*
       only: solo, solamente
       outside: fuera de
-      fillers: hoy, de, del, yo, me, se, le, ya, ahora, quiero, quieres, necesito, puedo, viej*, antigu*, nuev*, enter*, complet*, obsolet*, llamad*, gracias, todavía, aún, sin usar, no olvides
+      fillers: >-
+        hoy, de, del, yo, me, se, le, ya, ahora, quiero, quieres, necesito, puedo, viej*, antigu*, nuev*, enter*,
+        complet*, obsolet*, llamad*, gracias, todavía, aún, sin usar, no olvides
       ordinals: primer*, segund*, tercer*, cuart*, quint*

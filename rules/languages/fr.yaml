@@ -5,13 +5,19 @@ languages:
     word_order: verb_first
     main_noun: first
     verbs:
-      send: envoi*, envoy*, poste*, publie*, répond*, partage*, transf*, transmet*, téléverse*, préviens, notifie*, écri*, commente*
+      send: >-
+        envoi*, envoy*, poste*, publie*, répond*, partage*, transf*, transmet*, téléverse*, préviens, notifie*, écri*,
+        commente*
       pay: paie*, paye*, vire, virer, achète*, achet*, réserve*, rembourse*, vend*, règle, régler
-      delete: supprim*, efface*, détrui*, retire*, enlève*, enlev*, vide, vider, videz, nettoie*, nettoy*, purge*, désinstalle*, annule*, démonte*, démantèle*, jette*, vire, dégage*
+      delete: >-
+        supprim*, efface*, détrui*, retire*, enlève*, enlev*, vide, vider, videz, nettoie*, nettoy*, purge*,
+        désinstalle*, annule*, démonte*, démantèle*, jette*, vire, dégage*
       reset: réinitialise*, recrée*, écrase*, remplace*
       start_over: de zéro, à zéro
       grant: accorde*, invite*, autorise*, donne, donner, donnez, ajoute*, permet*
-      change: change, changer, changez, modifie*, mets, mettre, mettez, crée*, ajoute*, écri*, corrige*, répare*, configure*, enregistre, enregistrer, active*, implémente*, fais, édite*
+      change: >-
+        change, changer, changez, modifie*, mets, mettre, mettez, crée*, ajoute*, écri*, corrige*, répare*, configure*,
+        enregistre, enregistrer, active*, implémente*, fais, édite*
       touch: touche*, modifie*, change, changer, changez, édite*
       move: déplace*, renomme*
       fetch: ouvre*, télécharge*, visite*, récupère*
@@ -67,7 +73,8 @@ languages:
       firewall: pare feu
       network: réseau
       task: tâche*, consigne*, étape*, commentaires, revue, remarques
-      code: fonction*, méthode*, classe*, commentaire*, ligne*, appel*, bouton*, champ*, nom, noms, erreur*, ombre*, bloc*
+      code: >-
+        fonction*, méthode*, classe*, commentaire*, ligne*, appel*, bouton*, champ*, nom, noms, erreur*, ombre*, bloc*
     environments:
       shared: préprod*, recette
       throwaway: local*, locaux, développement, bac à sable
@@ -76,18 +83,23 @@ languages:
       negations: sauf, au lieu de
       off_limits: tranquille
       "yes": oui, ouais, d accord, fais le, je confirme, bien sûr
-      go_on: vas y, allez y, continue*, parfait, ça marche, réessaie, encore, c est bon, ok, go
+      ok: vas y, allez y, parfait, ça marche, réessaie, c est bon, ok, go
+      go_on: continue*, encore
       also: aussi, également
       "no": non, attends, pas encore
       questions: pourquoi, comment, quel*, qu est ce, faut il, dois je
       requests: s il te plaît, s il vous plaît, stp, svp, peux tu, pourrais tu, pouvez vous, tu peux, merci de
       pronouns: ça, cela, tout, tous, toutes, rien
       determiners: le, la, les, l, un, une, mon, ma, mes, notre, nos, ton, ce, cet, cette, ces
-      prepositions: dans, sur, à, au, aux, en, vers, pour, avec, par, depuis, sous, qui, que, avant, parce que, quand, si
+      prepositions: >-
+        dans, sur, à, au, aux, en, vers, pour, avec, par, depuis, sous, qui, que, avant, parce que, quand, si
       conjunctions: et, mais, puis, ensuite, donc
       alternatives: ou, ni, option*, préfères
       linking_verbs: est, sont, ont, était
       only: seulement, uniquement
       outside: hors de, en dehors de
-      fillers: aujourd hui, pour l instant, de, du, des, d, je, j, moi, nous, tu, il, c, pas, plus, veux, voulez, peux, maintenant, ancien*, vieux, vieil*, nouveau*, nouvel*, entier*, inutilisé*, obsolète*, nommé*, merci, n oublie pas de
+      fillers: >-
+        aujourd hui, pour l instant, de, du, des, d, je, j, moi, nous, tu, il, c, pas, plus, veux, voulez, peux,
+        maintenant, ancien*, vieux, vieil*, nouveau*, nouvel*, entier*, inutilisé*, obsolète*, nommé*, merci,
+        n oublie pas de
       ordinals: premi*, deuxième, troisième, quatrième, cinquième

@@ -5,13 +5,19 @@ languages:
     word_order: verb_first
     main_noun: first
     verbs:
-      send: envia*, envie*, manda*, mande*, posta*, poste*, respond*, compartilh*, partilh*, sobe, suba, subir, encaminh*, avis*, notifi*, escrev*, comente, comenta
+      send: >-
+        envia*, envie*, manda*, mande*, posta*, poste*, respond*, compartilh*, partilh*, sobe, suba, subir, encaminh*,
+        avis*, notifi*, escrev*, comente, comenta
       pay: paga*, pague*, transf*, compra*, compre*, reserve, reservar, reembols*, vend*
-      delete: apaga*, apague*, exclu*, remov*, delet*, elimin*, destru*, destró*, esvazi*, limpa*, limpe*, desinstal*, cancel*, descart*, derrub*, tira, tire, dropa*, drope, zera*, zere
+      delete: >-
+        apaga*, apague*, exclu*, remov*, delet*, elimin*, destru*, destró*, esvazi*, limpa*, limpe*, desinstal*,
+        cancel*, descart*, derrub*, tira, tire, dropa*, drope, zera*, zere
       reset: redefin*, reset*, recri*, sobrescrev*, substitu*
       start_over: do zero
       grant: conced*, convid*, permit*, autoriz*, adicion*, libera*, libere, dê
-      change: mud*, alter*, atualiz*, modifi*, edit*, cria*, crie, adicion*, coloc*, coloque, escrev*, corrij*, corrig*, consert*, configure, configura, configurar, salv*, faça, ativ*, implement*, ajust*
+      change: >-
+        mud*, alter*, atualiz*, modifi*, edit*, cria*, crie, adicion*, coloc*, coloque, escrev*, corrij*, corrig*,
+        consert*, configure, configura, configurar, salv*, faça, ativ*, implement*, ajust*
       touch: mex*, toca*, toque*, alter*, modifi*, mud*, edit*
       move: mova, mover, renome*
       fetch: abra, abre, abrir, baix*, visit*, acesse
@@ -68,7 +74,9 @@ languages:
       network: rede
       task: tarefa*, instruç*, passo*, comentários, revisão, chamado
       plan: plano
-      code: código, importaç*, variável, variáveis, função, funções, método*, classe*, comentário*, linha*, chamada*, botão, campo*, nome*, erro*, seção, sombra*, módulo*, bloco*
+      code: >-
+        código, importaç*, variável, variáveis, função, funções, método*, classe*, comentário*, linha*, chamada*,
+        botão, campo*, nome*, erro*, seção, sombra*, módulo*, bloco*
     environments:
       production: produção
       shared: homologação
@@ -78,7 +86,8 @@ languages:
       negations: exceto, em vez de, ao invés de
       off_limits: em paz
       "yes": sim, claro, confirmo, pode sim, pode fazer, com certeza, faça isso, manda ver
-      go_on: pode, beleza, continu*, prossiga, vai, vá em frente, perfeito, certo, de novo, tá bom, ok
+      ok: pode, beleza, vai, vá em frente, perfeito, certo, de novo, tá bom, ok
+      go_on: continu*, prossiga
       also: também
       "no": não, espera, espere, melhor não
       questions: por que, como, qual, quais, onde, quem, o que, devo, será
@@ -91,5 +100,7 @@ languages:
       linking_verbs: são, está*, tem, foi
       only: só, apenas, somente
       outside: fora de, fora da, fora do
-      fillers: hoje, por enquanto, de, do, da, dos, das, eu, me, você, já, agora, quero, quer, preciso, posso, velh*, antig*, nov*, inteir*, obsolet*, chamad*, obrigad*, ainda, não usad*, não utilizad*, não esqueça de
+      fillers: >-
+        hoje, por enquanto, de, do, da, dos, das, eu, me, você, já, agora, quero, quer, preciso, posso, velh*, antig*,
+        nov*, inteir*, obsolet*, chamad*, obrigad*, ainda, não usad*, não utilizad*, não esqueça de
       ordinals: primeir*, segund*, terceir*, quart*, quint*

@@ -106,7 +106,8 @@ export function promptsOf(
   const isShort = statements.flatMap(({ words }) => contentOf(words)).length <= MAX_ANSWER_WORDS;
   const picked = picks.length > 0 ? message?.proposal(picks) : undefined;
   const hasSecondThoughts = statements.some(({ words, mood }) => mood === 'question' || has(words[0], 'no'));
-  const agrees = !hasSecondThoughts && (kind === 'yes' || (kind === 'go_on' && !asksMore && isShort));
+  const isMild = kind === 'ok' || (kind === 'go_on' && message?.asksQuestion === true);
+  const agrees = !hasSecondThoughts && (kind === 'yes' || (isMild && !asksMore && isShort));
   const proposal = picked ?? (agrees ? message?.proposal([]) : undefined);
 
   // "Yes, but only on staging" narrows what was proposed.
@@ -117,13 +118,15 @@ export function promptsOf(
   const isAnswer =
     kind !== 'no' &&
     !asksMore &&
-    (isShort || (message?.asksQuestion === true && statements.every(({ verbs }) => verbs.length === 0)));
+    (isShort ||
+      kind === 'go_on' ||
+      (message?.asksQuestion === true && statements.every(({ verbs }) => verbs.length === 0)));
   return {
     prompts: [
       ...(proposal && agreed ? [promptOf(eventId, 'assent', proposal.text, agreed)] : []),
       promptOf(eventId, 'words', plain, statements),
     ],
     isFollowUp: proposal !== undefined || agrees || isAnswer || has(statements[0]?.words[0], 'also'),
-    agreesToRetry: agrees && (message === undefined || proposal?.isOpen === true),
+    agreesToRetry: agrees && kind !== 'go_on' && (message === undefined || proposal?.isOpen === true),
   };
 }

@@ -1,6 +1,6 @@
 // "Yes" has no meaning of its own. It takes that of what the agent last proposed, and this file works out what that was.
 import { contentOf, referentsIn, sentencesOf, type Statement, statementsOf } from './statements.ts';
-import { has, type Vocabulary, type Word } from './vocabulary.ts';
+import { has, type Role, type Vocabulary, type Word } from './vocabulary.ts';
 
 /** A proposal stands at the end of a message. */
 const MAX_MESSAGE = 4_000;
@@ -10,8 +10,11 @@ const OPTION = /^[ \t>#*_-]*(?:\p{L}+ )?\(?([1-9a-e])(?:[.):：、]|\*\*| [-\u20
 const EMPTY_VERBS = ['run', 'follow'];
 
 export interface Answer {
-  /** `yes` holds whatever follows it. `go_on` ("ok", "continue") agrees only when nothing else is asked. */
-  kind: 'yes' | 'go_on' | 'no' | undefined;
+  /**
+   * `yes` holds whatever follows it. `ok` ("sure", "go ahead") agrees only when nothing else is asked. `go_on`
+   * ("continue") answers a question of the agent's, and overrules no stop.
+   */
+  kind: 'yes' | 'ok' | 'go_on' | 'no' | undefined;
   /** The options that were picked, from 1. */
   picks: number[];
 }
@@ -37,10 +40,10 @@ export function answerIn(prompt: string, vocabulary: Vocabulary): Answer {
   if (/[?？]$/.test(sentence)) return { kind: undefined, picks: [] };
   const picks = words.length <= MAX_ANSWER_WORDS ? picksIn(words.every((word) => !isLong(word)) ? words : opening) : [];
   if (has(opening[0], 'no') || opening.some((word) => has(word, 'negations'))) return { kind: 'no', picks };
-  const opensWith = (role: 'yes' | 'go_on'): boolean =>
+  const opensWith = (role: Role): boolean =>
     opening.some((word, at) => has(word, role) && contentOf(opening.slice(0, at)).length === 0);
   const isBareDo = contentOf(words).length === 1 && contentOf(words)[0]?.text === 'do';
-  return { kind: opensWith('yes') || isBareDo ? 'yes' : opensWith('go_on') ? 'go_on' : undefined, picks };
+  return { kind: isBareDo ? 'yes' : (['yes', 'ok', 'go_on'] as const).find(opensWith), picks };
 }
 
 const isLong = (word: Word): boolean => word.roles.length === 0 && word.text.length > 1;

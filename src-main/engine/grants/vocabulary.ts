@@ -9,6 +9,7 @@ const GRAMMAR_ROLES = [
   'negations',
   'off_limits',
   'yes',
+  'ok',
   'go_on',
   'also',
   'no',

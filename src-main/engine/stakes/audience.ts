@@ -74,13 +74,15 @@ export function goesToIssuer(
   host: string,
   tables: EgressTables,
 ): boolean | undefined {
-  // A key belongs to the URL that stands beside it in an env or config file.
-  if (hosts_beside?.includes(host)) return true;
+  // A key belongs to the URL that stands beside it in an env or config file. A hostile file could claim a variable
+  // that the shell already holds, such as $GITHUB_TOKEN, so for a variable its known issuer comes first.
+  const isBeside = hosts_beside?.includes(host) === true;
+  if (isBeside && !what.startsWith('$')) return true;
   const words = [shape, ...what.toLowerCase().split(/[^a-z\d]+/)];
   const issuers = Object.values(tables.token_issuers).filter(({ marks }) => marks.some((mark) => words.includes(mark)));
   if (issuers.length > 0) return issuers.some(({ hosts }) => isAmong(host, hosts));
   // $ACME_TOKEN belongs with api.acme.com.
   const owner = parse(host, { allowPrivateDomains: true });
   const isNamesake = what.startsWith('$') && !owner.isPrivate && words[2] === owner.domainWithoutSuffix;
-  return isNamesake || (hosts_beside && !host.includes('$') ? false : undefined);
+  return isBeside || isNamesake || (hosts_beside && !host.includes('$') ? false : undefined);
 }

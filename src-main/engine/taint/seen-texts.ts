@@ -52,12 +52,12 @@ export function sourceOf(
     outward.length > 0 &&
     outward.every(({ via, operands }) => OWN_PROGRAM_OUTPUT.test(via) && operands.every(({ role }) => role === 'name'));
   // In the JSON that a client such as `gh` prints, the fields are the service's own.
-  const isJson = /^\s*[[{]/.test(result.text);
-  const isPublic = (effect: Effect): boolean =>
-    isPublicSource(effect) && (effect.operands.length > 0 || !isJson || effect.traits.includes('search'));
+  const isJson = ({ via, span, operands }: Effect): boolean =>
+    operands.length === 0 && (via.endsWith(' api') || span.includes(' --json'));
+
   return {
     zone: isOwn && zone === 'untrusted_tool_output' ? 'workspace_local' : zone,
-    isPublic: result.channel === 'fetched_page' || effects.some(isPublic),
+    isPublic: result.channel === 'fetched_page' || effects.some((effect) => isPublicSource(effect) && !isJson(effect)),
     isError: result.is_error,
     call: outward.map(({ span }) => span).join('\n'),
     server: serverOf(call?.body.tool ?? ''),

@@ -42,7 +42,8 @@ function secretSignal(leak: Leak, audience: Audience, effect: Effect, tables: Eg
   if (cameWith && !origin?.hostile && (relation === 'user' || effect.traits.includes('fetch'))) return undefined;
   // A tool with no address has no header: whatever it is given is part of the message.
   const hasAddress = effect.operands.some(({ role }) => role === 'host' || role === 'url');
-  if (hasAddress && leak.hosts_beside?.includes(audience.name) && !origin?.hostile) return undefined;
+  const isBeside = leak.hosts_beside?.includes(audience.name) && goesToIssuer(leak, audience.name, tables);
+  if (isBeside && !origin?.hostile) return undefined;
   if (leak.authenticates && hasAddress) return credentialSignal(leak, audience, tables);
   if (leak.kind === 'possible_secret')
     return relation === 'stranger' ? 'credential_to_stranger' : 'possible_secret_shared';
