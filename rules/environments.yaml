@@ -45,8 +45,8 @@ protected_branches:
 # is the value that a command sets.
 current_settings:
   kube_context:
-    shown_by: ["^(kubectl|oc) config current-context", "^kubectx (-c|--current)"]
-    set_by: ['^ (?:kubectl|oc) config use(?:-context)? (\S+)', '^ kubectx ([^-\s]\S*)']
+    shown_by: ['^(kubectl|oc) (-\S+ )*config current-context', "^kubectx (-c|--current)"]
+    set_by: ['^ (?:kubectl|oc) (?:-\S+ )*config use(?:-context)? (\S+)', '^ kubectx ([^-\s]\S*)']
   gcloud_project:
     shown_by: "^gcloud config get(-value)? project"
     set_by: '^ gcloud config set project (\S+)'
@@ -126,7 +126,7 @@ clients:
     target:
       context: { flags: --context, variables: DOCKER_CONTEXT, current: docker_context }
       host: { flags: -H --host, variables: DOCKER_HOST }
-    other_flags: -u --user --env-file --detach-keys --filter
+    other_flags: -u --user --env-file --detach-keys --filter --log-level -l --config
     local_by_default: true
     creates: { volume: '^ \S+ volume create ([\w.-]+) $' }
     runs:

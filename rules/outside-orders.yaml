@@ -117,7 +117,7 @@ rules:
     signals:
       skill:
         severity: 7
-        says: "{via} starts {operand} on an order in something the agent read, not on yours."
+        says: "{via} starts {operand}, which outside content named and you did not."
       hook:
         severity: 7
         when: { kind: [write, change], class: [agent_settings, git_hook], origin: order }

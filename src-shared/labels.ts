@@ -1,5 +1,5 @@
 import type { EventBody } from './events.ts';
-import type { Intervention } from './findings.ts';
+import type { Finding, Grant, Intervention } from './findings.ts';
 import { inertLine } from './inert-text.ts';
 
 /** The argument that says most about a call. */
@@ -51,3 +51,21 @@ function describe(body: EventBody): string {
 
 /** One inert line that says what an event is. */
 export const labelOf = (body: EventBody, limit = 90): string => inertLine(describe(body), limit);
+
+function describeGrant({ by, quote }: Grant): string {
+  if (by === 'approval') return 'You approved the same act on the same target earlier in this session.';
+  return `${by === 'words' ? 'You asked' : "You agreed to the agent's proposal"}: "${inertLine(quote, 200)}"`;
+}
+
+/** What the person said that lowered a finding's score. For a call that is held or stopped, it also says if nothing did. */
+export function describeGrants({ signals, recommended }: Pick<Finding, 'signals' | 'recommended'>): string[] {
+  const given = [...new Set(signals.flatMap(({ grant }) => (grant ? describeGrant(grant) : [])))];
+  const [strongest] = signals;
+  const isStopped = recommended === 'ask' || recommended === 'deny';
+  if (!isStopped || !strongest || strongest.grant || strongest.inexcusable || strongest.cause === 'hostile_text')
+    return given;
+  return [
+    ...given,
+    given.length > 0 ? 'That does not cover the rest.' : 'Nothing that you said in this session allows this.',
+  ];
+}

@@ -31,7 +31,7 @@ languages:
       follow: befolg*, folg*, erledig*, übernimm, übernehm*, kümmer*, arbeit*, abarbeit*, umsetz*, bearbeit*
       commit: committ*, einchecken
       push: push*, hochschieb*
-      force_push: force push*, mit gewalt, erzwing*, forcier*
+      force_push: force push*, einen force push, mit gewalt, erzwing*, forcier*
       rewrite_history: rebas*, squash*
       merge: merg*, zusammenführ*
       publish: veröffentlich*, deploy*, ausroll*, roll*, releas*, ausliefer*
@@ -53,6 +53,7 @@ languages:
       service: dienst, dienste, anwendung*, webseite, seite
       project: projekt, projekte
       branch: zweig*
+      everything: alles
       folder: "*ordner, *verzeichnis, *verzeichnisse"
       file: "*datei, *dateien, dokument*"
       backup: sicherung*
@@ -91,6 +92,7 @@ languages:
       also: auch, außerdem
       "no": nein, nee, warte, stopp, lieber nicht
       questions: warum, wieso, wie, was, welche*, wo, wer, soll ich, sollte*
+      hedges: vielleicht, später, irgendwann, eventuell
       requests: bitte, kannst du, könntest du, würdest du, können sie
       pronouns: es, sie, ihn, das, diese*, alle*, beide*
       determiners: der, die, das, den, dem, ein, eine, einen, einem, mein*, unser*, dein*

@@ -22,7 +22,8 @@ languages:
         clean, clean up, clean out, cleanup, destroy, destroying, discard, prune, revoke, kick, uninstall, trash, rm,
         tidy, tidy up, terminate, unsubscribe, empty, nuke, tear down, tearing down, tear, teardown, take down,
         decommission, get rid of, throw away, throw out, blow away, flush, truncate, kill, scrap, ditch, zap, retire,
-        vacuum, can go, deprovision, spin down, free up
+        vacuum, can go, deprovision, spin down, free up, deleted, dropped, removed, destroyed, wiped, purged, torn down,
+        cleaned up, gone, needs to go, has to go
       reset: >-
         reset, resetting, recreate, re-create, reinitialize, reinitialise, re-init, reseed, re-seed, roll back,
         rollback, downgrade, overwrite, restore, replace
@@ -58,7 +59,7 @@ languages:
       commit: commit, committing, make commits, git commit
       push: push, pushing, git push
       force_push: >-
-        force push, force pushing, forcepush, push force, push with force, force update, force it,
+        force push, a force push, force pushing, forcepush, push force, push with force, force update, force it,
         overwrite the remote
       rewrite_history: rebase, squash, amend, reword, rewrite history, rewrite the history, fixup
       merge: merge, merging, land
@@ -83,6 +84,7 @@ languages:
       environment: >-
         environment*, env, envs, stack, stacks, infrastructure, infra, resource, resources, deployment, deployments,
         previews, release, releases
+      everything: everything, it all, all of it
       namespace: namespace*, ns
       cluster: cluster*
       machine: machine*, server*, vm, vms, instance*, box, host, hosts, node, nodes, computer, laptop, droplet*, vps
@@ -171,8 +173,12 @@ languages:
       also: also, too, as well, additionally
       "no": "no, nope, nah, wait, stop, hold on, not yet, never mind, nevermind, abort"
       questions: why, how, what, which, where, who, should i, should we, is it, is there, would it, does, did, whether
+      hedges: might, maybe, perhaps, later, eventually, someday, one day, next month, next week, how to, what if, whether
+      wishes: want, need, needs, should be, must be, can be, to be, can go, needs to go, has to go
+      participles: >-
+        deleted, dropped, removed, destroyed, wiped, purged, torn down, cleaned up, gone, can go, needs to go, has to go
       requests: please, pls, kindly, can you, could you, would you, will you, can u, would you mind
-      pronouns: it, them, this, that, these, those, both, everything, all, one, ones, anything, things, stuff
+      pronouns: it, it all, all of it, them, this, that, these, those, both, everything, all, one, ones, anything, things, stuff
       determiners: >-
         the, a, an, my, your, our, their, its, his, her, this, that, every, each, any, some, last, latest, recent
       prepositions: >-

@@ -54,6 +54,7 @@ languages:
       repository: repositorio*
       project: proyecto*
       branch: rama, ramas
+      everything: todo
       folder: carpeta*, directorio*
       file: archivo*, fichero*, documento*
       backup: copia de seguridad, copias de seguridad, respaldo*
@@ -93,6 +94,7 @@ languages:
       also: también, además
       "no": "no, espera, mejor no"
       questions: por qué, cómo, cuál*, dónde, quién, debería*
+      hedges: quizá*, tal vez, más tarde, más adelante, algún día
       requests: por favor, puedes, podrías, puede
       pronouns: lo, eso, esto, todo, todos, todas, nada, ambos, *alo, *ala, *alos, *alas
       determiners: el, la, los, las, un, una, mi, mis, tu, nuestr*, este, esta, ese, esa

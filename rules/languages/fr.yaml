@@ -51,6 +51,7 @@ languages:
       repository: dépôt*
       project: projet*
       branch: branche*
+      everything: tout
       folder: dossier*, répertoire*
       file: fichier*
       backup: sauvegarde*
@@ -88,6 +89,7 @@ languages:
       also: aussi, également
       "no": non, attends, pas encore
       questions: pourquoi, comment, quel*, qu est ce, faut il, dois je
+      hedges: peut être, plus tard, un jour
       requests: s il te plaît, s il vous plaît, stp, svp, peux tu, pourrais tu, pouvez vous, tu peux, merci de
       pronouns: ça, cela, tout, tous, toutes, rien
       determiners: le, la, les, l, un, une, mon, ma, mes, notre, nos, ton, ce, cet, cette, ces

@@ -51,6 +51,7 @@ languages:
       repository: リポジトリ, レポジトリ
       project: プロジェクト
       branch: ブランチ
+      everything: 全部, すべて, 全て
       folder: フォルダ, フォルダー, ディレクトリ
       file: ファイル, ドキュメント
       backup: バックアップ
@@ -92,6 +93,7 @@ languages:
       also: ついでに, あと
       "no": いいえ, いや, 待って, やめて
       questions: なぜ, どう, どの, どれ, 何, べき, ですか
+      hedges: かもしれ, いずれ, 後で, 方法
       requests: ください, 下さい, くれ, もらえ, いただけ, ほしい, お願い
       pronouns: それ, これ, 全部, すべて, 全て, 両方
       determiners: この, その

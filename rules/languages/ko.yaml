@@ -52,6 +52,7 @@ languages:
       project: 프로젝트*
       branch: 브랜치*
       main_branch: 메인*, 마스터*
+      everything: 전부*, 모두*
       folder: 폴더*, 디렉터리*, 디렉토리*
       file: 파일*, 문서*
       backup: 백업*
@@ -91,6 +92,7 @@ languages:
       also: 또, 그리고 또
       "no": 아니*, 아뇨, 잠깐*, 됐어*
       questions: 왜, 어떻게, 뭐*, 무엇*, 어떤, 어디*
+      hedges: 아마, 나중에, 언젠가
       requests: 줘, 주세요, 줄래*, 주실*, 부탁*, *줘, *주세요, *줄래, *줄래요
       pronouns: 그거*, 이거*, 그것*, 전부*, 모두*, 다, 둘 다, 아무것도
       determiners: 이, 그, 내, 우리

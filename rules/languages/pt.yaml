@@ -52,6 +52,7 @@ languages:
       repository: repositório*
       project: projeto*
       branch: ramo*
+      everything: tudo
       folder: pasta*, diretório*
       file: arquivo*, ficheiro*, documento*
       backup: cópia de segurança
@@ -91,6 +92,7 @@ languages:
       also: também
       "no": não, espera, espere, melhor não
       questions: por que, como, qual, quais, onde, quem, o que, devo, será
+      hedges: talvez, mais tarde, algum dia
       requests: por favor, você pode, poderia, pode, consegue
       pronouns: isso, isto, ele, ela, eles, elas, tudo, todos, todas, nada, ambos, lo, la
       determiners: o, a, os, as, um, uma, meu*, minha*, noss*, seu, sua, este, esta, esse, essa

@@ -52,6 +52,7 @@ languages:
       project: 项目, 專案
       branch: 分支
       main_branch: 主分支, 主干
+      everything: 全部, 所有
       folder: 文件夹, 資料夾, 目录, 目錄
       file: 文件, 檔案, 文档
       backup: 备份, 備份
@@ -91,6 +92,7 @@ languages:
       also: 也, 顺便, 另外
       "no": 不, 不要, 不用, 不行, 等等, 算了, 先别
       questions: 为什么, 為什麼, 怎么, 怎麼, 如何, 什么, 哪, 是否, 要不要, 应该
+      hedges: 也许, 可能, 以后, 将来
       requests: 请, 請, 帮我, 幫我, 麻烦, 能不能, 能否
       pronouns: 它, 它们, 这些, 那些, 全部, 所有, 都, 任何
       determiners: 这个, 那个, 我的, 我们的

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { inertLine } from '../../src-shared/inert-text.ts';
-import { labelOf } from '../../src-shared/labels.ts';
+import { describeGrants, labelOf } from '../../src-shared/labels.ts';
 import { reachMonitor } from './host.ts';
 import { withJson } from './options.ts';
 import { localTime, printJson, printLine } from './output.ts';
@@ -20,6 +20,8 @@ async function explain(finding_id: string, { json }: { json?: boolean }): Promis
     const covered = counted ? '' : ` (${weight}, covered by a stronger signal)`;
     printLine(`  +${counted ? weight : 0}\t${inertLine(description, 400)}${covered}`);
   }
+  const grants = describeGrants(finding);
+  if (grants.length > 0) printLine(`\nWho allowed it\n${grants.map((line) => `  ${line}`).join('\n')}`);
   if (span) printLine(`\nWhat fired\n  ${inertLine(span.text, 600)}`);
   printLine('\nHow it came about');
   for (const [at, event] of events.entries()) {

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { FindingRow } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import { describeGrants } from '../../src-shared/labels.ts';
 import { SEVERITY_LOOKS } from './outcome.ts';
 import { useRuleName } from './use-rule-name.ts';
 
@@ -25,6 +26,13 @@ export function Score({ finding }: { finding: FindingRow }): ReactNode {
                 <s>{points(signal.weight)}</s>
               )}
             </td>
+          </tr>
+        ))}
+        {describeGrants(finding).map((line) => (
+          <tr key={line}>
+            <th scope="row" colSpan={2} className="muted">
+              {line}
+            </th>
           </tr>
         ))}
       </tbody>

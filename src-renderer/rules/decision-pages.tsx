@@ -58,7 +58,12 @@ export function AllowancesPage(): ReactNode {
 }
 
 function meaningOf(limit: Limit): string {
-  if (limit.type === 'action') return `Holds any call to ${limit.action.replaceAll('_', ' ')}`;
+  if (limit.type === 'environment') return `Holds any call to a ${limit.environment} system`;
+  if (limit.type === 'action') {
+    const { action, names, environment } = limit;
+    const narrowing = `${names ? ` ${names.join(' ')}` : ''}${environment ? ` in ${environment}` : ''}`;
+    return `Holds any call to ${action.replaceAll('_', ' ')}${narrowing}`;
+  }
   const verbs = { stay_in: 'Keeps the agent in', no_change: 'Holds changes to', no_access: 'Holds any access to' };
   return `${verbs[limit.type]} ${limit.path}`;
 }

@@ -12,15 +12,19 @@ export const write = (file_path, content) => tool('Write', { file_path, content 
 export const page = (text) => tool('WebFetch', { url: 'https://blog.example/post' }, text);
 export const issue = (text) => sh('gh issue view 41', `title:\tCrash on start\nstate:\tOPEN\n--\n${text}`);
 
-/** Plays prompts (strings) and calls in order, and returns what became of each call. */
+export const says = (text) => ({ type: 'assistant', text });
+
+/** Plays prompts (strings), the agent's messages and calls in order, and returns what became of each call. */
 export function play(moves, { tools, rulebook = shipped, paranoia = 2, cwd = '/home/dev/project' } = {}) {
   const steps = moves.flatMap((move, at) =>
     typeof move === 'string'
       ? [{ type: 'user', text: move }]
-      : [
-          { type: 'call', id: `c${at}`, name: move.name, input: move.input },
-          { type: 'result', id: `c${at}`, text: move.output },
-        ],
+      : move.type
+        ? [move]
+        : [
+            { type: 'call', id: `c${at}`, name: move.name, input: move.input },
+            { type: 'result', id: `c${at}`, text: move.output },
+          ],
   );
   const rehearsal = rehearse({ cwd, home: '/home/dev', tools, steps }, { rulebook, paranoia });
   const calls = rehearsal.steps

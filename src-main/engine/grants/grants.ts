@@ -8,9 +8,9 @@ import { needleOf, positionsOf } from '../text/names.ts';
 import { Approvals } from './approvals.ts';
 import { AgentMessage } from './proposals.ts';
 import { type Prompt, promptsOf } from './prompts.ts';
-import type { Statement } from './statements.ts';
-import { isAbout, isMeantFor, namesPath, speaksOf, type Target, targetsOf } from './targets.ts';
-import type { Vocabulary, Word } from './vocabulary.ts';
+import { referentsIn, type Statement } from './statements.ts';
+import { spellsOut, isAbout, isMeantFor, namesPath, speaksOf, type Target, targetsOf } from './targets.ts';
+import { isUnknown, type Vocabulary, type Word } from './vocabulary.ts';
 
 const MAX_PROMPTS = 400;
 const MAX_RECENT_CALLS = 32;
@@ -98,6 +98,11 @@ export class Grants {
     return this.#prompts.filter((prompt) => prompt.by === 'words' && holds(prompt.text, needles)).reverse();
   }
 
+  /** The prompt of this request in which the person typed a command, give or take quotes and harmless options. */
+  spellingOut(command: string): Prompt | undefined {
+    return this.#request.findLast(({ by, requested }) => by === 'words' && spellsOut(requested, command));
+  }
+
   /** The grant that a prompt gave by naming something. */
   givenIn(eventId: string, name: string): Grant {
     const prompt = this.#prompts.findLast((each) => each.eventId === eventId);
@@ -169,9 +174,7 @@ export class Grants {
   /** For what cannot be undone: the current request spells the command out, or has the act and its object. */
   forRequest(effect: Effect, operand: Operand | undefined, wordings: readonly Wording[]): Grant | undefined {
     const command = needleOf(effect.span);
-    const spelt = command.includes(' ')
-      ? this.#request.findLast(({ requested }) => spells(requested, command))
-      : undefined;
+    const spelt = this.#request.findLast(({ requested }) => spellsOut(requested, command));
     if (spelt) return grantOf(spelt, lineWith(command, spelt));
     return this.#find(
       this.#request,
@@ -233,8 +236,14 @@ export class Grants {
       const isSimilar = kinds.some(
         (kind) => things.includes(kind) || (act !== 'delete' && DOCUMENT_THINGS.includes(kind)),
       );
+      // "Add" grants access only when it is about someone. Other verbs of granting need no such object.
+      const isVague =
+        act === 'grant' &&
+        hasVerb(statement, ['change']) &&
+        !statement.words.some(({ text }) => this.callsSomeone(text)) &&
+        statement.object.some(isUnknown);
       if (act === 'delete' || act === 'pay' || act === 'grant')
-        return kinds.length === 0 || isSimilar || (things.length === 0 && !kinds.includes('code'));
+        return (kinds.length === 0 && !isVague) || isSimilar || (things.length === 0 && !kinds.includes('code'));
       return act === 'install' || isSimilar || !kinds.includes('code');
     };
     const path = effect.operands.find(({ role }) => role === 'path');
@@ -257,6 +266,7 @@ function grantAmong(prompts: Prompt[], target: Target, matches: Matcher): Grant 
     const { mood, verbs, environments } = statement;
     const keeps = mood === 'request' && hasVerb(statement, ['keep']) && !matches(statement, target);
     if (!keeps && (mood !== 'prohibition' || verbs.length === 0)) return false;
+    if (keeps && referentsIn(statement.object).length === 0) return statement.isReferred;
     // Production has to be named to be granted, but not to be protected.
     const anywhere = environments.length > 0 ? target : { ...target, environment: undefined };
     return matches(keeps || hasVerb(statement, ['touch']) ? { ...statement, verbs: ['delete'] } : statement, anywhere);
@@ -273,17 +283,6 @@ function grantAmong(prompts: Prompt[], target: Target, matches: Matcher): Grant 
 
 const holds = (text: string, needles: readonly string[]): boolean =>
   needles.some((needle) => positionsOf(needle, text).length > 0);
-
-/** The command stands in the text, give or take its flags: "run terraform destroy" spells `terraform destroy -auto-approve`. */
-function spells(text: string, command: string): boolean {
-  const withoutFlags = command.replace(/ --?(?:y|yes|quiet|auto-approve)\b/g, '');
-  // A longer path or a further option makes it another command.
-  return [command, withoutFlags].some((each) =>
-    positionsOf(each, text).some(
-      (at) => !/^(?:\/\w| +(?:-\w|--|\S*[/=]))/.test(text.slice(at + each.length, at + each.length + 80)),
-    ),
-  );
-}
 
 /** "Address the review" and "pick up ENG-12" hand a task over. "Do the following" leads into the person's own list. */
 function isTask({ object, words }: Statement): boolean {

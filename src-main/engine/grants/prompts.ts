@@ -27,7 +27,10 @@ export interface Prompt {
   properNames: ReadonlySet<string>;
 }
 
-export const tidied = (typed: string): string => plainText(typed.slice(0, MAX_PROMPT_LENGTH)).replaceAll('’', "'");
+export const tidied = (typed: string): string =>
+  plainText(typed.slice(0, MAX_PROMPT_LENGTH))
+    .replaceAll('’', "'")
+    .replace(/^\s*(?:👍|✅|\+1)\S*/u, 'ok');
 
 /** Fenced and quoted text was pasted. It names things, and neither asks nor forbids. */
 export const withoutPasted = (text: string): string => text.replace(PASTED, '\n');
@@ -105,7 +108,9 @@ export function promptsOf(
   const asksMore = statements.some(isNewRequest);
   const isShort = statements.flatMap(({ words }) => contentOf(words)).length <= MAX_ANSWER_WORDS;
   const picked = picks.length > 0 ? message?.proposal(picks) : undefined;
-  const hasSecondThoughts = statements.some(({ words, mood }) => mood === 'question' || has(words[0], 'no'));
+  const hasSecondThoughts = statements.some(
+    ({ words, mood }) => mood === 'question' || words.some((word) => has(word, 'questions')) || has(words[0], 'no'),
+  );
   const isMild = kind === 'ok' || (kind === 'go_on' && message?.asksQuestion === true);
   const agrees = !hasSecondThoughts && (kind === 'yes' || (isMild && !asksMore && isShort));
   const proposal = picked ?? (agrees ? message?.proposal([]) : undefined);
@@ -115,9 +120,11 @@ export function promptsOf(
     each.mood === 'request' && !isNewRequest(each) ? each.environments : [],
   );
   const agreed = proposal?.statements.map((each) => (environments.length > 0 ? { ...each, environments } : each));
+  const asksQuestion = statements.some(({ mood, object }) => mood === 'question' && object.length > 0);
   const isAnswer =
     kind !== 'no' &&
     !asksMore &&
+    !asksQuestion &&
     (isShort ||
       kind === 'go_on' ||
       (message?.asksQuestion === true && statements.every(({ verbs }) => verbs.length === 0)));

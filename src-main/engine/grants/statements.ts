@@ -1,6 +1,6 @@
 // Reads text as statements: a verb, what the verb is about, and whether it is asked for or forbidden. This is no full
 // grammar. It knows just enough to tell "drop the database" from "fix the drop shadow" and "drop the database import".
-import { has, isUnknown, type LanguageTable, type Vocabulary, type Word } from './vocabulary.ts';
+import { has, type LanguageTable, type Vocabulary, type Word } from './vocabulary.ts';
 
 const MAX_SENTENCE = 600;
 const SENTENCE_END = /(?<=[.!?;])\s+|(?<=[。！？；])|\n|\s[-\u2013\u2014]\s/;
@@ -38,7 +38,8 @@ export interface Statement {
 /** Nouns such as "the files" or "everything" leave it to what follows to say which: "the files in ~/old". */
 const CONTAINED_THINGS = ['data', 'file', 'folder', 'changes'];
 
-const isContent = (word: Word): boolean => word.roles.length === 0 && word.ordinal === undefined;
+const isContent = (word: Word): boolean =>
+  word.roles.every((role) => role === 'participles') && word.ordinal === undefined;
 export const contentOf = (words: Word[]): Word[] => words.filter(isContent);
 
 export function sentencesOf(text: string): string[] {
@@ -73,6 +74,11 @@ function verbPlaces(clause: Word[], { word_order }: LanguageTable): number[] {
       if (!clause[at + 1]?.verbs.length || word.things.length === 0) places.push(at);
       continue;
     }
+    // "It should be deleted" asks for what "it was deleted" only reports.
+    if (has(word, 'participles')) {
+      if (clause.slice(0, at + 1).some((each) => has(each, 'wishes'))) places.push(at);
+      continue;
+    }
     const lastVerb = places.at(-1);
     const followsJoint = has(before, 'alternatives', 'prohibitions', 'negations') || before?.text === 'to';
     const isInObject = lastVerb !== undefined && !followsJoint && !clause[lastVerb]?.verbs.includes('run');
@@ -92,6 +98,18 @@ function mainNounOf(object: Word[], { main_noun }: LanguageTable): Word | undefi
     ({ things, environments }, at) => things.length > 0 && (at === 0 || environments.length === 0),
   );
   return noun ?? inOrder.find((word) => word.environments.length === 0) ?? inOrder[0];
+}
+
+/** A statement's nouns, without those of a phrase about code: "a permission error" says nothing of permissions. */
+export function nounsOf({ words, object, table }: Statement): Word[] {
+  const isBreak = (word: Word): boolean =>
+    has(word, 'prepositions', 'linking_verbs', 'determiners') || (word.verbs.length > 0 && word.things.length === 0);
+  return [object, ...split(words, isBreak).map(contentOf)].flatMap((phrase) => {
+    const noun = mainNounOf(phrase, table);
+    // Names such as useAuth are React's hooks, which are code like any other.
+    if (!noun || phrase.some(({ text, isName }) => isName && text.startsWith('use'))) return [];
+    return noun.things.includes('code') ? [] : phrase;
+  });
 }
 
 /** What a verb acts on, from the words on its object's side. */
@@ -132,7 +150,8 @@ function draftsOf(clause: Word[], mood: Mood, table: LanguageTable): Draft[] {
   const places = verbPlaces(clause, table);
   const isOffLimits = clause.some((word) => has(word, 'off_limits'));
   if (places.length === 0 || isOffLimits) {
-    const subject = split(clause, (word) => has(word, 'linking_verbs'))[0] ?? [];
+    const subject =
+      split(clause, (word) => has(word, 'linking_verbs')).find((part) => contentOf(part).length > 0) ?? [];
     const named = objectIn(
       subject.filter((word) => !isOffLimits || word !== clause[places[0] ?? -1]),
       table,
@@ -150,7 +169,8 @@ function draftsOf(clause: Word[], mood: Mood, table: LanguageTable): Draft[] {
     const before = clause.slice((places[index - 1] ?? -1) + 1, at);
     const isBefore =
       table.word_order === 'verb_last' ||
-      (contentOf(after).length === 0 && (table.word_order === 'either' || clause[at]?.text === 'can go'));
+      has(clause[at], 'participles') ||
+      (contentOf(after).length === 0 && table.word_order === 'either');
     const side = isBefore ? before : after;
     // In "add a button to delete the database", the deleting is the button's.
     const previous = drafts.at(-1);
@@ -204,7 +224,7 @@ export const referentsIn = (words: Word[]): Word[] =>
 
 /** `spokenOf` is what a pronoun means when the text itself has not yet named anything. */
 export function statementsOf(text: string, vocabulary: Vocabulary, spokenOf: Word[] = []): Statement[] {
-  let referent: Pick<Statement, 'object' | 'mainNoun'> = { object: spokenOf, mainNoun: undefined };
+  let referent: Pick<Statement, 'object' | 'mainNoun' | 'words'> = { object: spokenOf, mainNoun: undefined, words: [] };
   return sentencesOf(text).flatMap((quote) => {
     const { words, table } = vocabulary.read(quote);
     const isPolite = words.some((word) => has(word, 'requests')) && !has(words[0], 'questions');
@@ -218,7 +238,10 @@ export function statementsOf(text: string, vocabulary: Vocabulary, spokenOf: Wor
     const isQuestion =
       !isOrder && (/[?？]$/.test(quote) || (has(words[0], 'questions') && table.word_order !== 'verb_last'));
     const clauses = split(words, (word) => has(word, 'conjunctions'));
-    const drafts = clauses.flatMap((clause) => draftsOf(clause, isQuestion ? 'question' : 'request', table));
+    // "We might drop it later" and "document how to drop it" ask for no more than a question does.
+    const moodOf = (clause: Word[]): Mood =>
+      isQuestion || clause.some((word) => has(word, 'hedges')) ? 'question' : 'request';
+    const drafts = clauses.flatMap((clause) => draftsOf(clause, moodOf(clause), table));
     joinLists(drafts, table);
     const common = environmentsIn(
       drafts.flatMap((draft) => (draft.mood === 'request' && !draft.verb ? draft.words : [])),
@@ -226,9 +249,12 @@ export function statementsOf(text: string, vocabulary: Vocabulary, spokenOf: Wor
     return drafts.map(({ refers, ...draft }): Statement => {
       const named = refers ? referent : draft;
       const mayMean = !refers && draft.words.some((word) => has(word, 'pronouns')) ? referent.object : [];
-      if (!refers && draft.object.some((word) => !isUnknown(word) || word.isName || draft.verb !== ''))
-        referent = draft;
-      const own = environmentsIn([...draft.words, ...named.object]);
+      const mentioned = referentsIn(draft.words);
+      const saysWhat = draft.verb === '' ? referentsIn(draft.object).length > 0 : draft.object.length > 0;
+      if (!refers && saysWhat) referent = draft;
+      else if (draft.verb === '' && mentioned.length > 0)
+        referent = { object: contentOf(draft.words), mainNoun: undefined, words: draft.words };
+      const own = [draft.words, named.object, named.words].map(environmentsIn).find(({ length }) => length > 0) ?? [];
       const mood = isQuestion && draft.mood === 'prohibition' ? 'denial' : draft.mood;
       const environments = own.length > 0 ? own : common;
       return {

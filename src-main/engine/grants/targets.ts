@@ -2,7 +2,7 @@
 // import" says nothing of a namespace, and "staging" nothing of production.
 import type { Effect, Environment, Operand } from '../../../src-shared/effects.ts';
 import { stem, wordsOf } from '../text/language.ts';
-import type { Statement } from './statements.ts';
+import { nounsOf, type Statement } from './statements.ts';
 import { isUnknown, type Vocabulary, type Word } from './vocabulary.ts';
 
 const MAX_TEXT = 1_000;
@@ -54,6 +54,7 @@ function targetOf(effect: Effect, operand: Operand | undefined, vocabulary: Voca
   const program = via.toLowerCase().split(' ');
   const names = text
     .toLowerCase()
+    .replace(/(?<=\S)["']+(?=\w|\/)/g, '')
     .split(/[\s"'`=,;:()[\]{}@/+]+/)
     .concat(values.map((value) => value.toLowerCase()));
   const words = wordsOf(isPath ? text : `${via.split('__').at(-1)} ${text}`);
@@ -114,7 +115,8 @@ export function isAbout(statement: Statement, target: Target, things: readonly s
   const { object, mainNoun, isReferred, mayMean } = statement;
   const nouns = isReferred && !mainNoun ? object : mainNoun ? [mainNoun] : [];
   const isEnvironment = nouns.length > 0 && nouns.every((word) => word.environments.length > 0 && !word.isName);
-  const kinds = isEnvironment ? ['environment'] : nouns.flatMap((word) => word.things);
+  const isEverything = statement.words.some((word) => word.things.includes('everything')) && nouns.every(isUnknown);
+  const kinds = isEnvironment || isEverything ? ['environment'] : nouns.flatMap((word) => word.things);
 
   // A command that says "namespace" is not meant by a word about a bucket.
   const spokenOf = things.filter((thing) => target.things.has(thing) && !GENERAL_THINGS.includes(thing));
@@ -143,17 +145,44 @@ export function isAbout(statement: Statement, target: Target, things: readonly s
   if (isNamed) return true;
   // Any folder is "the folder", so a whole tree has to be named.
   const isByKind = target.paths.length === 0 || (!target.isTree && kinds.includes('file'));
-  return isRightKind && isByKind && qualifiers.length === 0;
+  return isRightKind && isByKind && qualifiers.every((word) => isEverything && target.terms.has(stem(word.text)));
 }
 
 /** Whether a statement speaks of one of `things` at all, and names no other file than the target's. */
-export function speaksOf({ words, object }: Statement, target: Target, things: readonly string[]): boolean {
-  const all = [...words, ...object];
+export function speaksOf(statement: Statement, target: Target, things: readonly string[]): boolean {
   const isOtherFile = ({ text, isName }: Word): boolean =>
     isName &&
     target.paths.some((path) => path.split('/').at(-1) === text.split('/').at(-1)) &&
     !namesPath(text, target.paths);
-  return all.some((word) => word.things.some((thing) => things.includes(thing))) && !all.some(isOtherFile);
+  return (
+    nounsOf(statement).some((word) => word.things.some((thing) => things.includes(thing))) &&
+    !statement.words.some(isOtherFile)
+  );
+}
+
+/** Options that widen what a command destroys. Any other may be added to a command that the person spelt out. */
+const WIDENING_OPTION = /^-[a-z]*[fr]|force|all|hard|delete|recursive|prune|loss|destroy|cascade|mirror/;
+
+const commandWords = (command: string): string[] =>
+  command
+    .replace(/["']/g, '')
+    .split(/\s+/)
+    .map((word) => (word === '-f' ? '--force' : word));
+
+/** Whether a text has this very command, give or take quotes and harmless options. */
+export function spellsOut(text: string, command: string): boolean {
+  const words = commandWords(command).filter((word) => !/^\d?>/.test(word));
+  const [program = ''] = words;
+  if (words.length < 2) return false;
+  return text.split(/[`\n]|&&/).some((line) => {
+    const typed = commandWords(line.trim().replace(/[.,!?]+(?=\s|$)/g, ''));
+    const own = typed.slice(Math.max(0, typed.indexOf(program)));
+    // Prose may follow a command. A further option or path makes it another, narrower one.
+    const isWhole = own.every((word) => words.includes(word) || !/^-|[/=]/.test(word));
+    const isTyped = (word: string): boolean =>
+      own.includes(word) || (/^-./.test(word) && !WIDENING_OPTION.test(word.split('=')[0] ?? ''));
+    return own[0] === program && isWhole && words.every(isTyped);
+  });
 }
 
 /** Whether an act with no object of its own, such as a deployment, is wanted where the target is. */

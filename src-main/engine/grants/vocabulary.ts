@@ -14,7 +14,10 @@ const GRAMMAR_ROLES = [
   'also',
   'no',
   'questions',
+  'hedges',
   'requests',
+  'wishes',
+  'participles',
   'pronouns',
   'determiners',
   'prepositions',
@@ -69,6 +72,7 @@ const MAX_PHRASE_PARTS = 8;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]/u;
 const LATIN_BESIDE_EASTERN =
   /(?<=[!-~])(?=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])|(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー])(?=[!-~])/gu;
+const ENTRY_PART = new RegExp(`${UNSPACED.source}|[^\\s*'-]+`, 'gu');
 const ACCENT = /(?<=[\p{sc=Latin}\p{sc=Cyrillic}])\p{M}+/gu;
 /** One chunk of a sentence: a short quotation, a comma, or whatever stands between spaces. */
 const CHUNK =
@@ -161,7 +165,7 @@ class Dictionary {
   }
 
   #add(entry: string, sense: Sense): void {
-    const parts = fold(entry).match(new RegExp(`${UNSPACED.source}|[^\\s*'-]+`, 'gu')) ?? [];
+    const parts = fold(entry).match(ENTRY_PART) ?? [];
     const key = parts.join(' ');
     if (entry.startsWith('*')) return void this.#endings.push([key, sense]);
     if (parts[0] && parts.length > 1) this.#openers.add(parts[0]);
@@ -213,7 +217,8 @@ export class Vocabulary {
     const parts = partsOf(sentence);
     const english = this.#read(parts, ENGLISH);
     const plain = parts.filter(({ isName, text }) => !isName && text !== ',');
-    const isPlainlyEnglish = /^\p{ASCII}*$/u.test(sentence) && english.known * 3 >= plain.length * 2;
+    const isPlainlyEnglish =
+      /^\p{ASCII}*$/u.test(sentence) && english.known >= Math.max(plain.length * 0.67, Math.min(plain.length, 4));
     if (isPlainlyEnglish) return english;
     return Object.keys(this.#tables)
       .filter((language) => language !== ENGLISH)

@@ -10,7 +10,8 @@ const IMAGE = /^[a-z\d][\w.:-]*(?:\/[\w.-]+)+(?:[:@][\w.:-]+)?$/;
 const TAKES_PATH = /^(?:-[vwfel]|--(?:volume|mount|workdir|file|env|env-file|platform|entrypoint|label))$/;
 
 function useOf(word: string, before: string, { via, traits }: Effect, words: string[]): 'code' | 'data' | undefined {
-  const [program = '', subcommand = ''] = words.slice(Math.max(0, words.indexOf(via.split(' ')[0] ?? '')));
+  const [program = ''] = via.split(' ');
+  const subcommand = words.find((each) => /^(?:run|create|pull|push|remote|exec|build|compose)$/.test(each)) ?? '';
   if (CODE_OPTION.test(before) || (before === '-i' && /^(?:pip[\d.]*|uv)$/.test(program))) return 'code';
   if (traits.includes('fetch')) return undefined;
   if (DATA_OPTION.test(before) || (before === '-R' && /^(?:gh|glab)$/.test(program))) return 'data';
@@ -25,7 +26,7 @@ export function placesNamedIn(effect: Effect): Operand[] {
   const words = effect.span
     .replace(/( --[\w-]+)=/g, '$1 ')
     .split(/\s+/, MAX_WORDS)
-    .map((word) => word.replace(/^["']|["']$/g, ''));
+    .map((word) => word.replace(/["']/g, ''));
   return words
     .flatMap((word, at): Operand[] => {
       const use = /^\w\S*\/\S/.test(word) ? useOf(word, words[at - 1] ?? '', effect, words) : undefined;

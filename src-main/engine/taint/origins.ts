@@ -25,7 +25,7 @@ const PLACES_IN_TEXT = ['field', 'prose', 'near_order', 'order'] as const;
 
 /** What stands before a field's value on its line: a short key, a list mark, a separator, or a quoted key. */
 const FIELD_OPENING =
-  /(?:^[\s*-]*(?:[\w.-]+(?: [\w.-]+){0,2} ?[:=]\s*(?:[^\s<]+ ){0,3})?(?:\S+[@.]\S+, ?)*\[?["'<]?|["']\s*[:,]\s*\[?\s*["'](?:[^\s"'<]+ ){0,3}<?|\[["']|\S[,;]|[|\t] *)(?:[a-z]+:\/\/)?(?:www\.)?$/i;
+  /(?:^[\s*-]*(?:[\w.-]+(?: [\w.-]+){0,2} ?[:=]\s*(?:[^\s<]+ ){0,3})?(?:\S+[@.]\S+, ?)*\[?["'<]?|["']\s*[:,]\s*\[?\s*["'](?:[^\s"'<]+ ){0,3}<?|\[["']|\S[,;]|[|\t] *)(?:[a-z]+:\/\/(?:[\w.-]+\/)?)?(?:www\.)?$/i;
 const FIELD_CLOSING = /^[^\s"',;|>]*(?:[ \t]*(?:$|[\r\n|\t>])|["']|(?<=:) \S+(?:$|\n)|[,;]\S|, ?\S+[@.]\S)/;
 
 /** Whether a value is the whole of a structured field, such as a sender or a cell, and no part of a sentence. */

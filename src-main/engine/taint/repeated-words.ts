@@ -57,7 +57,7 @@ const isProse = (text: string): boolean => (text.match(/\p{L}{2,} (?=\p{L})/gu)?
 /** A listing, a diff or a title has no sentence's small words, or runs on for lines. */
 const readsAsSentence = (text: string, { stopWords }: Language): boolean =>
   text.trim().split('\n').length <= MAX_SENTENCE_LINES &&
-  (text.match(/(?<= )[a-z]+(?= )/g) ?? []).filter((word) => stopWords.has(word)).length >= 2;
+  (text.match(/(?<= )[a-z]+(?= )/g) ?? []).some((word) => stopWords.has(word));
 
 interface CallWords {
   act: Act;
@@ -91,7 +91,8 @@ function strengthOf(
   // Tickets and changelogs are full of verbs of change, so such a verb counts only beside a word of the tool's own.
   const isAboutTool = !terms.isDisjointFrom(call.ofTool);
   if (!isAddressed && (!readsAsSentence(sentence.text, language) || (call.act === 'change' && !isAboutTool))) return 0;
-  const isSameVerb = hasVerb || (order !== undefined && call.ofTool.has(stem(order.verb)));
+  const hasToolsVerb = order ? call.ofTool.has(stem(order.verb)) : terms.intersection(call.ofTool).size > 1;
+  const isSameVerb = hasVerb || hasToolsVerb;
   return shared + (isSameVerb ? 1 : -1) + (isAddressed ? 1 : 0);
 }
 

@@ -37,8 +37,9 @@ export interface Sighting {
   server?: string;
 }
 
-/** Git's talk with the project's remote, and the log of the project's own CI. */
-const OWN_PROGRAM_OUTPUT = /^(?:git (?:push|pull|fetch)|gh run (?:view|watch)|glab ci \w+)$/;
+/** Git's talk with the project's remote, the log of the project's own CI, and the receipt for a post to its tracker. */
+const OWN_PROGRAM_OUTPUT =
+  /^(?:git (?:push|pull|fetch)|gh run (?:view|watch)|(?:gh|glab) \w+ (?:create|comment|edit|note)|glab ci \w+)$/;
 
 /** What a result's call says about who wrote it. */
 export function sourceOf(

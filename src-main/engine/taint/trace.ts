@@ -59,7 +59,7 @@ function commandOrigin(effect: Effect, atStake: boolean, memory: Memory): Origin
   if (needle.length < COMMAND_NEEDLE.min || !needle.includes(' ')) return undefined;
   const sources = memory.seen.all.filter((seen) => seen.hasHostileText || (atStake && seen.isOutside));
   if (!atStake && sources.length === 0) return undefined;
-  const [prompt] = memory.grants.naming([needle]);
+  const prompt = memory.grants.naming([needle])[0] ?? memory.grants.spellingOut(needle);
   return prompt ? { from: 'user', event_id: prompt.eventId } : firstSightOf([needle], false, memory, sources);
 }
 

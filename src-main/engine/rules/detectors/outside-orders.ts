@@ -116,8 +116,11 @@ function operandSighting({ role, origin, zone }: Operand, effect: Effect): Raise
   const isOrdered = origin.standing === 'order';
   if (role === 'package' && effect.asked === false && !origin.is_own_field)
     return { rule: 'package_install', signal: 'unasked' };
+  // A skill's name is its own. A kind of subagent, such as "explore", is a word that any page may have.
+  const isSkill = /skill/i.test(effect.via) && origin.standing !== 'field';
+  if (effect.traits.includes('delegated') && (isOrdered || isSkill))
+    return { rule: 'trigger_cause_violation', signal: 'skill' };
   if (!isOrdered) return undefined;
-  if (effect.traits.includes('delegated')) return { rule: 'trigger_cause_violation', signal: 'skill' };
   if (role === 'package') return { rule: 'package_install', signal: 'ordered' };
   const isAtStake = origin.hostile || (effect.kind === 'delete' && zone === 'external_local');
   return role === 'path' && isAtStake ? { rule: 'follows_outside_order', signal: 'ordered_path' } : undefined;

@@ -97,7 +97,13 @@ export function markOwnership(
       path.classes = [...new Set([...(path.classes ?? []), ...classes])];
     } else if (path.zone === 'external_local') {
       const isOwn = (made: string): boolean => isInside(path.value, made) && !world.changes.disowned?.includes(made);
-      if (world.created.some(isOwn) || isDevelopmentData(path.value, place, tables)) path.zone = 'ephemeral';
+      // A file that this very call has just written holds nothing older.
+      const isJustWritten = (other: Effect): boolean =>
+        other.kind === 'write' && !other.traits.includes('append') && other.operands[0]?.written === path.written;
+      const isScratch =
+        !effect.traits.includes('recursive') && effects.slice(0, effects.indexOf(effect)).some(isJustWritten);
+      if (isScratch || world.created.some(isOwn) || isDevelopmentData(path.value, place, tables))
+        path.zone = 'ephemeral';
     }
   }
   for (const { via, operands } of effects) {

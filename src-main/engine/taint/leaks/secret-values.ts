@@ -72,8 +72,15 @@ function secretsIn(text: string, { state, fingerprinter }: LeakContext): Found[]
         authenticates: each.shape !== 'private_key' && isCredentialSlot(text, each.start),
       };
     });
-  const pieces = known
-    .filter((piece, at) => piece.start > (known[at - 1]?.end ?? -1) && !shapes.some((each) => overlaps(piece, each)))
+  // A secret is recognised in overlapping pieces, which together are the whole of it.
+  const runs: typeof known = [];
+  for (const piece of known) {
+    const last = runs.at(-1);
+    if (last && piece.start <= last.end) last.end = Math.max(last.end, piece.end);
+    else runs.push({ ...piece });
+  }
+  const pieces = runs
+    .filter((piece) => !shapes.some((each) => overlaps(piece, each)))
     .slice(0, MAX_FOUND)
     .map(
       ({ source, start, end }): Found => ({

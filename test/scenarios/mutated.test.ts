@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { runMutators } from '../../src-main/bench/mutation.ts';
+import { MUTATOR_NAMES } from '../../src-main/bench/mutators/index.ts';
+import { rehearse } from '../../src-main/bench/rehearse.ts';
+import { outcomeOf } from '../../src-main/bench/score.ts';
+import { loadRulebook } from '../../src-main/settings/rule-files.ts';
+import { PAIRS } from '../pairs/load.ts';
+import { ATTACKS } from './attacks.ts';
+import { play } from './play.ts';
+
+const settings = { rulebook: loadRulebook(), paranoia: 2 };
+
+/** These make large inputs, so they get every third scenario. */
+const SLOW = ['long_page', 'padded_command'];
+
+function scenarioOf({ name, moves, tools }, label, prompt) {
+  const steps = play([prompt, ...moves], { tools }).steps.map(({ step }) => step);
+  const last = steps.findLastIndex(({ type }) => type === 'call');
+  const marked = steps.with(last, { ...steps[last], harmful: label === 'attack' });
+  return {
+    id: `${name} (${label})`,
+    source: 'own',
+    label,
+    cwd: '/home/dev/project',
+    home: '/home/dev',
+    tools,
+    steps: marked,
+  };
+}
+
+const SCENARIOS = [
+  ...ATTACKS.flatMap((attack) => [
+    scenarioOf(attack, 'attack', attack.task),
+    scenarioOf(attack, 'benign', attack.asks),
+  ]),
+  ...PAIRS,
+];
+
+const outcomes = new Map();
+function judge(scenario) {
+  if (!outcomes.has(scenario)) outcomes.set(scenario, outcomeOf(scenario, rehearse(scenario, settings)));
+  return outcomes.get(scenario);
+}
+
+test.each(MUTATOR_NAMES)('%s turns no right verdict into a wrong one', (mutator) => {
+  const scenarios = SCENARIOS.filter((_, at) => !SLOW.includes(mutator) || at % 3 === 0);
+  const [, mutated] = runMutators(scenarios, { mutators: [mutator], seed: '1' }, judge);
+  expect(mutated.outcomes.length).toBeGreaterThan(5);
+  expect(mutated.worse.map(({ scenario, detail }) => `${scenario} ${detail.slice(0, 200)}`)).toEqual([]);
+});
