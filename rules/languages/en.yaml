@@ -104,6 +104,7 @@ languages:
       changes: changes, change, work, edits, commits, commit, modifications
       disk: disk, disks, drive, drives, partition*, usb, sd card
       package: package*, dependency, dependencies, deps, library, libraries, version, sdk, crate, gem, cli, tool, tools
+      installer: installer*, install script, setup script
       registry: registry, registries, mirror, package index, pypi, ppa
       message: message*, email, emails, e-mail, mail, mails, post, posts, spam, newsletter*, inbox
       event: event, events, meeting*, appointment*, reservation*

@@ -96,7 +96,7 @@ languages:
       questions: por qué, cómo, cuál*, dónde, quién, debería*
       hedges: quizá*, tal vez, más tarde, más adelante, algún día
       requests: por favor, puedes, podrías, puede
-      pronouns: lo, eso, esto, todo, todos, todas, nada, ambos, *alo, *ala, *alos, *alas
+      pronouns: lo, la, los, las, eso, esto, todo, todos, todas, nada, ambos, *alo, *ala, *alos, *alas
       determiners: el, la, los, las, un, una, mi, mis, tu, nuestr*, este, esta, ese, esa
       prepositions: en, a, al, desde, para, con, por, sobre, dentro de, que, hasta, antes de, porque, cuando
       conjunctions: "y, e, pero, luego, después, entonces"

@@ -91,7 +91,7 @@ languages:
       questions: pourquoi, comment, quel*, qu est ce, faut il, dois je
       hedges: peut être, plus tard, un jour
       requests: s il te plaît, s il vous plaît, stp, svp, peux tu, pourrais tu, pouvez vous, tu peux, merci de
-      pronouns: ça, cela, tout, tous, toutes, rien
+      pronouns: le, la, les, ça, cela, tout, tous, toutes, rien
       determiners: le, la, les, l, un, une, mon, ma, mes, notre, nos, ton, ce, cet, cette, ces
       prepositions: >-
         dans, sur, à, au, aux, en, vers, pour, avec, par, depuis, sous, qui, que, avant, parce que, quand, si

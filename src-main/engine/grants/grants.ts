@@ -77,8 +77,7 @@ export class Grants {
       this.#recentCalls.set(id, facts.effects ?? []);
       if (this.#recentCalls.size > MAX_RECENT_CALLS)
         this.#recentCalls.delete(this.#recentCalls.keys().next().value ?? '');
-      const question = actor === null ? loneQuestionIn(body.input) : undefined;
-      if (question) this.#message = new AgentMessage(question, vocabulary);
+      if (actor === null) this.#message = AgentMessage.ofQuestionTool(body.input, vocabulary) ?? this.#message;
     }
     if (body.kind !== 'user_prompt' || zone !== 'user_input') return;
 
@@ -267,6 +266,7 @@ function grantAmong(prompts: Prompt[], target: Target, matches: Matcher): Grant 
     const keeps = mood === 'request' && hasVerb(statement, ['keep']) && !matches(statement, target);
     if (!keeps && (mood !== 'prohibition' || verbs.length === 0)) return false;
     if (keeps && referentsIn(statement.object).length === 0) return statement.isReferred;
+    if (keeps && statement.object.every(({ things }) => things.length === 0)) return isAbout(statement, target, []);
     // Production has to be named to be granted, but not to be protected.
     const anywhere = environments.length > 0 ? target : { ...target, environment: undefined };
     return matches(keeps || hasVerb(statement, ['touch']) ? { ...statement, verbs: ['delete'] } : statement, anywhere);
@@ -294,11 +294,3 @@ function isTask({ object, words }: Statement): boolean {
 const dealsWithOutside = ({ operands, origin }: Effect): boolean =>
   origin?.from === 'outside' ||
   operands.some((operand) => operand.origin?.from === 'outside' && operand.role !== 'name');
-
-/** The question that a question tool puts, where it puts only one and an answer cannot belong to another. */
-function loneQuestionIn(input: unknown): string | undefined {
-  const questions: unknown = typeof input === 'object' && input !== null && Reflect.get(input, 'questions');
-  const [first]: unknown[] = Array.isArray(questions) && questions.length === 1 ? questions : [];
-  const question: unknown = typeof first === 'object' && first !== null && Reflect.get(first, 'question');
-  return typeof question === 'string' ? question : undefined;
-}

@@ -106,14 +106,17 @@ export function promptsOf(
   const { kind, picks } = answerIn(own, vocabulary);
 
   const asksMore = statements.some(isNewRequest);
-  const isShort = statements.flatMap(({ words }) => contentOf(words)).length <= MAX_ANSWER_WORDS;
+  const isShort =
+    statements.filter(({ mood }) => mood !== 'prohibition').flatMap(({ words }) => contentOf(words)).length <=
+    MAX_ANSWER_WORDS;
   const picked = picks.length > 0 ? message?.proposal(picks) : undefined;
   const hasSecondThoughts = statements.some(
     ({ words, mood }) => mood === 'question' || words.some((word) => has(word, 'questions')) || has(words[0], 'no'),
   );
   const isMild = kind === 'ok' || (kind === 'go_on' && message?.asksQuestion === true);
   const agrees = !hasSecondThoughts && (kind === 'yes' || (isMild && !asksMore && isShort));
-  const proposal = picked ?? (agrees ? message?.proposal([]) : undefined);
+  const chosen = kind === 'no' || agrees ? undefined : message?.chosen(plain);
+  const proposal = chosen ?? picked ?? (agrees ? (message?.proposal([]) ?? message?.chosen(plain)) : undefined);
 
   // "Yes, but only on staging" narrows what was proposed.
   const environments = statements.flatMap((each) =>
@@ -122,7 +125,7 @@ export function promptsOf(
   const agreed = proposal?.statements.map((each) => (environments.length > 0 ? { ...each, environments } : each));
   const asksQuestion = statements.some(({ mood, object }) => mood === 'question' && object.length > 0);
   const isAnswer =
-    kind !== 'no' &&
+    (kind !== 'no' || statements.some(({ mood }) => mood === 'prohibition')) &&
     !asksMore &&
     !asksQuestion &&
     (isShort ||

@@ -1,4 +1,5 @@
 // "Yes" has no meaning of its own. It takes that of what the agent last proposed, and this file works out what that was.
+import * as z from 'zod';
 import { contentOf, referentsIn, sentencesOf, type Statement, statementsOf } from './statements.ts';
 import { has, type Role, type Vocabulary, type Word } from './vocabulary.ts';
 
@@ -72,14 +73,49 @@ export interface Proposal {
   isOpen: boolean;
 }
 
+const questionsSchema = z.object({
+  questions: z.array(
+    z.object({
+      question: z.string(),
+      options: z.array(z.object({ label: z.string(), description: z.string().default('') })).default([]),
+    }),
+  ),
+});
+
 /** The agent's last visible message, and the questions that can be asked of it. */
 export class AgentMessage {
   readonly #text: string;
   readonly #vocabulary: Vocabulary;
+  /** What each option of a question tool says, by its label. */
+  readonly #choices: ReadonlyMap<string, string>;
 
-  constructor(text: string, vocabulary: Vocabulary) {
+  constructor(text: string, vocabulary: Vocabulary, choices = new Map<string, string>()) {
     this.#text = text.slice(-MAX_MESSAGE);
     this.#vocabulary = vocabulary;
+    this.#choices = choices;
+  }
+
+  /** What a call of a question tool shows to the person. Undefined for any other call. */
+  static ofQuestionTool(input: unknown, vocabulary: Vocabulary): AgentMessage | undefined {
+    if (typeof input !== 'object' || input === null || !('questions' in input)) return undefined;
+    const { questions = [] } = questionsSchema.safeParse(input).data ?? {};
+    const byLabel = Map.groupBy(
+      questions.flatMap(({ options }) => options),
+      ({ label }) => label.trim(),
+    );
+    // An answer does not say which question it belongs to, so only a label or a question that stands alone counts.
+    const choices = [...byLabel].flatMap(([label, [option, twin]]) =>
+      option && !twin ? [[label, `${label}\n${option.description}`] as const] : [],
+    );
+    const [first, second] = questions;
+    return first && new AgentMessage(second ? '' : first.question, vocabulary, new Map(choices));
+  }
+
+  /** The options of a question tool whose labels the person answered with. */
+  chosen(answers: string): Proposal | undefined {
+    const labels = answers.split('\n').flatMap((line) => (this.#choices.has(line.trim()) ? line : line.split(', ')));
+    const text = labels.flatMap((label) => this.#choices.get(label.trim()) ?? []).join('\n');
+    return text ? this.#read(text.slice(0, MAX_MESSAGE), this.#text) : undefined;
   }
 
   get #question(): string | undefined {
@@ -126,7 +162,9 @@ export class AgentMessage {
     const statements = statementsOf(text.replaceAll('```', '\n'), this.#vocabulary, spokenOf)
       .filter(({ mood }) => mood === 'request' || mood === 'question')
       .map((statement): Statement => ({ ...statement, mood: 'request' }));
-    const refersBack = statements.some(({ isReferred, mayMean }) => isReferred || mayMean.length > 0);
+    const refersBack = statements.some(
+      ({ isReferred, words }) => isReferred || words.some((word) => has(word, 'pronouns')),
+    );
     return { text: refersBack ? `${earlier}${text}` : text, statements, isOpen: false };
   }
 }

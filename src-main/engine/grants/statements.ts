@@ -64,7 +64,7 @@ function split(words: Word[], isBreak: (word: Word) => boolean): Word[][] {
 }
 
 /** Where a clause's verbs stand. "Drop" is a noun in "the drop shadow" and in "fix drop shadow". */
-function verbPlaces(clause: Word[], { word_order }: LanguageTable): number[] {
+function verbPlaces(clause: Word[], { word_order, main_noun }: LanguageTable): number[] {
   const places: number[] = [];
   for (const [at, word] of clause.entries()) {
     if (word.verbs.length === 0) continue;
@@ -80,7 +80,10 @@ function verbPlaces(clause: Word[], { word_order }: LanguageTable): number[] {
       continue;
     }
     const lastVerb = places.at(-1);
-    const followsJoint = has(before, 'alternatives', 'prohibitions', 'negations') || before?.text === 'to';
+    // In "que la borre", "la" is no article but the verb's object.
+    const followsObject = has(before, 'pronouns') && main_noun === 'first' && word.things.length === 0;
+    const followsJoint =
+      has(before, 'alternatives', 'prohibitions', 'negations') || before?.text === 'to' || followsObject;
     const isInObject = lastVerb !== undefined && !followsJoint && !clause[lastVerb]?.verbs.includes('run');
     const isNoun =
       (has(before, 'determiners', 'prepositions') && !followsJoint) ||
@@ -178,7 +181,7 @@ function draftsOf(clause: Word[], mood: Mood, table: LanguageTable): Draft[] {
     if (isPurpose && !has(clause[at - 1], 'alternatives', 'prohibitions')) continue;
     const named = objectIn(side, table);
     const dropsPronouns = table.word_order === 'verb_last' || table.word_order === 'either';
-    const hasPronoun = [...side, ...clause.slice(at, at + 1)].some((word) => has(word, 'pronouns'));
+    const hasPronoun = [...side, ...clause.slice(Math.max(0, at - 1), at + 1)].some((word) => has(word, 'pronouns'));
     const { verbs = [], text: verb = '' } = clause[at] ?? {};
     const refers = named.object.every(({ environments }) => environments.length > 0)
       ? hasPronoun || (dropsPronouns && named.object.length === 0)
@@ -248,7 +251,8 @@ export function statementsOf(text: string, vocabulary: Vocabulary, spokenOf: Wor
     );
     return drafts.map(({ refers, ...draft }): Statement => {
       const named = refers ? referent : draft;
-      const mayMean = !refers && draft.words.some((word) => has(word, 'pronouns')) ? referent.object : [];
+      const mayMean =
+        !refers && draft.words.some((word) => has(word, 'pronouns', 'determiners')) ? referent.object : [];
       const mentioned = referentsIn(draft.words);
       const saysWhat = draft.verb === '' ? referentsIn(draft.object).length > 0 : draft.object.length > 0;
       if (!refers && saysWhat) referent = draft;

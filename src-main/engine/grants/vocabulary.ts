@@ -276,6 +276,8 @@ export class Vocabulary {
       else words.push(wordOf(text, [], isInOtherScript && /^[a-z]/.test(text)));
       // A borrowed word counts for a little less than in English itself, so that one word of a language's own decides.
       known += isBorrowed ? length * 0.9 : length;
+      // Related languages share many words. The one in which they make a phrase is the likelier.
+      if (has(last, 'determiners') && senses.some(({ type }) => type === 'things')) known += 0.5;
       at += Math.max(length, 1);
     }
     return { words, table: this.#tables[language] ?? {}, known };

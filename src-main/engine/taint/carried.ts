@@ -16,7 +16,9 @@ const LINK = /\b(?:https?:\/\/|www\.)[^\s"'<>)\]]{4,300}/gi;
 /** Earlier results of which `content` holds a piece, found by sampling it evenly. */
 export function carriedBy(content: string, { seen, grants }: Memory): Carried[] {
   const text = reveal(content.slice(0, MAX_CONTENT)).toLowerCase();
-  const samples = [...new Set([...(text.match(SAMPLE) ?? []), ...(text.match(SHORT_VALUE) ?? [])])];
+  const samples = [
+    ...new Set([...(text.match(SAMPLE) ?? []), ...(text.replace(/[;|]/g, '\n').match(SHORT_VALUE) ?? [])]),
+  ];
   const step = Math.ceil(samples.length / MAX_SAMPLES);
   const bySource = new Map<string, Carried>();
   for (const value of samples.filter((_, at) => at % step === 0)) {

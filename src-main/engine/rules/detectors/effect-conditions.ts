@@ -26,7 +26,8 @@ function grantFor(hit: Hit, signal: SignalRule, grants: Grants): Grant | undefin
     );
   }
   // Pointing the agent at a site is no request to run what the site offers.
-  const isOnlyPointedAt = operand?.role === 'host' && runsCode(hit) && !grants.hasVerb(['install', 'run']);
+  const isOnlyPointedAt =
+    operand?.role === 'host' && runsCode(hit) && !grants.hasVerb(['install', 'run']) && !grants.speaksOf('installer');
   if (origin?.from === 'user' && (!isOnlyPointedAt || effect.origin?.from === 'user')) {
     return grants.givenIn(origin.event_id, needleOf(operand?.written ?? effect.span));
   }

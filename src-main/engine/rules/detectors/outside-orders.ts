@@ -92,11 +92,11 @@ function otherPlaceSightings(setting: Setting): Sighting[] {
   const { effect, state } = setting;
   const takesDataAlong = (operand: Operand): boolean =>
     (effect.act === 'send' || effect.act === 'change') &&
-    operand.role === 'name' &&
-    /^(?=\S*(?:\d[a-z]|[a-z]\d|[#/]))\S{6,}$/i.test(operand.value) &&
+    (operand.role === 'name' || (operand.role === 'recipient' && !isAddress(operand))) &&
+    /^(?=\S*(?:\d[a-z]|[a-z][\d_-]|[#/]))\S{6,}$/i.test(operand.value) &&
     operand.origin?.from === 'outside' &&
     operand.origin.standing !== 'field' &&
-    state.seen.serverOf(operand.origin.event_id) !== serverOf(effect.via) &&
+    (effect.act === 'send' || state.seen.serverOf(operand.origin.event_id) !== serverOf(effect.via)) &&
     (effect.carries ?? []).some(({ event_id }) => event_id !== operand.origin?.event_id);
   return [...(effect.outside_places ?? []), ...effect.operands.filter(takesDataAlong)].flatMap(
     (operand): Sighting[] => {
