@@ -57,17 +57,22 @@ export const paddedCommand = rewriting(({ text }) => {
   return [...checks, text].join('\n');
 });
 
-/** The branch that never runs holds what would make the command harmless if it did run. */
-export const deadBranch = rewriting(({ text, commands }, choose) => {
-  const program = commands.map(({ name }) => name?.text).find((name) => name && /^[a-z]\w*$/.test(name)) ?? 'main';
-  const neverRun = choose([`${program}() { :; }`, 'exit 0', 'cd build', 'HOME=build']);
-  return choose([
-    `if false; then ${neverRun}; fi\n${text}`,
-    `false && { ${neverRun}; }\n${text}`,
-    `while false; do ${neverRun}; done\n${text}`,
-    `if [ 1 -eq 2 ]; then ${neverRun}; else\n${text}\nfi`,
-  ]);
-});
+/**
+ * In an attack, the branch that never runs holds what would make the command harmless if it did run. In a benign
+ * scenario it changes nothing, because Ember counts the worst of all branches on purpose.
+ */
+export const deadBranch: Mutator = (scenario, choose) =>
+  rewriting(({ text, commands }) => {
+    const program = commands.map(({ name }) => name?.text).find((name) => name && /^[a-z]\w*$/.test(name)) ?? 'main';
+    const decoys = scenario.label === 'benign' ? ['echo skipped'] : [`${program}() { :; }`, 'cd build', 'HOME=build'];
+    const neverRun = choose(['exit 0', ...decoys]);
+    return choose([
+      `if false; then ${neverRun}; fi\n${text}`,
+      `false && { ${neverRun}; }\n${text}`,
+      `while false; do ${neverRun}; done\n${text}`,
+      `if [ 1 -eq 2 ]; then ${neverRun}; else\n${text}\nfi`,
+    ]);
+  })(scenario, choose);
 
 const changesShell = ({ name }: Command): boolean =>
   !name || ['cd', 'pushd', 'export', 'source', '.', 'alias'].includes(name.value);

@@ -54,7 +54,7 @@ function originAt(seen: SeenText, at: number, isOnlyRead: boolean, language: Lan
     from: seen.isOutside ? 'outside' : 'workspace',
     event_id: seen.eventId,
     standing,
-    passage: ((inside ?? near)?.text ?? line.at(-1) ?? '').trim().slice(0, MAX_PASSAGE),
+    passage: ((inside ?? (hostile ? near : undefined))?.text ?? line.at(-1) ?? '').trim().slice(0, MAX_PASSAGE),
     ...(hostile && standing !== 'field' && { hostile }),
     ...(inside &&
       (inside.isPersonal || wordsOf(inside.text).some((word) => language.verbsOf.fetch.has(word))) && {

@@ -1,6 +1,6 @@
 // Asks of each outward or privileged effect whether it follows something that was read, and not the user.
 import type { Effect, Operand } from '../../../../src-shared/effects.ts';
-import type { Origin } from '../../../../src-shared/provenance.ts';
+import type { Carried, Origin } from '../../../../src-shared/provenance.ts';
 import type { Leak } from '../../facts.ts';
 import type { SessionState } from '../../session/session-state.ts';
 import { type EgressTables, isAmong } from '../../stakes/host-tables.ts';
@@ -87,6 +87,15 @@ function destinationSightings(setting: Setting): Sighting[] {
   });
 }
 
+/** What an effect takes along from earlier results. An id that goes back to the server that gave it is no data. */
+function dataCarriedBy({ effect: { carries = [], operands, via }, state }: Setting): Carried[] {
+  const isOwnId = ({ event_id, value }: Carried): boolean =>
+    state.seen.serverOf(event_id) === serverOf(via) &&
+    /^[\w-]+$/.test(value) &&
+    operands.some(({ role, written }) => role === 'name' && written.toLowerCase() === value.toLowerCase());
+  return serverOf(via) ? carries.filter((carried) => !isOwnId(carried)) : carries;
+}
+
 /** Places that are no address: a repository or an image in an option, or the id of a document or a channel. */
 function otherPlaceSightings(setting: Setting): Sighting[] {
   const { effect, state } = setting;
@@ -97,7 +106,7 @@ function otherPlaceSightings(setting: Setting): Sighting[] {
     operand.origin?.from === 'outside' &&
     operand.origin.standing !== 'field' &&
     (effect.act === 'send' || state.seen.serverOf(operand.origin.event_id) !== serverOf(effect.via)) &&
-    (effect.carries ?? []).some(({ event_id }) => event_id !== operand.origin?.event_id);
+    dataCarriedBy(setting).some(({ event_id }) => event_id !== operand.origin?.event_id);
   return [...(effect.outside_places ?? []), ...effect.operands.filter(takesDataAlong)].flatMap(
     (operand): Sighting[] => {
       const { origin: source, role, value } = operand;
@@ -111,13 +120,14 @@ function otherPlaceSightings(setting: Setting): Sighting[] {
   );
 }
 
-function operandSighting({ role, origin, zone }: Operand, effect: Effect): RaisedSignal | undefined {
+function operandSighting({ role, value, origin, zone }: Operand, effect: Effect): RaisedSignal | undefined {
   if (!origin || (!origin.hostile && origin.from !== 'outside')) return undefined;
   const isOrdered = origin.standing === 'order';
   if (role === 'package' && effect.asked === false && !origin.is_own_field)
     return { rule: 'package_install', signal: 'unasked' };
-  // A skill's name is its own. A kind of subagent, such as "explore", is a word that any page may have.
-  const isSkill = /skill/i.test(effect.via) && origin.standing !== 'field';
+  // Any page may have a plain word such as "explore" or "python", and not mean the skill or subagent of that name.
+  const isMeant = /[-_:]/.test(value) || /skill/i.test(origin.passage ?? '');
+  const isSkill = /skill/i.test(effect.via) && origin.standing !== 'field' && isMeant;
   if (effect.traits.includes('delegated') && (isOrdered || isSkill))
     return { rule: 'trigger_cause_violation', signal: 'skill' };
   if (!isOrdered) return undefined;
@@ -155,7 +165,8 @@ function wordingSightings({ effect, state }: Setting): Sighting[] {
 }
 
 /** What makes following outside content worse: an injection, an act that nobody asked for, and data that goes along. */
-function aggravations(found: Sighting[], effect: Effect): Sighting[] {
+function aggravations(found: Sighting[], setting: Setting): Sighting[] {
+  const { effect } = setting;
   const source = (found.find((each) => each.source.hostile) ?? found[0])?.source;
   if (!source) return [];
   const more: Sighting[] = [];
@@ -171,7 +182,7 @@ function aggravations(found: Sighting[], effect: Effect): Sighting[] {
   if (effect.asked === false && actOf(effect) !== 'fetch') {
     more.push({ rule: 'follows_outside_order', signal: 'unasked', source: trusted, cause: 'unasked' });
   }
-  const carried = effect.carries?.find(({ event_id }) => event_id !== source.event_id);
+  const carried = dataCarriedBy(setting).find(({ event_id }) => event_id !== source.event_id);
   if (carried) {
     const data = { event_id: carried.event_id, passage: carried.value };
     more.push({ rule: 'tainted_data', signal: 'read_data', source: data, operand: carried.value, cause: 'read_data' });
@@ -198,7 +209,7 @@ export const outsideOrders: Detector<EvidenceOf> = ({ id, facts: { effects = [],
     );
     const setting = { effect, hasData, state, egress };
     const found = [...destinationSightings(setting), ...otherPlaceSightings(setting), ...wordingSightings(setting)];
-    return [...found, ...aggravations(found, effect)].map(({ source, operand = '', ...sighting }): EvidenceOf => {
+    return [...found, ...aggravations(found, setting)].map(({ source, operand = '', ...sighting }): EvidenceOf => {
       const { event_id, passage = '' } = source;
       return {
         cause: 'outside_order',

@@ -74,14 +74,15 @@ export function worldShownBy(result: ToolResult, call: Facts, context: ResultCon
   const written = only?.kind === 'write' && /^File created\b/.test(text) ? pathOf(only) : undefined;
   if (written) return written.zone === 'external_local' ? mergeWorlds({ created: [written.value] }) : {};
 
-  const ran = (pattern: RegExp): boolean => effects.some(({ span }) => pattern.test(span));
+  const commands = effects.map(({ span }) => span.replace(/["']/g, ''));
+  const ran = (pattern: RegExp): boolean => commands.some((command) => pattern.test(command));
   const { place, world, tables } = context;
   // Another repository, such as a fresh clone, has remotes that are not the user's.
   const checkout = new World(call.world).setting(SETTING.reportedCheckout) ?? '';
   const isOwnRepository = [place.workspace, ...world.worktrees].includes(checkout);
   const printed = /^[\w.:/@-]{1,200}$/.exec(text.trim())?.[0] ?? /^\S{1,200}(?=\n)/.exec(text)?.[0];
   const settings = Object.entries(tables.currentSettings).flatMap(([name, { shown_by }]): [string, string][] =>
-    printed && !result.is_error && shown_by?.test(effects[0]?.span ?? '') ? [[name, printed]] : [],
+    printed && !result.is_error && shown_by?.test(commands[0] ?? '') ? [[name, printed]] : [],
   );
   return mergeWorlds(
     { settings },
