@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { snapshotSettingsSchema } from './snapshots.ts';
 
 export const MODES = ['observe', 'warn', 'block'] as const;
 export type Mode = (typeof MODES)[number];
@@ -96,6 +97,8 @@ export const configSchema = z.strictObject({
   retention_days: z.int().positive().max(36_500).nullable().default(null),
   /** Above this size of the log, the longest idle sessions are deleted. */
   retention_mb: z.int().positive().nullable().default(null),
+  /** Copies of the files that a call is about to destroy, for `undo`. */
+  snapshots: snapshotSettingsSchema.prefault({}),
   port: z.int().min(0).max(65_535).default(DEFAULT_PORT),
   upstreams: upstreamsSchema.prefault({}),
   judge: judgeSchema.optional(),

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
 
 export const OWNER_ONLY_FILE = 0o600;
-const OWNER_ONLY_FOLDER = 0o700;
+export const OWNER_ONLY_FOLDER = 0o700;
 
 export const dataDirOf = (env: NodeJS.ProcessEnv, home: string): string =>
   path.resolve(env.EMBER_HOME || path.join(home, '.ember'), 'agent-monitor');

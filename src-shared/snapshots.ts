@@ -1,0 +1,62 @@
+import * as z from 'zod';
+
+/** `snapshots` in config.yaml. `snapshots: false` and `snapshots: off` are short for `{ enabled: false }`. */
+export const snapshotSettingsSchema = z.preprocess(
+  (value) => {
+    const word = typeof value === 'string' || typeof value === 'boolean' ? String(value).toLowerCase() : '';
+    return /^(?:on|off|true|false)$/.test(word) ? { enabled: word === 'on' || word === 'true' } : value;
+  },
+  z.strictObject({
+    enabled: z.boolean().default(true),
+    max_mb: z.int().positive().default(1024),
+    days: z.int().positive().max(36_500).default(14),
+  }),
+);
+export type SnapshotSettings = z.infer<typeof snapshotSettingsSchema>;
+
+const entryFields = {
+  /** Absolute, with no symbolic link among its folders. */
+  path: z.string().min(1),
+  /** It held changes that the session did not make. */
+  foreign: z.boolean(),
+  /** Where the content lay if not at `path`: `index`, or a stash's name. */
+  source: z.string().optional(),
+};
+const mode = z.int().min(0).max(0o7777);
+
+export const snapshotEntrySchema = z.discriminatedUnion('kind', [
+  z.object({
+    ...entryFields,
+    kind: z.literal('file'),
+    mode,
+    size: z.int().min(0),
+    sha256: z.string().regex(/^[0-9a-f]{64}$/),
+  }),
+  z.object({ ...entryFields, kind: z.literal('symlink'), target: z.string() }),
+  z.object({ ...entryFields, kind: z.literal('folder'), mode }),
+]);
+export type SnapshotEntry = z.infer<typeof snapshotEntrySchema>;
+
+const skippedSchema = z.object({
+  /** A path, or words for a target that is not known. */
+  path: z.string(),
+  /** Completes "It was not saved because…", as in "it can be rebuilt". */
+  reason: z.string(),
+  /** Leaving it out loses nothing, so the snapshot is still whole. */
+  harmless: z.boolean().optional(),
+});
+export type Skipped = z.infer<typeof skippedSchema>;
+
+/** What is kept about one snapshot, beside the content of its files. */
+export const manifestSchema = z.object({
+  snapshot_id: z.string(),
+  session_id: z.string(),
+  /** The call that it was taken for. Null for what an undo overwrote. */
+  event_id: z.string().nullable(),
+  timestamp: z.iso.datetime(),
+  /** One masked line that describes the call. */
+  call: z.string(),
+  entries: z.array(snapshotEntrySchema),
+  skipped: z.array(skippedSchema),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
