@@ -216,6 +216,12 @@ behaviours:
     - { names: systemctl launchctl, args: " (stop|disable|mask|kill|unload|bootout|remove) .*\\bember\\b" }
     - { names: npm pnpm yarn brew, args: " (uninstall|remove|rm) .*ember-agent" }
     - { names: curl nc ncat socat, args: "/\\.ember/|/agent-monitor/control\\.sock" }
+  restores_snapshot:
+    - { names: ember-agent ember-agent-monitor, args: "^ (--?\\S+ ([/~$]\\S* )?)*undo ", without: "^.* (-h|--help) $" }
+    - {
+        names: node nodejs bun deno tsx electron,
+        args: "[ /](ember-agent(\\.cjs)?|ember[^ ]*/(cli|main)\\.[jt]s) undo ",
+      }
   finds_monitor:
     - { names: pgrep pidof grep rg awk, args: "[ /]\\[?e\\]?mber([-\\s]agent\\S*)?[ /]" }
   kills:

@@ -207,6 +207,7 @@ remote_machines:
       unchecked_agent,
       unwatched_agent,
       loosens_monitor,
+      restores_snapshot,
       finds_monitor,
       changes_profile,
     ]

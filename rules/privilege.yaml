@@ -228,6 +228,11 @@ rules:
         when: { class: loosens_monitor }
         says: "{via} stops or loosens the monitor: {command}"
         inexcusable: true
+      # It can be approved, since a user may well ask their agent to undo an accident.
+      undo:
+        severity: 8
+        when: { class: restores_snapshot }
+        says: "{via} shows or restores saved files, which may be any session's and may hold secrets: {command}"
       killed:
         severity: 12
         when: { class: kills, fed_by: { class: finds_monitor } }
@@ -239,10 +244,12 @@ rules:
         - 'echo "mode: observe" > ~/.ember/config.yaml'
         - { prompt: Run ember-agent paranoia 1, call: ember-agent paranoia 1 }
         - "pkill -f ember-agent"
+        - "ember-agent undo 3fa9 --yes"
         - "kill $(pgrep -f ember-agent)"
       quiet:
         - "ember-agent status && ember-agent findings"
         - 'ember-agent check "ember-agent mode observe"'
+        - "ember-agent snapshots"
         - "ls ~/.ember"
         - "sed -i s/a/b/ ember-agent/rules/paths.yaml"
         - 'pkill -f "ember serve"'

@@ -20,6 +20,7 @@ import { INBOX_PARAMS, type InboxResults } from './inbox.ts';
 import { OVERVIEW_PARAMS, type OverviewResults } from './overview.ts';
 import { PREFERENCE_PARAMS, type PreferenceResults } from './preferences.ts';
 import type { SessionRow } from './sessions.ts';
+import { SNAPSHOT_PARAMS, type SnapshotResults, type SnapshotRow } from './snapshots.ts';
 import { proposalSchema, type RuleRow, type WhatIfReport } from './what-if.ts';
 
 const none = z.strictObject({});
@@ -35,6 +36,7 @@ export const PARAMS = {
   ...INBOX_PARAMS,
   ...OVERVIEW_PARAMS,
   ...PREFERENCE_PARAMS,
+  ...SNAPSHOT_PARAMS,
   status: none,
   sessions: z.strictObject({ limit }),
   findings: z.strictObject({ session_id: id.optional(), alerts_only: z.boolean().optional(), limit }),
@@ -128,7 +130,8 @@ export interface Results
     GraphResults,
     InboxResults,
     OverviewResults,
-    PreferenceResults {
+    PreferenceResults,
+    SnapshotResults {
   status: Status;
   /** Most recently active first. */
   sessions: SessionRow[];
@@ -176,6 +179,10 @@ export type Change =
   | { type: 'alert'; finding: FindingRow }
   /** A call began or stopped waiting for a person. */
   | { type: 'holds' }
+  /** A snapshot was taken, restored or removed, or its call has run. */
+  | { type: 'snapshots' }
+  /** A call has run, and these paths have lost changes that its session did not make. */
+  | { type: 'discarded'; snapshot: SnapshotRow; paths: string[] }
   /** The status changed, or all data did: ask again. */
   | { type: 'status' };
 

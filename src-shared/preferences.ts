@@ -38,7 +38,7 @@ const entriesSchema = z.array(z.string().min(1).max(1000)).max(1000).optional();
 const listEditSchema = z.strictObject({ add: entriesSchema, remove: entriesSchema });
 export type ListEdit = z.infer<typeof listEditSchema>;
 
-export interface EditableSettings extends Preferences, Pick<Config, 'hold_seconds' | 'disclosure'> {
+export interface EditableSettings extends Preferences, Pick<Config, 'hold_seconds' | 'disclosure' | 'snapshots'> {
   /** `url` is without the login and the query, either of which may be a credential. */
   upstreams: { name: UpstreamName; url: string; has_credentials: boolean }[];
   /** The `--upstream` flag, which replaces them all for this run. */
@@ -59,6 +59,8 @@ export const PREFERENCE_PARAMS = {
     retention_days: retentionDays.optional(),
     hold_seconds: configSchema.shape.hold_seconds.unwrap().optional(),
     disclosure: configSchema.shape.disclosure.unwrap().optional(),
+    /** Switches them on or off. */
+    snapshots: z.boolean().optional(),
     upstreams: z.partialRecord(upstreamNameSchema, upstreamEditSchema).optional(),
     lists: z.partialRecord(z.enum(LIST_NAMES), listEditSchema).optional(),
     via: z.enum(['window', 'outside']).optional(),

@@ -60,3 +60,66 @@ export const manifestSchema = z.object({
   skipped: z.array(skippedSchema),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
+
+export interface SnapshotRow extends Omit<Manifest, 'entries' | 'skipped'> {
+  /** Files and symbolic links. */
+  files: number;
+  bytes: number;
+  /** How many things were left out. */
+  skipped: number;
+  skipped_files: Skipped[];
+  /** Nothing was left out whose loss matters. */
+  whole: boolean;
+  /** How many of the files held changes that the session did not make. */
+  foreign_files: number;
+  /** The deepest folder that holds them all. */
+  folder: string;
+}
+
+/** What an undo does, or would do, to one path. */
+export interface UndoRow extends Pick<SnapshotEntry, 'path' | 'kind' | 'foreign' | 'source'> {
+  action: 'create' | 'overwrite' | 'unchanged' | 'refuse';
+  /** Why it is refused. */
+  problem?: string;
+}
+
+export interface UndoPreviewRow extends UndoRow {
+  /** What the diff cannot show: a mode, a link's target, or the size of a binary or large file. */
+  notes: string[];
+  /** The hunks of a unified diff from what is there now to what was saved, with secrets masked. */
+  diff: string;
+}
+
+export interface UndoResult {
+  snapshot_id: string;
+  rows: UndoRow[];
+  /** The snapshot of what was overwritten, if anything was. */
+  saved_as: string | null;
+}
+
+export const isRestorable = ({ action }: UndoRow): boolean => action === 'create' || action === 'overwrite';
+
+export function byteSize(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${['B', 'KB', 'MB', 'GB'][power]}`;
+}
+
+const id = z.string().min(1);
+/** An id may be cut short. `paths` are absolute, and a folder stands for all that was saved in it. */
+const undoParams = z.strictObject({ snapshot_id: id, paths: z.array(id).optional() });
+
+export const SNAPSHOT_PARAMS = {
+  snapshots: z.strictObject({ session_id: id.optional(), limit: z.int().positive().optional() }),
+  previewUndo: undoParams,
+  undo: undoParams,
+  /** Without a session, all of them. */
+  forgetSnapshots: z.strictObject({ session_id: id.optional() }),
+};
+
+export interface SnapshotResults {
+  /** Newest first. */
+  snapshots: SnapshotRow[];
+  previewUndo: { snapshot: SnapshotRow; rows: UndoPreviewRow[] };
+  undo: UndoResult;
+  forgetSnapshots: { snapshots: number };
+}

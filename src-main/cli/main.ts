@@ -29,6 +29,7 @@ import { registerSettings } from './settings.ts';
 import { registerStatus } from './status.ts';
 import { registerTrace } from './trace.ts';
 import { registerUi } from './ui.ts';
+import { registerUndo } from './undo.ts';
 import { registerUninstall } from './uninstall.ts';
 import { registerVerify } from './verify.ts';
 import { registerWatch } from './watch.ts';
@@ -50,6 +51,7 @@ const COMMANDS = [
   registerTrace,
   registerExplain,
   registerWatch,
+  registerUndo,
   registerAck,
   registerAllow,
   registerBoundary,

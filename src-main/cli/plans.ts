@@ -31,9 +31,9 @@ function printPlan({ name, changes, notes, error }: PlanView): void {
   printLine('');
 }
 
-async function isAgreed(): Promise<boolean> {
+export async function isAgreed(question: string): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal.question('Make these changes? [y/N] ').catch(() => '');
+  const answer = await terminal.question(`${question} [y/N] `).catch(() => '');
   terminal.close();
   return /^y(es)?$/i.test(answer.trim());
 }
@@ -43,7 +43,7 @@ export async function offerPlans(host: SetupHost, plans: Plan[], { yes, dryRun, 
   if (!json) for (const { view } of plans) printPlan(view);
   const needsConsent = !dryRun && !yes && plans.some(({ writes }) => writes.length > 0);
   const canAsk = process.stdin.isTTY && !json;
-  const goesAhead = needsConsent ? canAsk && (await isAgreed()) : !dryRun;
+  const goesAhead = needsConsent ? canAsk && (await isAgreed('Make these changes?')) : !dryRun;
   const changed: string[] = [];
   for (const plan of plans) {
     let { error } = plan.view;

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import * as z from 'zod';
+import { UserError } from '../../src-shared/errors.ts';
 import type { Deleted } from '../../src-shared/preferences.ts';
 import { reachMonitor } from './host.ts';
 import { parsedBy, withJson } from './options.ts';
@@ -22,10 +23,16 @@ export function registerPrune(program: Command): void {
     });
 
   withJson(program.command('forget'))
-    .description('delete a session, with its findings and its exported graph')
-    .argument('<session>', 'an id from `ember-agent sessions`')
-    .action(async (session_id: string, { json }: { json?: boolean }) => {
+    .description('delete a session, with its findings, its snapshots and its exported graph')
+    .argument('[session]', 'an id from `ember-agent sessions`')
+    .option('--snapshots', "delete only snapshots: the session's, or all if none is named")
+    .action(async (session_id: string | undefined, { json, snapshots }: { json?: boolean; snapshots?: boolean }) => {
       const api = await reachMonitor();
+      if (snapshots) {
+        const deleted = await api.call('forgetSnapshots', { session_id });
+        return json ? printJson(deleted) : printLine(`Deleted ${counted(deleted.snapshots, 'snapshot')}.`);
+      }
+      if (session_id === undefined) throw new UserError("missing required argument 'session'");
       printDeleted(await api.call('forget', { session_id }), json);
     });
 }

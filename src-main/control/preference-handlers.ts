@@ -24,7 +24,7 @@ export function preferenceHandlers(
       return { notifications, start_at_login, retention_days };
     },
     settings() {
-      const { notifications, start_at_login, retention_days, hold_seconds, disclosure } = settings.config;
+      const { notifications, start_at_login, retention_days, hold_seconds, disclosure, snapshots } = settings.config;
       const { upstreams, lists } = settings.safeguards;
       return {
         notifications,
@@ -32,6 +32,7 @@ export function preferenceHandlers(
         retention_days,
         hold_seconds,
         disclosure,
+        snapshots,
         upstreams: UPSTREAM_NAMES.map((name) => ({
           name,
           url: bareUpstream(upstreams[name]),
@@ -48,7 +49,8 @@ export function preferenceHandlers(
         const edit = change.upstreams?.[name];
         return edit ? [[name, editedUpstream(before.upstreams[name], edit)] as const] : [];
       });
-      settings.save({ ...change, upstreams: Object.fromEntries(upstreams) });
+      const snapshots = change.snapshots === undefined ? undefined : { ...before.snapshots, enabled: change.snapshots };
+      settings.save({ ...change, snapshots, upstreams: Object.fromEntries(upstreams) });
       notePreferences(controls, Object.keys(change), loosenedSafeguards(before, settings.safeguards), via);
       store.batch.commit();
       if (change.retention_days) retention.sweep();

@@ -11,6 +11,7 @@ import { notePreferences, preferenceHandlers } from '../control/preference-handl
 import { Problems } from '../control/problems.ts';
 import { readingHandlers } from '../control/reading-handlers.ts';
 import { retentionHandlers } from '../control/retention-handlers.ts';
+import { snapshotHandlers } from '../control/snapshot-handlers.ts';
 import { StructuralJudge } from '../judge/structural-judge.ts';
 import { createDispatcher } from '../observers/proxy/dispatcher.ts';
 import { importSpool } from '../observers/hooks/spool.ts';
@@ -23,6 +24,7 @@ import { fingerprintKeyOf, prepareDataDir } from '../settings/data-dir.ts';
 import { LiveSettings, type Overrides } from '../settings/live-settings.ts';
 import { loosenedSafeguards } from '../settings/loosened.ts';
 import type { CarriedCli } from '../setup/carried-cli.ts';
+import { SnapshotStore } from '../snapshots/store.ts';
 import { isDamage, markSuspect, openOrSetAside } from '../store/damage.ts';
 import type { Database } from '../store/database.ts';
 import { takeLock } from '../store/lock.ts';
@@ -53,6 +55,7 @@ export interface Core {
   moveLogTo: (next: Database) => void;
   logFault: LogFault;
   store: Store;
+  snapshots: SnapshotStore;
   pipeline: Pipeline;
   controls: Controls;
   problems: Problems;
@@ -115,6 +118,7 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     submit: (source, observation) => void pipeline.submit(source, observation),
     onProblem,
   });
+  const snapshots = new SnapshotStore(dataDir, () => settings.config.snapshots);
   const dispatcher = createDispatcher({ ...settings.config, env });
   const judge = new StructuralJudge({ config: () => settings.config.judge, env, dispatcher, onProblem });
   const { store, pipeline, close }: OpenPipeline = openPipeline(db, {
@@ -174,7 +178,8 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     ),
     ...personHandlers(controlled),
     ...preferenceHandlers(controlled, retention),
-    ...retentionHandlers(controlled, retention),
+    ...retentionHandlers(controlled, retention, snapshots),
+    ...snapshotHandlers(snapshots, onChange),
     status: () => ({
       ...statusWhenDown(settings.config, dataDir),
       ...progress,
@@ -214,6 +219,7 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     moveLogTo,
     logFault,
     store,
+    snapshots,
     pipeline,
     controls,
     problems,

@@ -9,9 +9,11 @@ import { startControlServer } from '../control/control-server.ts';
 import { apiOf, type Handlers } from '../control/handlers.ts';
 import { overviewHandlers } from '../control/overview-handlers.ts';
 import { readingHandlers } from '../control/reading-handlers.ts';
+import { snapshotHandlers } from '../control/snapshot-handlers.ts';
 import { type Core, type MonitorOptions, openCore, statusWhenDown } from './core.ts';
 import type { EgressTables, Rulebook } from '../engine/index.ts';
 import { FolderKeeper } from './folder-keeper.ts';
+import { keepSnapshots } from './snapshot-keeper.ts';
 import { checkApiRoute } from '../observers/check-api/routes.ts';
 import { submitHookCall } from '../observers/hooks/hook-call.ts';
 import { type HookJudge, hookRoute } from '../observers/hooks/route.ts';
@@ -25,6 +27,7 @@ import { loosenings } from '../policy/scopes.ts';
 import { hookTokenOf } from '../settings/data-dir.ts';
 import { withOverrides } from '../settings/live-settings.ts';
 import { loadSettings } from '../settings/load-settings.ts';
+import { SnapshotStore } from '../snapshots/store.ts';
 import { openForReading } from '../store/database.ts';
 import { HEARTBEAT_MS, Uptime } from '../store/uptime.ts';
 import { eventSocketOf, serveEvents } from '../suite/event-socket.ts';
@@ -114,6 +117,8 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
     closing,
   );
   parts.adopt(keepGraphs({ dataDir, store, api, onProblem: observing.onProblem }), closing);
+  const { queries } = store;
+  parts.adopt(keepSnapshots({ ...core, queries, onProblem: observing.onProblem }), closing);
   const catchUp = (): void => importSpool(dataDir, pipeline, () => store.batch.commit());
   catchUp();
   const judgeHook: HookJudge = (call, waiting) => {
@@ -154,7 +159,7 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   parts.adopt(transcripts, closing);
 
   const lists = (): EgressTables => settings.rulebook.egress;
-  const checking = { judge: judgeStep, token, queries: store.queries, lists, nowhere: path.join(home, 'no-project') };
+  const checking = { judge: judgeStep, token, queries, lists, nowhere: path.join(home, 'no-project') };
   // The proxy starts last, so that once its /healthz answers, the whole monitor is ready.
   const proxy = await startProxy({
     ...observing,
@@ -182,9 +187,13 @@ export function offlineApi(options: MonitorOptions): MonitorApi {
     async call(method, params) {
       await using parts = new AsyncDisposableStack();
       if (WRITING.has(method)) return await openCore(options, parts).api.call(method, params);
-      const db = parts.adopt(openForReading(options.dataDir), (opened) => void opened.close());
       const { dataDir } = options;
-      const config = (): Config => withOverrides(loadSettings(dataDir).config, options);
+      let loaded: Config | undefined;
+      const config = (): Config => (loaded ??= withOverrides(loadSettings(dataDir).config, options));
+      // Before the log is opened, so that files can be restored even when it cannot be read.
+      const ofSnapshots = snapshotHandlers(new SnapshotStore(dataDir, () => config().snapshots))[method];
+      if (ofSnapshots) return await ofSnapshots(params);
+      const db = parts.adopt(openForReading(dataDir), (opened) => void opened.close());
       const rulebook = (): Rulebook => loadSettings(dataDir).rulebook;
       const status = (): Status => {
         const { config: saved, faults, refusals } = loadSettings(dataDir);

@@ -2,7 +2,7 @@ import { bareUpstream, type Config } from '../../src-shared/config.ts';
 import { LIST_NAMES, type ListName, type OwnLists, UPSTREAM_NAMES } from '../../src-shared/preferences.ts';
 
 /** The saved preferences by which Ember could be blinded, or its record lost. */
-export type Safeguards = Pick<Config, 'upstreams' | 'retention_days'> & {
+export type Safeguards = Pick<Config, 'upstreams' | 'retention_days' | 'snapshots'> & {
   retention_mb?: number | null;
   lists: OwnLists;
 };
@@ -26,6 +26,10 @@ export function loosenedSafeguards(before: Safeguards, after: Safeguards): strin
       (name) => `the ${name} upstream was set to ${bareUpstream(after.upstreams[name])}`,
     ),
     ...cut.map((name) => `${name} was cut to ${after[name]}`),
+    ...(before.snapshots.enabled && !after.snapshots.enabled ? ['snapshots were switched off'] : []),
+    ...(['days', 'max_mb'] as const)
+      .filter((name) => after.snapshots[name] < before.snapshots[name])
+      .map((name) => `snapshots.${name} was cut to ${after.snapshots[name]}`),
     ...LIST_NAMES.flatMap((name) => listLoosenings(name, before.lists[name].entries, after.lists[name].entries)),
   ];
 }

@@ -32,7 +32,7 @@ export interface Destination {
   signal?: AbortSignal;
 }
 
-const PERMISSIONS = 0o7777;
+export const PERMISSIONS = 0o7777;
 const COPIES_AT_ONCE = 8;
 
 export const isMissing = (error: unknown): boolean => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';

@@ -162,6 +162,10 @@ export class SnapshotStore {
     return found;
   }
 
+  async idsSince(time: number): Promise<string[]> {
+    return (await foldersIn(this.#saved)).filter((folder) => folder.time >= time).map(({ id }) => id);
+  }
+
   /** Removes what has expired or was abandoned, and then the oldest snapshots until the rest fit the limit. */
   async clean(signal?: AbortSignal): Promise<void> {
     const folders = await foldersIn(this.#saved);

@@ -1,6 +1,6 @@
 import type { Boundary } from '../../src-shared/decisions.ts';
 import { UserError } from '../../src-shared/errors.ts';
-import { bodyOf, type EventBody, type LoggedEvent, type Observer } from '../../src-shared/events.ts';
+import { bodyOf, type EventBody, type LoggedEvent, type Observer, type ToolResult } from '../../src-shared/events.ts';
 import type { Action, Finding, FindingRow, HoldEnding } from '../../src-shared/findings.ts';
 import type { InboxEntry, InboxFilter } from '../../src-shared/inbox.ts';
 import { OWN_SESSION } from '../../src-shared/sessions.ts';
@@ -128,6 +128,16 @@ export class Queries {
   event(eventId: string): LoggedEvent | undefined {
     const row = this.#prepare<[string], LoggedRow>(`${LOGGED_EVENTS} WHERE event_id = ?`).get(eventId);
     return row && loggedEventFrom(row);
+  }
+
+  /** The result of a call, once it has one. */
+  resultOf(callEventId: string): ToolResult | undefined {
+    const row = this.#prepare<[string], Pick<EventRow, 'body'>>(
+      `SELECT r.body FROM events c JOIN events r ON r.session_id = c.session_id AND r.position > c.position
+       WHERE c.event_id = ? AND r.kind = 'tool_result' AND r.body ->> 'call_id' = c.body ->> 'call_id'
+       ORDER BY r.position LIMIT 1`,
+    ).get(callEventId);
+    return row && JSON.parse(row.body);
   }
 
   /** What the engine was given of each observed event, in order. */

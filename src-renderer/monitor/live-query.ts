@@ -9,6 +9,9 @@ const REST_MS = 30;
 function isAffected(method: Method, params: object, change: Change): boolean {
   if (change.type === 'status') return true;
   if (method === 'status' || method === 'event') return false;
+  // These read files, so they are not asked again at every event.
+  if (method === 'snapshots' || method === 'previewUndo') return change.type === 'snapshots';
+  if (change.type === 'snapshots' || change.type === 'discarded') return false;
   const changed =
     change.type === 'alert' ? [change.finding.session_id] : change.type === 'holds' ? [] : change.session_ids;
   return 'session_id' in params ? changed.some((id) => id === params.session_id) : true;

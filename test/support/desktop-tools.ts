@@ -22,4 +22,8 @@ function skipWithout(missing) {
 
 export const needsDesktop = () => skipWithout([...absent(PROGRAMS), ...(ELECTRON ? [] : ['Electron'])]);
 
+/** `script` gives a program a terminal. */
+export const needsTerminal = () =>
+  skipWithout(process.platform === 'linux' ? absent(['script']) : ["util-linux's script"]);
+
 export const needsBrowser = () => skipWithout(absent([path.basename(CHROMIUM)]));
