@@ -10,4 +10,6 @@ export interface DesktopBridge {
   onChange(listener: (change: Change) => void): () => void;
   /** Fires when the user picks an alert in a notification or the tray. Returns the function that unsubscribes. */
   onOpenFinding(listener: (findingId: string) => void): () => void;
+  /** Fires when the user clicks a notification that offers an undo. Returns the function that unsubscribes. */
+  onOpenSnapshot(listener: (snapshotId: string) => void): () => void;
 }

@@ -99,6 +99,13 @@ export interface UndoResult {
 
 export const isRestorable = ({ action }: UndoRow): boolean => action === 'create' || action === 'overwrite';
 
+/** Such as "3 files". Folders are counted only where there is nothing else. */
+export function filesAmong(rows: UndoRow[]): string {
+  const files = rows.filter(({ kind }) => kind !== 'folder').length;
+  const count = files || rows.length;
+  return `${count.toLocaleString('en')} ${files > 0 ? 'file' : 'folder'}${count === 1 ? '' : 's'}`;
+}
+
 export function byteSize(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${['B', 'KB', 'MB', 'GB'][power]}`;

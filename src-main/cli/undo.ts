@@ -5,14 +5,14 @@ import { inertLine, inertText } from '../../src-shared/inert-text.ts';
 import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import {
   byteSize,
+  filesAmong,
   isRestorable,
   type SnapshotResults,
   type SnapshotRow,
-  type UndoRow,
 } from '../../src-shared/snapshots.ts';
 import { reachMonitor } from './host.ts';
 import { type ListOptions, withJson, withListOptions } from './options.ts';
-import { type Columns, counted, localTime, printJson, printLine, printProblem, printRows } from './output.ts';
+import { type Columns, localTime, printJson, printLine, printProblem, printRows } from './output.ts';
 import { isAgreed, type PlanFlags } from './plans.ts';
 
 const NOT_ALL_RESTORED = 1;
@@ -30,11 +30,6 @@ const COLUMNS: Columns<SnapshotRow> = {
 
 const printInert = (line: string): void => printLine(inertLine(line, LONGEST_LINE));
 const printIndented = (line: string): void => printLine(`  ${inertLine(line, LONGEST_LINE)}`);
-
-const filesAmong = (rows: UndoRow[]): string =>
-  rows.every(({ kind }) => kind === 'folder')
-    ? counted(rows.length, 'folder')
-    : counted(rows.filter(({ kind }) => kind !== 'folder').length, 'file');
 
 function printPreview({ snapshot, rows }: SnapshotResults['previewUndo']): void {
   printInert(`Saved at ${localTime(snapshot.timestamp)} in ${snapshot.folder}, before: ${snapshot.call}`);

@@ -3,4 +3,5 @@ export const CHANNELS = {
   invoke: 'ember:invoke',
   change: 'ember:change',
   openFinding: 'ember:open-finding',
+  openSnapshot: 'ember:open-snapshot',
 } as const;

@@ -15,6 +15,7 @@ import { strandedWarning } from '../setup/proxy-dependents.ts';
 import { attendWhilePresent } from './attendance.ts';
 import { confineChromium } from './confinement.ts';
 import { followStartAtLogin, HIDDEN_FLAG, startsHidden } from './login.ts';
+import { notifyOfLosses } from './loss-notifications.ts';
 import { notifyOfAlerts, notifyOfLogFaults, notifyOfNoSandbox, notifyOfQuitting } from './notifications.ts';
 import { showTray } from './tray.ts';
 import { openMainWindow } from './window.ts';
@@ -91,6 +92,7 @@ async function start(): Promise<void> {
   const window = openMainWindow(monitors, { hidden: startsHidden(), attendance: attendWhilePresent(monitors.own) });
   showTray(monitors, window, followStartAtLogin(monitors.own, options));
   notifyOfAlerts(monitors, (findingId) => window.showFinding(findingId));
+  notifyOfLosses(monitors.own, (snapshotId) => window.showSnapshot(snapshotId));
   notifyOfLogFaults(monitors.own);
   // On a desktop with no tray, launching again is the only way back to a hidden window.
   app.on('second-instance', (_event, argv) => {

@@ -6,7 +6,7 @@ import { type NotificationText, notificationBody, notificationText, summaryText 
 import { APP_ICON } from './assets.ts';
 import type { Monitors } from './monitors.ts';
 import { oneAtATime } from './one-at-a-time.ts';
-import { isSilent } from './silence.ts';
+import { isSilenced } from './silence.ts';
 
 const KEPT = 100;
 const LOG_FAULT_PAUSE_MS = 15 * 60_000;
@@ -20,12 +20,6 @@ export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId
   const groups = new AlertGroups();
   let summaryTimer: NodeJS.Timeout | undefined;
   let asking: { findingId: string; notification: Notification } | undefined;
-
-  const isSilenced = (monitor = own): Promise<boolean> =>
-    monitor.call('preferences', {}).then(
-      ({ notifications }) => isSilent(notifications, new Date()),
-      () => false,
-    );
 
   function show(text: NotificationText, { finding_id }: FindingRow): Notification {
     const notification = new Notification({ ...text, icon, urgency: 'critical' });
@@ -43,11 +37,11 @@ export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId
     }
     clearTimeout(summaryTimer);
     const wait = groups.dueIn(Date.now());
-    if (wait !== undefined) summaryTimer = setTimeout(() => void isSilenced().then(showDueGroup), wait);
+    if (wait !== undefined) summaryTimer = setTimeout(() => void isSilenced(own).then(showDueGroup), wait);
   }
 
   async function onAlert(finding: FindingRow): Promise<void> {
-    if (await isSilenced()) return;
+    if (await isSilenced(own)) return;
     const status = await shown.call('status', {}).catch(() => undefined);
     // The demo must not use up the pauses of real alerts.
     if (status?.demo) {
@@ -65,7 +59,7 @@ export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId
     asking?.notification.close();
     asking = undefined;
     const finding = holds[0]?.finding;
-    if (!finding || (await isSilenced())) return;
+    if (!finding || (await isSilenced(own))) return;
     const notification = show(notificationText(finding, { demo: false, platform }), finding);
     asking = { findingId: finding.finding_id, notification };
   });

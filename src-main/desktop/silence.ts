@@ -1,3 +1,4 @@
+import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import type { Preferences } from '../../src-shared/preferences.ts';
 
 type Settings = Preferences['notifications'];
@@ -14,3 +15,10 @@ export function isQuietHour({ quiet_hours }: Settings, now: Date): boolean {
 
 export const isSilent = (settings: Settings, now: Date): boolean =>
   isMuted(settings, now) || isQuietHour(settings, now);
+
+/** A monitor that does not answer silences nothing. */
+export const isSilenced = (monitor: MonitorApi): Promise<boolean> =>
+  monitor.call('preferences', {}).then(
+    ({ notifications }) => isSilent(notifications, new Date()),
+    () => false,
+  );

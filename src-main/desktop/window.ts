@@ -13,6 +13,8 @@ import type { Monitors } from './monitors.ts';
 export interface MainWindow {
   show(): void;
   showFinding(findingId: string): void;
+  /** One of the user's own, so it ends the demo. */
+  showSnapshot(snapshotId: string): void;
 }
 
 /** The one window. Closing hides it, and the monitor goes on. */
@@ -87,6 +89,10 @@ export function openMainWindow(
     showFinding(findingId) {
       show();
       void Promise.allSettled([loaded, leaveDemoFor(findingId)]).then(() => send(CHANNELS.openFinding, findingId));
+    },
+    showSnapshot(snapshotId) {
+      show();
+      void Promise.allSettled([loaded, api.call('endDemo', {})]).then(() => send(CHANNELS.openSnapshot, snapshotId));
     },
   };
 }

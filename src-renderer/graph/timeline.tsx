@@ -19,13 +19,15 @@ function Mark({ node }: { node: GraphNode }): ReactNode {
 
 interface Props {
   nodes: GraphNode[];
+  /** The calls that have a snapshot. */
+  undoable: ReadonlySet<string | null>;
   chain: readonly string[];
   eventId: string | undefined;
   onPickEvent: (eventId: string) => void;
 }
 
 /** The graph's events as a list, oldest first and never folded. It is one tab stop. */
-export function Timeline({ nodes, chain, eventId, onPickEvent }: Props): ReactNode {
+export function Timeline({ nodes, undoable, chain, eventId, onPickEvent }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
   // oxlint-disable-next-line react/incompatible-library -- the build does not use React Compiler
@@ -80,6 +82,7 @@ export function Timeline({ nodes, chain, eventId, onPickEvent }: Props): ReactNo
                 <span className="timeline-kind muted truncate">{KIND_NAMES[node.kind]}</span>
                 {node.actor && <span className="timeline-actor muted">Subagent</span>}
                 <span className="timeline-label truncate">{inertLine(node.label) || '(empty)'}</span>
+                {undoable.has(node.id) && <Badge label="Files saved" tone="info" icon="undo" />}
                 <Mark node={node} />
                 <span className="timeline-zone muted">{ZONE_NAMES[node.trust_zone]}</span>
               </div>

@@ -2,11 +2,13 @@ import type { ReactNode } from 'react';
 import type { FindingRow } from '../../src-shared/findings.ts';
 import type { SessionGraph } from '../../src-shared/graph.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
+import type { SnapshotRow } from '../../src-shared/snapshots.ts';
 import { outcomeOf } from '../alerts/outcome.ts';
 import { Score } from '../alerts/score.tsx';
 import { useNavigation } from '../shell/navigation.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Icon } from '../ui/icon.tsx';
+import { UndoOffer } from '../undo/undo-offer.tsx';
 import { ChainSteps } from './chain-steps.tsx';
 import { EventInspector } from './event-inspector.tsx';
 
@@ -15,6 +17,8 @@ interface Props {
   graph: SessionGraph | undefined;
   findings: FindingRow[];
   selected: FindingRow | undefined;
+  /** What was saved before this call. */
+  snapshot: SnapshotRow | undefined;
   search: string;
   onPickEvent: (eventId: string) => void;
   /** With none, the panel closes. */
@@ -26,6 +30,7 @@ export function InspectorPanel({
   graph,
   findings,
   selected,
+  snapshot,
   search,
   onPickEvent,
   onPickFinding,
@@ -64,6 +69,7 @@ export function InspectorPanel({
           </div>
         </>
       )}
+      {snapshot && <UndoOffer snapshot={snapshot} />}
       {graph && selected && (
         <ChainSteps graph={graph} chain={selected.chain} eventId={eventId} onPickEvent={onPickEvent} />
       )}

@@ -9,6 +9,8 @@ export interface Connection extends MonitorApi {
   onLink: (listener: () => void) => () => void;
   /** The tray or a notification asks for a finding to be shown. */
   onOpenFinding(listener: (findingId: string) => void): () => void;
+  /** A notification asks for a snapshot to be shown. */
+  onOpenSnapshot(listener: (snapshotId: string) => void): () => void;
 }
 
 /** These are about the window itself, whichever data it shows. */

@@ -6,6 +6,7 @@ export function desktopConnection(bridge: DesktopBridge): Connection {
     call: async (method, params) => unwrap<typeof method>(await bridge.invoke(method, params)),
     subscribe: (listener) => bridge.onChange(listener),
     onOpenFinding: (listener) => bridge.onOpenFinding(listener),
+    onOpenSnapshot: (listener) => bridge.onOpenSnapshot(listener),
     // IPC lasts as long as the window. A daemon that went away shows as a failed `status`.
     link: () => 'connected',
     onLink: () => () => {},

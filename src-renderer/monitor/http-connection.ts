@@ -68,5 +68,6 @@ export function httpConnection({ origin, token, retryMs = 1500, signal }: HttpOp
     link: () => link,
     onLink: (listener) => listen(linkListeners, listener),
     onOpenFinding: () => () => {},
+    onOpenSnapshot: () => () => {},
   };
 }

@@ -2,11 +2,10 @@ import { type ReactNode, useState } from 'react';
 import { inertLine, inertText } from '../../src-shared/inert-text.ts';
 import type { AgentConnection, ShownPlan } from '../../src-shared/overview.ts';
 import { useCommand, useQuery } from '../monitor/hooks.ts';
+import { DiffLines } from '../ui/diff-lines.tsx';
 import { Pending } from '../ui/placeholder.tsx';
 import { counted } from '../ui/wording.ts';
 import { Failure, Line } from './parts.tsx';
-
-const LINE_TONES: Record<string, string> = { '+': 'good', '-': 'danger', '@': 'neutral' };
 
 function Diff({ file, diff }: ShownPlan['changes'][number]): ReactNode {
   // The first two lines only name the file.
@@ -20,14 +19,7 @@ function Diff({ file, diff }: ShownPlan['changes'][number]): ReactNode {
           {counted(count('+'), 'line')} added, {count('-')} removed
         </span>
       </div>
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls */}
-      <pre className="quoted overview-diff" tabIndex={0}>
-        {lines.map((line, index) => (
-          <span key={index} data-tone={LINE_TONES[line.charAt(0)]}>
-            {line.replace(/^@@ .*\+(\d+).*/, 'From line $1')}
-          </span>
-        ))}
-      </pre>
+      <DiffLines lines={lines} />
     </>
   );
 }

@@ -32,6 +32,7 @@ export function SessionDetail({ session, findingId, onPickFinding, onEngage }: P
   const [filter, setFilter] = useState<Filter>('all');
   const graph = useSessionGraph(session_id);
   const findingsQuery = useQuery('findings', { session_id });
+  const snapshots = useQuery('snapshots', { session_id }).data ?? [];
   const foundQuery = useFound(session_id, graph.data, filter, search);
 
   const found = foundQuery.data;
@@ -72,7 +73,14 @@ export function SessionDetail({ session, findingId, onPickFinding, onEngage }: P
     }
     const shared = { chain: selected?.chain ?? [], eventId, onPickEvent: setPickedId };
     if (view === 'Graph') return <GraphView graph={graph.data} found={found} onEngage={onEngage} {...shared} />;
-    return <Timeline nodes={graph.data.nodes.filter((node) => found?.ids.has(node.id) ?? true)} {...shared} />;
+    const undoable = new Set(snapshots.map(({ event_id }) => event_id));
+    return (
+      <Timeline
+        undoable={undoable}
+        nodes={graph.data.nodes.filter((node) => found?.ids.has(node.id) ?? true)}
+        {...shared}
+      />
+    );
   }
 
   return (
@@ -114,6 +122,7 @@ export function SessionDetail({ session, findingId, onPickFinding, onEngage }: P
           graph={graph.data}
           findings={findings}
           selected={selected}
+          snapshot={snapshots.find(({ event_id }) => event_id === eventId)}
           search={search.trim()}
           onPickEvent={setPickedId}
           onPickFinding={pickFinding}

@@ -2,10 +2,12 @@ import { type ReactNode, useState } from 'react';
 import { type Disclosure, MAX_HOLD_SECONDS } from '../../src-shared/config.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import type { EditableSettings } from '../../src-shared/preferences.ts';
+import { byteSize, type SnapshotSettings } from '../../src-shared/snapshots.ts';
 import { hintOf } from '../rules/choices.ts';
 import { Group, Line } from '../rules/group.tsx';
 import { type Segment, Segmented } from '../rules/segmented.tsx';
 import { Switch } from '../rules/switch.tsx';
+import { counted } from '../ui/wording.ts';
 import { MuteLine, QuietHoursLine } from './notification-lines.tsx';
 import { RetentionLine } from './retention-line.tsx';
 import { useSave } from './use-save.ts';
@@ -75,12 +77,24 @@ function LoginLine({ on }: { on: boolean }): ReactNode {
   );
 }
 
+function SnapshotsLine({ enabled, max_mb, days }: SnapshotSettings): ReactNode {
+  const { save, error } = useSave();
+  const title = 'Save files before an agent destroys them';
+  const note = `The copies are what Undo restores. They keep any secrets unmasked, for ${counted(days, 'day')} and up to ${byteSize(max_mb * 1024 * 1024)}.`;
+  return (
+    <Line title={title} note={note} error={error}>
+      <Switch label={title} on={enabled} onFlip={(snapshots) => save({ snapshots })} />
+    </Line>
+  );
+}
+
 export function GeneralPage(settings: EditableSettings): ReactNode {
   return (
     <>
       <Group title="This computer">
         <LoginLine on={settings.start_at_login} />
         <RetentionLine days={settings.retention_days} />
+        <SnapshotsLine {...settings.snapshots} />
       </Group>
       <Group title="Notifications">
         <MuteLine notifications={settings.notifications} />

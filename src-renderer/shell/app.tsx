@@ -10,6 +10,7 @@ import { usePulse } from '../monitor/use-pulse.ts';
 import { type SessionFocus, SessionsView } from '../sessions/sessions-view.tsx';
 import { useSessions } from '../sessions/use-sessions.ts';
 import { Outdated, Pending, Placeholder } from '../ui/placeholder.tsx';
+import { UndoView } from '../undo/undo-view.tsx';
 import { Banners } from './banners.tsx';
 import { CrashBoundary } from './crash-boundary.tsx';
 import { type Navigation, NavigationContext } from './navigation.ts';
@@ -39,12 +40,22 @@ export function App(): ReactNode {
   const shown = useMemo(() => (isDemo ? confinedToDemo(connection) : connection), [connection, isDemo]);
   const { view, setView, awaySince } = useView(sessions.data, isDemo);
   const [alertId, setAlertId] = useState<string>();
+  const [snapshotId, setSnapshotId] = useState<string>();
 
   useEffect(
     () =>
       connection.onOpenFinding((findingId) => {
         setAlertId(findingId);
         setView('alerts');
+      }),
+    [connection, setView],
+  );
+
+  useEffect(
+    () =>
+      connection.onOpenSnapshot((id) => {
+        setSnapshotId(id);
+        setView('undo');
       }),
     [connection, setView],
   );
@@ -61,6 +72,10 @@ export function App(): ReactNode {
       setAlertId(findingId);
       setView('alerts');
     },
+    showSnapshot(id) {
+      setSnapshotId(id);
+      setView('undo');
+    },
     showSession(sessionId, findingId) {
       setSessionFocus({ sessionId, findingId });
       setView('sessions');
@@ -72,6 +87,7 @@ export function App(): ReactNode {
     if (!status.data) return <Pending query={status} subject="the monitor’s status" />;
     if (!view) return null;
     if (view === 'overview') return <OverviewView since={awaySince} status={status.data} />;
+    if (view === 'undo') return <UndoView snapshotId={snapshotId} onPick={setSnapshotId} />;
     if (view === 'rules') return <RulesView />;
     if (view === 'settings') return <SettingsView />;
     if (view === 'alerts') {

@@ -1,10 +1,11 @@
 import { createContext, useContext } from 'react';
 
-export type View = 'overview' | 'sessions' | 'alerts' | 'rules' | 'settings';
+export type View = 'overview' | 'sessions' | 'alerts' | 'undo' | 'rules' | 'settings';
 
 export interface Navigation {
   showView: (view: View) => void;
   showFinding: (findingId: string) => void;
+  showSnapshot: (snapshotId: string) => void;
   /** With a finding, its chain is lit in the graph. */
   showSession: (sessionId: string, findingId?: string) => void;
 }

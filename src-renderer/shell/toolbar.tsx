@@ -10,6 +10,7 @@ export const VIEWS = [
   { view: 'overview', label: 'Overview', icon: 'home' },
   { view: 'sessions', label: 'Sessions', icon: 'graph' },
   { view: 'alerts', label: 'Alerts', icon: 'bell' },
+  { view: 'undo', label: 'Undo', icon: 'undo' },
   { view: 'rules', label: 'Rules', icon: 'list' },
   { view: 'settings', label: 'Settings', icon: 'sliders' },
 ] as const satisfies { view: View; label: string; icon: IconName }[];

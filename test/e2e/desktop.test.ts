@@ -90,7 +90,7 @@ test('the window reaches MonitorApi and nothing else', async () => {
   }, outside.url);
   expect(reach).toEqual({
     node: ['undefined', 'undefined'],
-    bridge: ['invoke', 'onChange', 'onOpenFinding'],
+    bridge: ['invoke', 'onChange', 'onOpenFinding', 'onOpenSnapshot'],
     inlineScript: false,
     fetch: 'refused',
     popup: null,

@@ -52,7 +52,7 @@ test('a first run leads from an unconnected agent and its history to protection'
   const { page, status } = await desktop.launchApp({ mode: 'observe', upstream: model.url });
 
   await page.getByRole('button', { name: 'Connect Claude Code' }).click();
-  const diff = await page.locator('.overview-diff').innerText();
+  const diff = await page.locator('.diff-lines').innerText();
   expect(diff).toMatch(/node'? \S+ember-agent\.cjs'? hook claude-code/);
   expect(diff).not.toContain('not-for-the-window');
   expect(await seriousFaults(page)).toEqual([]);
