@@ -2,9 +2,9 @@
 // its SHA-256. The pool holds one more link, by which the next snapshot finds that content instead of storing it again.
 // No snapshot depends on the pool or on another snapshot, so saving and cleaning need no lock.
 import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { link, lstat, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { type FileHandle, link, lstat, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { codeOf } from '../../src-shared/errors.ts';
 import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -14,10 +14,25 @@ export interface Digest {
   size: number;
 }
 
-export const CHUNK_BYTES = 1024 * 1024;
+const CHUNK_BYTES = 1024 * 1024;
 
-export const chunksOf = (file: string, signal?: AbortSignal): Chunks =>
-  createReadStream(file, { highWaterMark: CHUNK_BYTES, signal });
+/** The first `size` bytes of an open file, or fewer if it is shorter. A stream would cost more than a small file does. */
+export async function* readChunks(file: FileHandle, size: number): AsyncGenerator<Uint8Array> {
+  for (let left = size; left > 0; ) {
+    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(Math.min(left, CHUNK_BYTES)));
+    if (bytesRead === 0) return;
+    left -= bytesRead;
+    yield buffer.subarray(0, bytesRead);
+  }
+}
+
+export async function* chunksOf(name: string, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+  await using file = await open(name);
+  for await (const chunk of readChunks(file, (await file.stat()).size)) {
+    signal?.throwIfAborted();
+    yield chunk;
+  }
+}
 
 export async function digestOf(chunks: Chunks): Promise<Digest> {
   const hash = createHash('sha256');
@@ -50,17 +65,20 @@ export async function writeDigested(
 
 /** Swaps a fresh copy for a link to the pool's, unless the pool's is missing or damaged: then the fresh one takes its place. */
 async function share(blob: string, pooled: string, signal?: AbortSignal): Promise<void> {
+  try {
+    return await link(blob, pooled);
+  } catch (error) {
+    // On a file system without hard links, each snapshot keeps its own copy.
+    if (codeOf(error) !== 'EEXIST') return;
+  }
   const spare = path.join(path.dirname(blob), randomUUID());
   try {
-    const isSound = await link(pooled, spare).then(
-      async () => (await digestOf(chunksOf(spare, signal))).sha256 === path.basename(blob),
-      () => false,
-    );
-    if (isSound) return await rename(spare, blob);
+    await link(pooled, spare);
+    if ((await digestOf(chunksOf(spare, signal))).sha256 === path.basename(blob)) return await rename(spare, blob);
     await rm(pooled, { force: true });
     await link(blob, pooled);
   } catch {
-    // The snapshot keeps its fresh copy, as on a file system without hard links.
+    // Another process has changed the pool meanwhile, or time is up. The fresh copy stays.
   } finally {
     await rm(spare, { force: true });
   }

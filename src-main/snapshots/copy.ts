@@ -4,7 +4,8 @@ import { lstat, open, readlink, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, messageOf } from '../../src-shared/errors.ts';
 import type { Skipped, SnapshotEntry } from '../../src-shared/snapshots.ts';
-import { CHUNK_BYTES, putBlob } from './blobs.ts';
+import { putBlob, readChunks } from './blobs.ts';
+import { mapSideBySide } from './side-by-side.ts';
 
 /** A file, symbolic link or folder. Of a folder only its being there and its mode are saved, not what is in it. */
 export interface OnDisk {
@@ -33,7 +34,6 @@ export interface Destination {
 }
 
 export const PERMISSIONS = 0o7777;
-const COPIES_AT_ONCE = 8;
 
 export const isMissing = (error: unknown): boolean => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
 
@@ -85,26 +85,17 @@ export async function copyAll(
     reserve(stats.size);
     await using file = await open(common.path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     // A file that keeps growing is copied as far as it went when it was found.
-    const chunks =
-      stats.size > 0
-        ? file.createReadStream({ highWaterMark: CHUNK_BYTES, end: stats.size - 1, autoClose: false })
-        : [];
+    const chunks = readChunks(file, stats.size);
     return { ...common, kind: 'file', mode, ...(await putBlob(folder, pool, chunks, signal)) };
   }
 
-  const entries: (SnapshotEntry | undefined)[] = [];
   const skipped: Skipped[] = [];
-  const queue = items.entries();
-  async function work(): Promise<void> {
-    for (const [index, item] of queue) {
-      try {
-        entries[index] = await copy(item);
-      } catch (error) {
-        skipped.push({ path: item.path, reason: signal?.aborted ? 'there was no time to copy it' : messageOf(error) });
-      }
-    }
-  }
-  await Promise.all(Array.from({ length: COPIES_AT_ONCE }, work));
+  const entries = await mapSideBySide(items, (item) =>
+    copy(item).catch((error: unknown) => {
+      skipped.push({ path: item.path, reason: signal?.aborted ? 'there was no time to copy it' : messageOf(error) });
+      return undefined;
+    }),
+  );
   const distinct = new Map(
     entries.filter((entry) => entry !== undefined).map((entry) => [`${entry.source ?? ''}\0${entry.path}`, entry]),
   );

@@ -17,6 +17,8 @@ const MAX_SHOWN_LINES = 200;
 const MAX_LINE_LENGTH = 500;
 /** Files after this many get no diff, since the monitor makes them on the thread that carries the agent's traffic. */
 const MAX_DIFFS = 100;
+/** Text is masked this far past what is shown, so that a secret which the cut divides is still known by its shape. */
+const MASKED_BEYOND = 100;
 
 const isText = (bytes: Buffer): boolean => !bytes.includes(0) && isUtf8(bytes);
 
@@ -33,14 +35,13 @@ function textDifference(file: string, now: string, saved: string): Difference {
   ]);
   // The header tells the masking which file the lines are from, as in any diff that an agent reads.
   const header = [`--- ${path.basename(file)}`, `+++ ${path.basename(file)}`].map((line) => line.replaceAll('\n', ' '));
-  const lines = maskAlone({ text: [...header, ...hunks].join('\n') })
+  const lines = maskAlone({ text: [...header, ...hunks.slice(0, MAX_SHOWN_LINES + MASKED_BEYOND)].join('\n') })
     .text.split('\n')
     .slice(header.length);
   const shown = lines
     .slice(0, MAX_SHOWN_LINES)
     .map((line) => (line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH).toWellFormed()}…` : line));
-  const notes =
-    lines.length > shown.length ? [`The first ${shown.length} of the diff's ${lines.length} lines are shown.`] : [];
+  const notes = hunks.length > MAX_SHOWN_LINES ? [`Only the start of the diff's ${hunks.length} lines is shown.`] : [];
   return { notes, diff: shown.join('\n') };
 }
 

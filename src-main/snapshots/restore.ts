@@ -8,6 +8,7 @@ import { codeOf, messageOf } from '../../src-shared/errors.ts';
 import { isRestorable, type UndoResult } from '../../src-shared/snapshots.ts';
 import { OWNER_ONLY_FOLDER } from '../settings/data-dir.ts';
 import { chunksOf, writeDigested } from './blobs.ts';
+import { mapSideBySide } from './side-by-side.ts';
 import type { SnapshotStore, StoredSnapshot } from './store.ts';
 import { checkFoldersAbove, DAMAGED, lookAt, planUndo, rowOf, type UndoStep } from './undo-plan.ts';
 
@@ -45,7 +46,8 @@ async function putBack({ path: target, entry, found }: UndoStep, snapshot: Store
     if (entry.kind === 'symlink') await symlink(entry.target, unfinished);
     else {
       const written = await writeDigested(unfinished, chunksOf(path.join(snapshot.folder, entry.sha256)), {
-        flush: true,
+        // A power cut must not leave an empty file where a whole one was.
+        flush: found !== undefined,
       });
       if (written.sha256 !== entry.sha256) throw new Error(DAMAGED);
       await chmod(unfinished, entry.mode);
@@ -53,8 +55,9 @@ async function putBack({ path: target, entry, found }: UndoStep, snapshot: Store
     // What was written there since the comparison is in no snapshot.
     if (stampOf(await lookAt(target)) !== stampOf(found)) throw new Error('it changed during the undo: try again');
     await rename(unfinished, target);
-  } finally {
+  } catch (error) {
     await rm(unfinished, { force: true });
+    throw error;
   }
 }
 
@@ -87,15 +90,20 @@ export async function undo(
     refuse(step, `what is there now could not be saved first, because ${reason}`);
   }
 
-  for (const step of steps.filter(isRestorable)) {
-    await putBack(step, snapshot).catch((error: unknown) => refuse(step, messageOf(error)));
-  }
+  const attempt = (step: UndoStep): Promise<void> =>
+    putBack(step, snapshot).catch((error: unknown) => refuse(step, messageOf(error)));
+  const ofKind = (kind: UndoStep['kind']): UndoStep[] =>
+    steps.filter((step) => step.kind === kind && isRestorable(step));
+  for (const step of ofKind('folder')) await attempt(step);
+  await mapSideBySide(ofKind('file'), attempt);
+  // Links come last and one at a time, so that none appears above a file which is being written.
+  for (const step of ofKind('symlink')) await attempt(step);
   for (const folder of new Set(steps.filter(isRestorable).map((step) => path.dirname(step.path)))) {
     // A leftover that cannot be removed is no reason to call the undo failed.
     await removeLeftoversOfKilledUndo(folder).catch(() => {});
   }
   // Last and deepest first, since a folder's mode may forbid writing in it.
-  for (const step of steps.filter(isRestorable).reverse()) {
+  for (const step of ofKind('folder').reverse()) {
     await putBackFolderMode(step).catch((error: unknown) => refuse(step, messageOf(error)));
   }
   return { snapshot_id, rows: steps.map(rowOf), saved_as: backup.snapshot_id ?? null };

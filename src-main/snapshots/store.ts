@@ -214,7 +214,10 @@ export class SnapshotStore {
       await mkdir(needed, { recursive: true, mode: OWNER_ONLY_FOLDER });
     try {
       const recent = (await foldersIn(this.#saved)).filter((other) => time - other.time <= PROTECTED_MS);
-      const room = this.#maxBytes - ((await runningSizes(recent)).at(-1)?.[1] ?? 0);
+      const atMost = recent.reduce((sum, { bytes }) => sum + bytes, 0);
+      // Reading their manifests to see what they share is worth it only when they take a real part of the room.
+      const taken = atMost < this.#maxBytes / 20 ? atMost : ((await runningSizes(recent)).at(-1)?.[1] ?? 0);
+      const room = this.#maxBytes - taken;
       const { entries, skipped: failed } = await copyAll(items, { folder, pool: this.#pool, room, signal });
       const skipped = [...leftOut, ...failed];
       if (entries.length === 0) return { snapshot_id: undefined, entries, skipped };

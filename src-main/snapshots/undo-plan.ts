@@ -1,11 +1,12 @@
 // Compares a snapshot with the disk, and says what an undo would do to each path. It writes nothing.
 import type { Stats } from 'node:fs';
-import { lstat, readlink } from 'node:fs/promises';
+import { lstat, readlink, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
 import type { SnapshotEntry, UndoRow } from '../../src-shared/snapshots.ts';
 import { chunksOf, digestOf } from './blobs.ts';
 import { isMissing, PERMISSIONS, withRealFolders } from './copy.ts';
+import { mapSideBySide } from './side-by-side.ts';
 import type { StoredSnapshot } from './store.ts';
 
 export interface UndoStep extends UndoRow {
@@ -31,7 +32,8 @@ export const lookAt = (file: string): Promise<Stats | undefined> =>
 export async function checkFoldersAbove(file: string): Promise<void> {
   const folder = path.dirname(file);
   if (folder === file) return;
-  await checkFoldersAbove(folder);
+  // A folder that is its own real path has no link above it, which spares a look at each of them.
+  if ((await realpath(folder).catch(() => undefined)) !== folder) await checkFoldersAbove(folder);
   const found = await lookAt(folder);
   if (found?.isSymbolicLink()) throw new Error(`${folder} is now a symbolic link, and undo never writes through one`);
   if (found && !found.isDirectory()) throw new Error(`${folder} is no longer a folder: move it away first`);
@@ -99,7 +101,6 @@ export async function planUndo(snapshot: StoredSnapshot, paths?: readonly string
     if (matches.length === 0) throw new UserError(`the snapshot ${snapshot.snapshot_id} holds nothing at ${given}`);
     for (const match of matches) chosen.add(match);
   }
-  const steps: UndoStep[] = [];
-  for (const each of all) if (chosen.has(each)) steps.push(await stepFor(each.entry, each.target, snapshot));
-  return steps;
+  const wanted = all.filter((each) => chosen.has(each));
+  return mapSideBySide(wanted, ({ entry, target }) => stepFor(entry, target, snapshot));
 }

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { DemoSwitch } from '../../src-main/demo/demo-switch.ts';
 import { confinedToDemo } from '../../src-renderer/monitor/connection.ts';
 import { append, prompt } from '../observers/transcripts/records.ts';
+import { scratchProject } from '../snapshots/scratch.ts';
 import { startTestMonitor } from '../support/monitor.ts';
 import { bash, scriptedClient, startScriptedModel } from '../support/scripted-model.ts';
 
@@ -61,6 +62,21 @@ test('settings changed in the demo are the demo’s, and real sessions and setti
 
   expect(await real()).toEqual(before);
   expect(existsSync(path.join(monitor.dataDir, 'config.yaml'))).toBe(false);
+});
+
+test('the demo can neither restore nor forget a real snapshot', async () => {
+  const { api, monitor } = await switchOnRealMonitor();
+  const { write, save, read } = scratchProject({ home: monitor.home });
+  write('notes.md', 'saved');
+  const { snapshot_id } = await save();
+  write('notes.md', 'newer');
+
+  await api.call('startDemo', {});
+  await expect(api.call('undo', { snapshot_id })).rejects.toThrow('no snapshot has the id');
+  await api.call('forgetSnapshots', {});
+  await api.call('endDemo', {});
+  expect(read('notes.md')).toBe('newer');
+  expect(await api.call('snapshots', {})).toMatchObject([{ snapshot_id }]);
 });
 
 test('a click that was meant for the demo is refused once the demo has ended', async () => {

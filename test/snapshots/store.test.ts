@@ -4,6 +4,7 @@ import { lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:f
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { configSchema } from '../../src-shared/config.ts';
+import { startTestMonitor } from '../support/monitor.ts';
 import { pathsIn, scratchProject } from './scratch.ts';
 
 const MINUTE = 60_000;
@@ -140,4 +141,18 @@ test.each([
   [{ enabled: false }, false],
 ])('the setting %j is read as enabled: %j', (snapshots, enabled) => {
   expect(configSchema.parse({ snapshots }).snapshots).toEqual({ enabled, max_mb: 1024, days: 14 });
+});
+
+test('switching snapshots off from outside the window raises an alert, and the short form can be switched on', async () => {
+  const { home, dataDir } = scratchProject();
+  mkdirSync(dataDir, { recursive: true });
+  writeFileSync(path.join(dataDir, 'config.yaml'), 'snapshots: off\n');
+  const { api } = await startTestMonitor({ home });
+  await api.call('savePreferences', { snapshots: true });
+  expect(await api.call('settings', {})).toMatchObject({ snapshots: { enabled: true } });
+  expect(await api.call('findings', {})).toEqual([]);
+  await api.call('savePreferences', { snapshots: false });
+  expect(await api.call('findings', { alerts_only: true })).toMatchObject([
+    { summary: expect.stringContaining('snapshots were switched off') },
+  ]);
 });
