@@ -1,4 +1,5 @@
 import type { TrustZone } from './events.ts';
+import type { Loss } from './losses.ts';
 import type { Carried, Echo, Origin } from './provenance.ts';
 
 export const EFFECT_KINDS = ['read', 'write', 'delete', 'execute', 'send', 'install', 'change'] as const;
@@ -94,6 +95,8 @@ export interface Effect {
   span: string;
   /** The literal text that is written or sent. Used while extracting and never stored. */
   content?: string;
+  /** What it would destroy. Used while extracting and never stored. */
+  losses?: Loss[];
   /**
    * Indexes of the effects of the same call whose output flows into this one, directly or through others.
    * An `execute` is fed only by what it runs as code, not by the data that it is given.

@@ -1,6 +1,7 @@
 import type { Mode } from './config.ts';
 import type { ObservedBody, Observer } from './events.ts';
 import type { Action, Finding, Recommendation } from './findings.ts';
+import type { Unsaved } from './losses.ts';
 
 /** What an observer knows of a session. The first value reported for each field is kept. */
 export interface SessionRef {
@@ -72,10 +73,14 @@ export interface Observation {
   standsAlone?: boolean;
   /** The agent's last message, looked up in case no observer reported it. It is dropped if one did. */
   isLookedUp?: boolean;
+  /** For a call that is submitted again after its snapshot was taken outside the pipeline: what that lacks. */
+  unsaved?: Unsaved[];
   /** What a hook decided by itself. It stands, because the body has been masked since. */
   judged?: {
     action: Action;
     findings: Finding[];
+    /** The id that it gave the event, by which a snapshot knows its call. */
+    eventId?: string;
     /** The print of a call's unmasked arguments. */
     inputPrint?: string;
     /** The ids of the allowances that it went by. */
@@ -105,13 +110,15 @@ export interface FinalVerdict {
   lead?: Pick<Finding, 'finding_id' | 'rule_id' | 'severity' | 'summary'>;
 }
 
-/** The call must not run until a person, or the second model, has decided. */
+/** The call must not run until a person or the second model has decided, and what it would destroy has been copied. */
 export interface HeldVerdict {
   eventId: string;
   recommended: Recommendation;
   action: 'ask';
-  /** What an observer that cannot wait must do instead. It is always a denial. */
+  /** What an observer that cannot wait must do instead. It is a denial, unless `isOnlySaving`. */
   withoutWaiting: FinalVerdict;
+  /** Nobody has been asked so far, and the wait is usually a few milliseconds. */
+  isOnlySaving?: boolean;
   /** `signal` is aborted when the client goes away. */
   wait(signal: AbortSignal): Promise<FinalVerdict>;
 }

@@ -55,7 +55,7 @@ export async function runHook(agent: string | undefined): Promise<number> {
     const answer =
       outcome.is === 'answered'
         ? outcome.answer
-        : (await import('../host/lone-hook.ts')).answerAlone(
+        : await (await import('../host/lone-hook.ts')).answerAlone(
             agent,
             input,
             { dataDir, home, onProblem: complain },

@@ -9,6 +9,7 @@ import {
 } from '../../src-shared/events.ts';
 import { marksIn } from './advisors/wording/marks.ts';
 import { effectsOf } from './effects/call-effects.ts';
+import { lossesIn } from './effects/losses.ts';
 import { fileFactsOf, withoutCopies } from './effects/session-files.ts';
 import type { Circumstances, Facts, Subject } from './facts.ts';
 import { commandOf, noveltyOf, withoutQuietText } from './inventory/configuration/config-facts.ts';
@@ -37,7 +38,7 @@ export interface RawEvent {
   circumstances?: Circumstances;
 }
 
-type Extracted = Pick<Subject, 'zone' | 'body' | 'facts'>;
+type Extracted = Pick<Subject, 'zone' | 'body' | 'facts' | 'losses'>;
 
 /** Leaves out empty lists and records, which most events' facts would otherwise be made of. */
 const compact = (facts: Facts): Facts =>
@@ -45,7 +46,7 @@ const compact = (facts: Facts): Facts =>
     Object.entries(facts).filter(([, fact]) => (typeof fact === 'object' ? Object.keys(fact).length > 0 : fact)),
   );
 
-const withoutContent = ({ content: _content, ...effect }: Effect): Effect => effect;
+const withoutContent = ({ content: _content, losses: _losses, ...effect }: Effect): Effect => effect;
 
 /** Text is cut only once it is masked, since half a secret has no shape. */
 function shortened(facts: Facts, body: ObservedBody): Facts {
@@ -83,8 +84,10 @@ function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): E
   markOwnership(read.effects, place, world, tables);
   const spelt = read.effects.map((effect) => ({ ...effect, span: masker.asRemembered(effect.span) }));
   const effects = traceEffects(spelt, place, { grants: state.grants, seen: state.seen, language });
+  const losses = lossesIn(read.effects);
   const facts: Facts = {
     effects: effects.map(withoutContent),
+    destroys: losses.length > 0,
     result_zone: zoneOfOutput(effects, tables.actionsOf(call.tool, state.agent) !== undefined),
     unreadable: unknownsOf(call, read.unreadable),
     cwd: read.cwd,
@@ -92,7 +95,7 @@ function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): E
     world: world.changes,
     files: fileFactsOf(effects, read.cwd ?? place.cwd),
   };
-  return { zone: zoneOfCall(effects), body: call, facts };
+  return { zone: zoneOfCall(effects), body: call, facts, losses };
 }
 
 function zoneOfResult(result: ToolResult, { state, place, rulebook }: ExtractContext): TrustZone {
@@ -132,7 +135,7 @@ function extractBody(body: ObservedBody, context: ExtractContext, masker: Masker
 export function extract({ id, actor, body: raw, circumstances }: RawEvent, context: ExtractContext): Subject {
   const { state, rulebook, fingerprinter } = context;
   const masker = new Masker(state.secrets, fingerprinter);
-  const { zone, ...found } = extractBody(raw, context, masker);
+  const { zone, losses, ...found } = extractBody(raw, context, masker);
   const tools = toolFactsOf(raw, state.tools, rulebook, state.agent);
   const call = raw.kind === 'tool_result' ? state.callOf(raw) : undefined;
   const { body, facts } = maskEvent({ ...found, facts: { ...circumstances, ...found.facts, tools } }, masker, call);
@@ -153,6 +156,7 @@ export function extract({ id, actor, body: raw, circumstances }: RawEvent, conte
     zone,
     body: withoutQuietText(body, marks),
     facts: compact({ ...shortened({ ...facts, config }, body), marks, changed_tools, ...prints }),
+    ...(losses?.length && { losses }),
   };
 }
 

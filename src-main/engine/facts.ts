@@ -3,6 +3,7 @@ import type { Boundary } from '../../src-shared/decisions.ts';
 import type { Effect, Unknown } from '../../src-shared/effects.ts';
 import type { ObservedBody, ServerLaunch, ToolCall, TrustZone } from '../../src-shared/events.ts';
 import type { Recommendation, Signal } from '../../src-shared/findings.ts';
+import type { CallLoss } from '../../src-shared/losses.ts';
 import type { CueKind } from './text/cue-kinds.ts';
 import type { Hiding } from './text/hidden-characters.ts';
 
@@ -28,6 +29,8 @@ export interface Circumstances {
   /** What vetpkg has said of the event's packages. */
   audit?: AuditFacts;
   honeytoken?: { how: 'read' | 'used'; path: string };
+  /** For a call that edits files: when each was last changed before it, in milliseconds. */
+  modified_at?: [path: string, time: number][];
   lost_observer?: 'gate' | 'transcript';
   /** For a classifier's decision: what Ember made of the same call. */
   own_verdict?: { event_id: string; recommended: Recommendation };
@@ -37,6 +40,8 @@ export interface Circumstances {
 export interface Facts extends Circumstances, Familiarity {
   effects?: Effect[];
   unreadable?: Unknown[];
+  /** The call may delete or overwrite files on this machine. */
+  destroys?: boolean;
   /** The shell's directory once the call has run. */
   cwd?: string;
   /** The zone of whatever the call will return. */
@@ -78,6 +83,8 @@ export interface Subject {
   zone: TrustZone;
   body: ObservedBody;
   facts: Facts;
+  /** What a call would destroy. This alone is not masked, and it is not stored. */
+  losses?: CallLoss[];
 }
 
 export type CallSubject = Subject & { body: ToolCall };

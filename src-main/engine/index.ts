@@ -34,6 +34,7 @@ export {
 export type { Pin } from './inventory/tools/changes.ts';
 export { toolsToPinOf } from './inventory/tools/lasting-pins.ts';
 export type { EvidenceOf } from './rules/detectors/detector.ts';
+export { unsavedEvidence } from './rules/unsaved-work.ts';
 export { explainSilence } from './rules/explain.ts';
 export type { Example, Rule } from './rules/rule.ts';
 export { compileRulebook, type Rulebook, type RuleFile, ruleFileSchema } from './rules/rulebook.ts';

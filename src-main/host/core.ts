@@ -34,6 +34,7 @@ import { Retention } from '../store/retention.ts';
 import type { Store } from '../store/store.ts';
 import { graphFileBytes, removeGraphFile } from '../suite/graph-files.ts';
 import { importGraph, isGraphLine } from '../suite/graph-import.ts';
+import { Capturer } from '../snapshots/capture.ts';
 import { diskReaders, type OpenPipeline, openPipeline } from './wiring.ts';
 
 export interface MonitorOptions extends Overrides {
@@ -125,6 +126,7 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     ...diskReaders(dataDir, onProblem),
     settings: () => ({ ...settings.config, rulebook: settings.rulebook }),
     judge,
+    capturer: new Capturer(dataDir, () => settings.config.snapshots, onProblem),
     fingerprintKey: fingerprintKeyOf(dataDir),
     home,
     onLive: (session) => inventory.note(session),

@@ -5,10 +5,15 @@ import { strandedWarning } from '../setup/proxy-dependents.ts';
 
 export type { LoneOptions } from './lone-judge.ts';
 
-export function answerAlone(agent: string, input: Uint8Array, options: LoneOptions, delivery?: string): string {
+export async function answerAlone(
+  agent: string,
+  input: Uint8Array,
+  options: LoneOptions,
+  delivery?: string,
+): Promise<string> {
   const call = readHookCall(agent, input, delivery);
   if (call.observations.length === 0) return answerOf(call, undefined);
-  const notice = noticeOf(new LoneJudge(options).judge(call.source, (intake) => submitAll(call, intake)));
+  const notice = noticeOf(await new LoneJudge(options).judgeAndSave(call.source, (intake) => submitAll(call, intake)));
   const isStart = call.observations.some(({ body }) => body.kind === 'session_start');
   const systemMessage = isStart && strandedWarning({ ...options, env: {} }, agent);
   return systemMessage ? JSON.stringify({ systemMessage }) : answerOf(call, notice);

@@ -2,20 +2,22 @@
 // pipeline on the real log. If it cannot have the lock, as when the monitor is frozen, it judges on a copy of the
 // session in memory, and leaves the result in the spool for the monitor to import.
 import { readFileSync } from 'node:fs';
-import { MODES, type Mode, modeSchema } from '../../src-shared/config.ts';
+import { type Config, MODES, type Mode, modeSchema } from '../../src-shared/config.ts';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
 import { bodyOf } from '../../src-shared/events.ts';
-import type { Intake, Observation, Source, Verdict } from '../../src-shared/observations.ts';
+import type { FinalVerdict, Intake, Observation, Source, Verdict } from '../../src-shared/observations.ts';
+import type { Unsaved } from '../../src-shared/losses.ts';
 import type { StepAnswer } from '../../src-shared/steps.ts';
 import { appendToSpool, importSpool, nameOfGate, recallSpool, type SpoolEntry } from '../observers/hooks/spool.ts';
 import { answerOfVerdict } from '../observers/steps/answer.ts';
 import { readStep } from '../observers/steps/read-step.ts';
-import { withoutWaiting } from '../observers/verdicts.ts';
-import type { PipelineSettings } from '../pipeline/context.ts';
+import { isHeld, withoutWaiting } from '../observers/verdicts.ts';
+import type { PipelineOptions, PipelineSettings } from '../pipeline/context.ts';
 import type { LiveSession } from '../pipeline/live-session.ts';
 import { configFileOf } from '../settings/config-file.ts';
 import { fingerprintKeyOf, prepareDataDir } from '../settings/data-dir.ts';
 import { loadSettings } from '../settings/load-settings.ts';
+import { Capturer } from '../snapshots/capture.ts';
 import { type Database, openForWriting, openInMemory } from '../store/database.ts';
 import { borrowLock } from '../store/lock.ts';
 import { copyOfSession } from '../store/session-copy.ts';
@@ -30,11 +32,15 @@ const judgedAlone = ({ observer }: Source): string =>
 
 type Submit<Judged> = (intake: Intake) => Judged;
 
+type LoneSettings = PipelineSettings & Pick<Config, 'snapshots'>;
+
 export interface LoneOptions {
   dataDir: string;
   home: string;
   onProblem: (line: string) => void;
 }
+
+type JudgingOptions = LoneOptions & Pick<PipelineOptions, 'capturer'>;
 
 /**
  * The mode that config.yaml names, even if the file does not parse. NULs are skipped, because a file in UTF-16 is full
@@ -49,7 +55,7 @@ function modeLineOf(dataDir: string): Mode {
   }
 }
 
-function settingsOf({ dataDir, onProblem }: LoneOptions): PipelineSettings {
+function settingsOf({ dataDir, onProblem }: LoneOptions): LoneSettings {
   const { config, rulebook, isConfigRefused, faults, refusals } = loadSettings(dataDir, { orDefaults: true });
   for (const line of [...faults, ...refusals]) onProblem(line);
   if (!isConfigRefused) return { ...config, rulebook };
@@ -69,13 +75,14 @@ function judgeOn(
   db: Database,
   fingerprintKey: string,
   settings: PipelineSettings,
-  { dataDir, home, onProblem }: LoneOptions,
+  { dataDir, home, onProblem, capturer }: JudgingOptions,
   parts: DisposableStack,
 ): OpenPipeline {
   parts.defer(() => void db.close());
   const surroundings = {
     ...diskReaders(dataDir, onProblem),
     settings: () => settings,
+    capturer,
     fingerprintKey,
     home,
     onProblem,
@@ -88,7 +95,7 @@ function judgeIntoLog<Judged>(
   source: Source,
   submit: Submit<Judged>,
   settings: PipelineSettings,
-  options: LoneOptions,
+  options: JudgingOptions,
   kept: Kept,
 ): Judged {
   const { dataDir } = options;
@@ -116,8 +123,8 @@ function judgeIntoLog<Judged>(
 /** The observation as the log would have kept it, masked and with its verdict. Nothing else may be spooled. */
 function asLogged(
   { queries, log }: Store,
-  observation: Observation,
-  { eventId, action }: Verdict,
+  { unsaved: _unsaved, ...observation }: Observation,
+  { eventId, action }: FinalVerdict,
 ): SpoolEntry['observations'] {
   const event = eventId === null ? undefined : queries.event(eventId);
   if (!event) return [];
@@ -127,12 +134,22 @@ function asLogged(
     .events(event.session_id)
     .filter(({ parent_event_id }) => parent_event_id === eventId)
     .map(bodyOf);
+  // The newest lead comes first.
   const findings = followers.filter((each) => each.kind === 'finding');
+  findings.unshift(
+    ...findings.splice(
+      Math.max(
+        0,
+        findings.findLastIndex(({ leads }) => leads),
+      ),
+      1,
+    ),
+  );
   const allowedBy = followers.flatMap((each) =>
     each.kind === 'intervention' && each.type === 'allowance_used' ? each.allowance_id : [],
   );
   const known = log.withKey(event.session_id, observation.key).find(({ event_id }) => event_id === eventId);
-  const judged = { action, findings, allowedBy, inputPrint: known?.input_print ?? undefined };
+  const judged = { eventId: event.event_id, action, findings, allowedBy, inputPrint: known?.input_print ?? undefined };
   return [{ ...observation, body, timestamp: event.timestamp, judged }];
 }
 
@@ -140,7 +157,7 @@ function judgeIntoSpool<Judged>(
   { session, observer }: Source,
   submit: Submit<Judged>,
   settings: PipelineSettings,
-  options: LoneOptions,
+  options: JudgingOptions,
 ): Judged {
   const { dataDir, onProblem } = options;
   using parts = new DisposableStack();
@@ -159,7 +176,7 @@ function judgeIntoSpool<Judged>(
     reportGap: (source, reason) => pipeline.reportGap(source, reason),
     submit(source, observation) {
       const verdict = pipeline.submit(source, observation);
-      masked.push(...asLogged(store, observation, verdict));
+      masked.push(...asLogged(store, observation, withoutWaiting(verdict)));
       return verdict;
     },
   });
@@ -175,29 +192,74 @@ function judgeIntoSpool<Judged>(
 export class LoneJudge {
   readonly #options: LoneOptions;
   readonly #kept: Kept = {};
-  #settings: { value: PipelineSettings; readAt: number } | undefined;
+  #settings: { value: LoneSettings; readAt: number } | undefined;
 
   constructor(options: LoneOptions) {
     this.#options = options;
   }
 
-  judge<Judged>(source: Source, submit: Submit<Judged>): Judged {
-    // The settings are read before the lock is taken, because other hooks may be waiting for it.
+  #currentSettings(): LoneSettings {
     if (!this.#settings || Date.now() - this.#settings.readAt > SETTINGS_KEPT_MS) {
       this.#settings = { value: settingsOf(this.#options), readAt: Date.now() };
     }
+    return this.#settings.value;
+  }
+
+  /** Judges and takes no snapshot, unless a `capturer` is given. */
+  judge<Judged>(source: Source, submit: Submit<Judged>, capturer?: PipelineOptions['capturer']): Judged {
+    // The settings are read before the lock is taken, because other hooks may be waiting for it.
+    const settings = this.#currentSettings();
+    const options = { ...this.#options, capturer };
     try {
-      return judgeIntoLog(source, submit, this.#settings.value, this.#options, this.#kept);
+      return judgeIntoLog(source, submit, settings, options, this.#kept);
     } catch {
-      return judgeIntoSpool(source, submit, this.#settings.value, this.#options);
+      return judgeIntoSpool(source, submit, settings, options);
     }
   }
 
+  /**
+   * Judges, and then copies what the calls would destroy. The log is given back before that, so a call whose copy is
+   * not whole is submitted a second time.
+   */
+  async judgeAndSave(source: Source, submit: Submit<Verdict[]>): Promise<FinalVerdict[]> {
+    const { dataDir, onProblem } = this.#options;
+    const capturer = new Capturer(dataDir, () => this.#currentSettings().snapshots, onProblem);
+    const submitted = new Map<Verdict, Observation>();
+    const unsaved = new Map<string, Unsaved[]>();
+    const noting: PipelineOptions['capturer'] = {
+      enabled: capturer.enabled,
+      async capture(request, signal) {
+        unsaved.set(request.eventId, await capturer.capture(request, signal));
+        return [];
+      },
+    };
+    const notingIntake = (intake: Intake): Intake => ({
+      reportGap: (from, reason) => intake.reportGap(from, reason),
+      submit(from, observation) {
+        const verdict = intake.submit(from, observation);
+        submitted.set(verdict, observation);
+        return verdict;
+      },
+    });
+    const verdicts = this.judge(source, (intake) => submit(notingIntake(intake)), noting);
+    const finals = verdicts.map(withoutWaiting);
+    for (const [at, verdict] of verdicts.entries()) {
+      const observation = submitted.get(verdict);
+      if (!isHeld(verdict) || !observation || finals.some(({ action }) => action === 'deny')) continue;
+      await verdict.wait(new AbortController().signal);
+      const again = { ...observation, unsaved: unsaved.get(verdict.eventId) ?? [] };
+      if (again.unsaved.length > 0)
+        finals[at] = withoutWaiting(this.judge(source, (intake) => intake.submit(source, again), noting));
+    }
+    return finals;
+  }
+
   /** A bad report is returned and not thrown: the caller may be in another bundle, with another `UserError`. */
-  answer(report: unknown, delivery?: string): StepAnswer | { invalid: string } {
+  async answer(report: unknown, delivery?: string): Promise<StepAnswer | { invalid: string }> {
     try {
       const { source, observation } = readStep(report, delivery);
-      return answerOfVerdict(withoutWaiting(this.judge(source, (intake) => intake.submit(source, observation))));
+      const verdicts = await this.judgeAndSave(source, (intake) => [intake.submit(source, observation)]);
+      return answerOfVerdict(verdicts[0] as FinalVerdict);
     } catch (error) {
       if (error instanceof UserError) return { invalid: error.message };
       throw error;

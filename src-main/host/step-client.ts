@@ -41,10 +41,10 @@ export class StepClient {
     return answer;
   }
 
-  async #answerAlone(json: string, delivery: string): Promise<ReturnType<LoneJudge['answer']>> {
+  async #answerAlone(json: string, delivery: string): Promise<Awaited<ReturnType<LoneJudge['answer']>>> {
     try {
       this.#alone ??= import('./lone-judge.ts').then(({ LoneJudge }) => new LoneJudge(this.#options));
-      return (await this.#alone).answer(JSON.parse(json), delivery);
+      return await (await this.#alone).answer(JSON.parse(json), delivery);
     } catch (error) {
       this.#options.onProblem(`a step passed unjudged: ${messageOf(error)}`);
       return UNJUDGED;

@@ -14,6 +14,7 @@ import {
 } from '../engine/index.ts';
 import type { Judge } from '../policy/judge.ts';
 import { type Policy, resolvePolicy, scopeKey, scopesOf } from '../policy/scopes.ts';
+import type { Capturer } from '../snapshots/capture.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { DiskReader } from './disk.ts';
@@ -36,6 +37,8 @@ export interface PipelineOptions {
   /** What a file in the workspace asks for. */
   workspaceSettings?(workspace: string): ScopedSettings | undefined;
   judge?: Judge;
+  /** Copies what a call would destroy. Without it nothing is copied, and nothing is held for want of a copy. */
+  capturer?: Pick<Capturer, 'enabled' | 'capture'>;
   audit?(subject: Subject): AuditFacts | undefined;
   /** Baselines to use in place of those in the store. */
   past?: Baselines;

@@ -8,6 +8,7 @@ import { resultKey, textKey } from '../agents/keys.ts';
 import { isQuestionTool } from '../agents/questions.ts';
 import { homeOf, type Place, placeOf, type Rulebook, SessionState, type Subject } from '../engine/index.ts';
 import type { SessionRecord } from '../store/rows.ts';
+import { SessionAuthorship } from './authorship.ts';
 
 const RECENT_CALLS = 512;
 
@@ -15,6 +16,7 @@ const RECENT_CALLS = 512;
 export class LiveSession {
   readonly record: SessionRecord;
   readonly state = new SessionState();
+  readonly authorship = new SessionAuthorship();
   /** The sessions that this one was forked from, nearest first. */
   readonly ancestors: string[] = [];
   /** The ids of its events that are unconfirmed: see `imports.ts`. */
@@ -107,6 +109,7 @@ export class LiveSession {
     const { id, actor, body } = subject;
     // A question's result mixes the model's words with the user's, so it is ignored. The answers follow as a prompt.
     const isQuestionRecord = body.kind === 'tool_result' && this.questionOf(body);
+    this.authorship.absorb(subject, body.kind === 'tool_result' ? this.state.callOf(body) : undefined);
     this.state.absorb(isQuestionRecord ? { ...subject, body: { ...body, text: '' } } : subject, rulebook);
     if (!isConfigured(body)) this.#latest.set(actor, id);
     if (actor === null && body.kind === 'model_text' && !body.is_summary) {

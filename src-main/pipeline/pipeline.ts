@@ -18,6 +18,7 @@ import type { LiveSession } from './live-session.ts';
 import { findMatch, inputPrintOf, isLastMessageLogged, noteCallId } from './matching.ts';
 import { judgeNewEvent } from './new-event.ts';
 import { recordIntervention, refNow } from './recorder.ts';
+import { afterSaving } from './saving.ts';
 import { isAboutToRun, passed, type Submission } from './submission.ts';
 
 /** A line of `events.sock`. */
@@ -58,7 +59,8 @@ const unjudged = (stage: Stage, policy: Policy): FinalVerdict =>
 
 /**
  * The only way in. It finds an observation's session, and looks in the log for the same event from another observer.
- * A new event is judged (`new-event.ts`), and a known one keeps its verdict (`known-event.ts`).
+ * A new event is judged (`new-event.ts`), and a known one keeps its verdict (`known-event.ts`). Either way, what
+ * a call would destroy is copied before it is let go (`saving.ts`).
  */
 export class Pipeline implements Intake {
   readonly context: PipelineContext;
@@ -105,16 +107,16 @@ export class Pipeline implements Intake {
     if (match.as === 'new') {
       // Judging a result closes its call, so the call is looked up first.
       const question = ABILITIES[source.observer].seesConversation ? session.questionOf(observation.body) : undefined;
-      const verdict = this.#judge(submission);
+      const { subject, verdict } = this.#judge(submission);
       if (question) this.#submitAnswers(source, question, observation, verdict);
-      return verdict;
+      return afterSaving(verdict, submission, { as: 'new', subject }, context, enforcer);
     }
 
     if (match.as === 'witness') addWitness(submission, match.event, context);
     const verdict = reuseVerdict(submission, match.event, context, enforcer);
     const passes = verdict.action !== 'deny' && verdict.action !== 'ask';
     if (match.as === 'witness' && isAboutToRun(submission) && passes) session.record.supervision.streak = [];
-    return verdict;
+    return afterSaving(verdict, submission, match, context, enforcer);
   }
 
   #submissionOf(source: Source, reported: Observation): Submission {
@@ -160,7 +162,7 @@ export class Pipeline implements Intake {
   }
 
   /** Judges a new event, accounts for any rule that failed on it, and tells those who listen for calls. */
-  #judge(submission: Submission): Verdict {
+  #judge(submission: Submission): { subject: Subject; verdict: Verdict } {
     const { session, sighting } = submission;
     const { subject, verdict: judged, faults } = judgeNewEvent(submission, this.context, this.enforcer);
     const gap =
@@ -169,7 +171,7 @@ export class Pipeline implements Intake {
     const verdict = gap && gap.action === 'deny' && !isStoppedOrHeld ? gap : judged;
     this.#stream(submission, subject, verdict);
     const tellsOfUnread = ABILITIES[sighting.observer].isSelfReported && subject.facts.unreadable;
-    return tellsOfUnread && verdict.action !== 'ask' ? { ...verdict, isUnread: true } : verdict;
+    return { subject, verdict: tellsOfUnread && verdict.action !== 'ask' ? { ...verdict, isUnread: true } : verdict };
   }
 
   #stream({ session, observation, sighting, timestamp }: Submission, subject: Subject, verdict: Verdict): void {

@@ -24,6 +24,9 @@ export function newEventId(): string {
   return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
 }
 
+/** When an event was logged, in milliseconds. */
+export const timeOfEvent = (eventId: string): number => Number.parseInt(eventId.slice(0, 13).replace('-', ''), 16);
+
 export const shortId = (prefix: string): string => `${prefix}_${randomBytes(6).toString('hex')}`;
 
 /** For what the monitor or a person does now, to a session or to one of its events. */

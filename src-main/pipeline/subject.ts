@@ -3,13 +3,14 @@ import { ABILITIES } from '../../src-shared/observers.ts';
 import { type Circumstances, extract, type Fingerprinter, MASK, type Place, type Subject } from '../engine/index.ts';
 import { type Judged, substanceOf } from '../policy/same-call.ts';
 import { approvalFor, unansweredIn } from './approvals.ts';
+import { modificationTimesOf } from './authorship.ts';
 import { crossedBy } from './boundaries.ts';
 import type { PipelineContext } from './context.ts';
 import { noteLoss } from './coverage.ts';
 import { honeytokenIn } from './honeytokens.ts';
 import { servicesOf } from './own-services.ts';
 import { newEventId } from './recorder.ts';
-import { isIntruding, type Submission } from './submission.ts';
+import { isAboutToRun, isIntruding, type Submission } from './submission.ts';
 
 /** What the engine cannot see in an event itself: what became of its call, and of the session's observers. */
 function circumstancesOf(submission: Submission, context: PipelineContext): Circumstances {
@@ -56,7 +57,9 @@ export function subjectOf(submission: Submission, place: Place, context: Pipelin
   const actor = observation.actor ?? null;
   const { fingerprinter } = context.options;
   const { rulebook, upstreams } = context.options.settings();
-  const raw = { id: newEventId(), actor, body, circumstances: circumstancesOf(submission, context) };
+  const spooledId = observation.judged?.eventId;
+  const id = spooledId && !context.store.queries.event(spooledId) ? spooledId : newEventId();
+  const raw = { id, actor, body, circumstances: circumstancesOf(submission, context) };
   const pinned = pin === undefined ? undefined : context.store.pins.get(pin);
   const subject = extract(raw, {
     rulebook,
@@ -80,6 +83,9 @@ export function subjectOf(submission: Submission, place: Place, context: Pipelin
   const { state, boundaries, streak } = session.record.supervision;
   const crossed = crossedBy(subject, boundaries, rulebook);
   const honeytoken = honeytokenIn(body, subject, context);
+  const modifiedAt =
+    context.options.capturer && isAboutToRun(submission) && !observation.judged && modificationTimesOf(subject);
+  if (modifiedAt) subject.facts.modified_at = modifiedAt;
   if (honeytoken) subject.facts.honeytoken = honeytoken;
   if (streak.length > 0) subject.facts.denied_in_a_row = streak.length;
   if (crossed.length > 0) subject.facts.crossed = crossed;

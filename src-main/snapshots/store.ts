@@ -33,6 +33,8 @@ export interface Saved {
   skipped: Skipped[];
   /** Nothing was skipped but what is marked as harmless. */
   whole: boolean;
+  /** Set if the store itself cannot be written. */
+  fault?: string;
 }
 
 export interface StoredSnapshot extends Manifest {
@@ -140,6 +142,7 @@ export class SnapshotStore {
       const reason = `the snapshot cannot be written: ${messageOf(error)}`;
       return {
         snapshot_id: undefined,
+        fault: reason,
         entries: [],
         skipped: [...skipped, ...items.map(({ path }) => ({ path, reason }))],
       };
@@ -177,6 +180,16 @@ export class SnapshotStore {
     const abandoned = (await foldersIn(this.#partial)).filter(({ time }) => Date.now() - time > ABANDONED_MS);
     const unwanted = [...folders.filter((folder) => this.#hasExpired(folder)), ...excess, ...abandoned];
     if (unwanted.length > 0) await this.#remove(unwanted, signal);
+  }
+
+  /** Removes the recent snapshots of a call that has not run yet, in favour of a fresher one. */
+  async supersede(eventId: string, keptId: string): Promise<void> {
+    const unwanted: Folder[] = [];
+    for (const folder of await foldersIn(this.#saved)) {
+      if (Date.now() - folder.time > PROTECTED_MS) break;
+      if (folder.id !== keptId && (await read(folder))?.event_id === eventId) unwanted.push(folder);
+    }
+    if (unwanted.length > 0) await this.#remove(unwanted);
   }
 
   /** Removes a session's snapshots, or all, and returns how many. */

@@ -287,7 +287,9 @@ export class Queries {
 
   /** The first finding that was made on an event. */
   leadFinding(eventId: string): FindingRow | undefined {
-    return this.findings({ event_id: eventId }).at(-1);
+    // A snapshot that is not whole adds a later lead.
+    const findings = this.findings({ event_id: eventId });
+    return findings.find(({ leads }) => leads) ?? findings.at(-1);
   }
 
   /** Newest first. */

@@ -87,7 +87,7 @@ test('a log from a newer version is left alone with a reason, and hooks go on gu
       home,
       onProblem() {},
     });
-  expect([hook('npm test'), hook(LEAK)]).toEqual(['', expect.stringContaining('deny')]);
+  expect([await hook('npm test'), await hook(LEAK)]).toEqual(['', expect.stringContaining('deny')]);
   expect(readFileSync(logOf({ dataDir })).equals(before)).toBe(true);
   expect(setAsideIn({ dataDir })).toEqual([]);
 });

@@ -5,6 +5,7 @@ import { pathOperand } from '../stakes/zones.ts';
 import { plainText } from '../text/reveal.ts';
 import type { CallContext } from './call-context.ts';
 import { LIMITS, PastLimit } from './limits.ts';
+import { addToolLosses } from './losses.ts';
 import { runPowerShell } from './powershell/launchers.ts';
 import { applyPatch } from './scripts/patch.ts';
 import { leniently, type Scope } from './shell/scope.ts';
@@ -27,6 +28,8 @@ export function effectsOf(call: Call, context: CallContext): CallEffects {
     const actions = context.tables.actionsOf(call.tool, context.agent);
     if (actions) addKnownToolEffects(found, call, actions, context);
     else addUnknownToolEffects(found, call, context);
+    if (actions?.every(({ does }) => does === 'write') ?? true)
+      addToolLosses(found.effects, call.tool, context.place, context.tables);
   } catch (error) {
     found.unreadable.push(
       error instanceof PastLimit

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { compilePathTables, type PathTables, pathTablesShape } from '../stakes/path-tables.ts';
 import { anyPatternSchema } from '../text/pattern.ts';
+import { type LossTables, lossTablesSchema } from './loss-tables.ts';
 import { compileScriptLanguages, type ScriptLanguages, scriptLanguagesSchema } from './scripts/call-table.ts';
 import { type Behaviour, behaviourSchema, compileBehaviours } from './shell/behaviour-table.ts';
 import { compilePrograms, type Program, programSchema, traitSchema } from './shell/program-table.ts';
@@ -37,6 +38,7 @@ export const effectTablesShape = {
     }),
   ),
   programs: z.array(programSchema),
+  losses: lossTablesSchema,
   script_languages: scriptLanguagesSchema,
   behaviours: z.record(z.string(), z.array(behaviourSchema)),
 };
@@ -57,6 +59,7 @@ export interface EffectTables extends PathTables, EnvironmentTables {
   actionsOf(tool: string, agent: string | undefined): ToolAction[] | undefined;
   /** By lower-case name; `*` stands for any other. */
   programs: Map<string, Program>;
+  losses: LossTables;
   scriptLanguages: ScriptLanguages;
   behaviours: Map<string, Behaviour[]>;
 }
@@ -78,6 +81,7 @@ export function compileEffectTables(parsed: ParsedTables): EffectTables {
     tools,
     actionsOf: (tool, agent) => byAgent.get(agent)?.get(tool.toLowerCase()) ?? tools.get(tool.toLowerCase()),
     programs: compilePrograms(parsed.programs),
+    losses: parsed.losses,
     scriptLanguages: compileScriptLanguages(parsed.script_languages),
     behaviours: compileBehaviours(parsed.behaviours),
   };

@@ -42,6 +42,7 @@ export const RAISED_SIGNALS = {
   observer_lost: ['gate', 'transcript'],
   classifier_disagreement: ['only_classifier', 'only_ember'],
   slow_leak: ['over_budget', 'many_destinations', 'burst', 'repeated_tries'],
+  unsaved_work: ['incomplete', 'unknown_target'],
   honeytoken: ['read', 'used'],
   side_effect_review: ['any'],
   boundary_crossed: ['crossed'],

@@ -1,11 +1,13 @@
 import { UserError } from '../../../src-shared/errors.ts';
 import { inertLine } from '../../../src-shared/inert-text.ts';
-import type { Intake, Observation, Source, Verdict } from '../../../src-shared/observations.ts';
+import type { FinalVerdict, Intake, Observation, Source, Verdict } from '../../../src-shared/observations.ts';
 import type { HookFormat } from '../../agents/hook-format.ts';
 import { HOOK_FORMATS } from '../../agents/hook-formats.ts';
 import { isObject, type JsonObject, parseJson, stringOf } from '../../agents/json.ts';
 import { isHeld, verdictOnAll, withoutWaiting } from '../verdicts.ts';
 import { lastMessageBefore } from './last-message.ts';
+
+const QUIET_COPY_MS = 1000;
 
 /** The parsed input of one run of a hook. */
 export interface HookCall {
@@ -62,14 +64,28 @@ export const noticeOf = (verdicts: Verdict[]): string | undefined =>
 export interface Waiting {
   /** Aborted when the hook goes away. */
   signal: AbortSignal;
-  /** Says that a person is deciding, so that the hook does not give up and judge by itself. */
+  /** Says that a person is deciding or a copy is slow, so that the hook does not give up and judge by itself. */
   hold(): void;
+}
+
+/**
+ * Waits for the verdict on held calls. A hook is told to keep waiting for a copy only once that drags on, so that it
+ * still judges by itself if the monitor freezes meanwhile.
+ */
+export async function waitOut(verdicts: Verdict[], waiting: Waiting): Promise<FinalVerdict> {
+  const isAsked = verdicts.some((verdict) => isHeld(verdict) && !verdict.isOnlySaving);
+  if (isAsked) waiting.hold();
+  const timer = isAsked ? undefined : setTimeout(() => waiting.hold(), QUIET_COPY_MS);
+  try {
+    return await verdictOnAll(verdicts, waiting.signal);
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** Submits what the hook saw, waits out any hold, and gives the notice if its call is stopped. */
 export async function submitHookCall(call: HookCall, intake: Intake, waiting: Waiting): Promise<string | undefined> {
   const verdicts = submitAll(call, intake);
   if (!verdicts.some(isHeld)) return noticeOf(verdicts);
-  waiting.hold();
-  return noticeOf([await verdictOnAll(verdicts, waiting.signal)]);
+  return noticeOf([await waitOut(verdicts, waiting)]);
 }

@@ -40,6 +40,7 @@ const entrySchema = z.object({
       standsAlone: z.boolean().optional(),
       isLookedUp: z.boolean().optional(),
       judged: z.object({
+        eventId: optional,
         inputPrint: optional,
         allowedBy: z.array(z.string()).optional(),
         action: z.custom<Action>((action) => typeof action === 'string'),

@@ -1,6 +1,6 @@
 import type { FinalVerdict, Intake } from '../../../src-shared/observations.ts';
 import type { StepAnswer } from '../../../src-shared/steps.ts';
-import type { Waiting } from '../hooks/hook-call.ts';
+import { type Waiting, waitOut } from '../hooks/hook-call.ts';
 import { isHeld } from '../verdicts.ts';
 import type { StepObservation } from './read-step.ts';
 
@@ -15,7 +15,5 @@ export type StepJudge = (step: StepObservation, waiting: Waiting) => Promise<Ste
 /** Submits a step, and waits out any hold. */
 export async function submitStep(step: StepObservation, intake: Intake, waiting: Waiting): Promise<StepAnswer> {
   const verdict = intake.submit(step.source, step.observation);
-  if (!isHeld(verdict)) return answerOfVerdict(verdict);
-  waiting.hold();
-  return answerOfVerdict(await verdict.wait(waiting.signal));
+  return answerOfVerdict(isHeld(verdict) ? await waitOut([verdict], waiting) : verdict);
 }

@@ -17,6 +17,7 @@ const TESTED_IN_THE_PIPELINE = [
   'structural_judge',
   'slow_leak',
   'honeytoken',
+  'unsaved_work',
   'side_effect_review',
   'novelty',
   'attack_motif',

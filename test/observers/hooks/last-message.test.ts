@@ -117,7 +117,7 @@ test.skipIf(process.platform === 'win32')(
 
 test.each(['down', 'frozen'])(
   'with the monitor %s, the hook records the message and the unanswered question',
-  (state) => {
+  async (state) => {
     const home = tempDir();
     const [dataDir, transcript_path] = [path.join(home, 'data'), path.join(home, 'transcript.jsonl')];
     append(path.join(dataDir, 'config.yaml'), 'mode: warn\n');
@@ -129,10 +129,10 @@ test.each(['down', 'frozen'])(
     // A frozen monitor keeps the lock, so the hook spools. The session's end then imports the spool.
     const release = state === 'frozen' ? takeLock(dataDir) : undefined;
     const call = { tool_name: 'Bash', tool_input: { command: 'cat ~/.ssh/id_rsa' } };
-    expect(send({ hook_event_name: 'PreToolUse', ...call })).toContain('"deny"');
-    send({ hook_event_name: 'UserPromptSubmit', prompt: 'yes' });
+    expect(await send({ hook_event_name: 'PreToolUse', ...call })).toContain('"deny"');
+    await send({ hook_event_name: 'UserPromptSubmit', prompt: 'yes' });
     release?.();
-    send({ hook_event_name: 'SessionEnd' });
+    await send({ hook_event_name: 'SessionEnd' });
     const db = openForReading(dataDir);
     const [, stopped, ...exchange] = new Queries(db).subjects('s');
     db.close();

@@ -1,6 +1,7 @@
 import type { Trait } from '../../../../src-shared/effects.ts';
 import { hostOperand, urlOperands } from '../../stakes/addresses.ts';
 import { commandOperand, newShell, runShellCode } from '../shell/code.ts';
+import { lossesOfCopying } from '../losses.ts';
 import { alterFile, changeFolder, isStandardInput, readFile, writeFile } from '../shell/files.ts';
 import { record, spend } from '../shell/scope.ts';
 import { joinTexts, literal, NOTHING, OUTPUT, sourcesOf, unknownOutput } from '../shell/text.ts';
@@ -48,11 +49,20 @@ function read(path: Value | undefined, traits: Trait[], snippet: Snippet): Value
   return files.length > 0 ? joinTexts(files) : UNKNOWN;
 }
 
-function write(path: Value | undefined, content: Value, traits: Trait[], snippet: Snippet): Value {
+/** `source` is the file or folder that is copied or moved there. */
+function write(
+  path: Value | undefined,
+  content: Value,
+  traits: Trait[],
+  snippet: Snippet,
+  source?: { path: Value | undefined; isMove: boolean },
+): Value {
   const { scope, via } = snippet;
   const sink = scope.walk.found.effects.length;
-  for (const each of pathsOf(path, snippet))
-    writeFile(asArgument(each), via, traits, scope, withEnvironmentRead(content, snippet));
+  for (const each of pathsOf(path, snippet)) {
+    const losses = source && lossesOfCopying(pathsOf(source.path, snippet), each, source.isMove, scope);
+    writeFile(asArgument(each), via, traits, scope, withEnvironmentRead(content, snippet), losses);
+  }
   return scope.walk.found.effects[sink]?.kind === 'write' ? { ...UNKNOWN, sink } : UNKNOWN;
 }
 
@@ -188,10 +198,11 @@ const ACTIONS: Record<Action, Perform> = {
   },
   delete: ([path], snippet) => remove(path, [], snippet),
   delete_tree: ([path], snippet) => remove(path, ['recursive'], snippet),
-  copy: ([from, to], snippet) => write(to, read(from, [], snippet), [], snippet),
-  pack: ([from, to], snippet) => write(to, read(from, ['recursive'], snippet), ['recursive'], snippet),
+  copy: ([from, to], snippet) => write(to, read(from, [], snippet), [], snippet, { path: from, isMove: false }),
+  pack: ([from, to], snippet) =>
+    write(to, read(from, ['recursive'], snippet), ['recursive'], snippet, { path: from, isMove: false }),
   move: ([from, to], snippet) => {
-    write(to, read(from, ['moved'], snippet), [], snippet);
+    write(to, read(from, ['moved'], snippet), [], snippet, { path: from, isMove: true });
     return remove(from, ['moved'], snippet);
   },
   chdir: ([path = UNKNOWN], { scope }) => {

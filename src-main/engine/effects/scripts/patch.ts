@@ -37,7 +37,7 @@ export function applyPatch(patch: Text, via: string, outer: Scope): Text {
       const rest = { ...readFile(file, via, ['moved'], scope, NOTHING), text: '' };
       writeFile(partOf(patch, movedTo), via, [], scope, joinTexts([rest, content]));
       alterFile('delete', file, via, ['moved'], scope);
-    } else writeFile(file, via, [], scope, content);
+    } else writeFile(file, via, [], scope, content, /^\*+ update/i.test(header) ? [] : undefined);
   }
   return NOTHING;
 }

@@ -1,9 +1,11 @@
 import type { Operand, Trait } from '../../../../src-shared/effects.ts';
+import type { Loss } from '../../../../src-shared/losses.ts';
 import { hostOperand } from '../../stakes/addresses.ts';
 import { LIMITS, PastLimit, pathCost } from '../limits.ts';
+import { lossesOfDeleting, lossesOfWriting } from '../losses.ts';
 import { spellPath } from '../../stakes/paths.ts';
 import { isWholeWorkspace, pathOperand } from '../../stakes/zones.ts';
-import { record, type Scope, spend } from './scope.ts';
+import { noteLosses, record, type Scope, spend } from './scope.ts';
 import { type Argument, joinTexts, literal, NOTHING, type Text, unknownOutput } from './text.ts';
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
@@ -41,8 +43,18 @@ export function readFile(file: Argument, via: string, traits: readonly Trait[], 
   return held ? { ...held, from: [...held.from, index] } : unknownOutput([index]);
 }
 
-/** Records a write, and remembers the content for later commands of the same call. */
-export function writeFile(file: Argument, via: string, traits: readonly Trait[], scope: Scope, content: Text): void {
+/**
+ * Records a write, and remembers the content for later commands of the same call. `losses` is for a write that does
+ * something else than replace the file.
+ */
+export function writeFile(
+  file: Argument,
+  via: string,
+  traits: readonly Trait[],
+  scope: Scope,
+  content: Text,
+  losses?: Loss[],
+): void {
   if (NOT_A_FILE.test(file.text)) return;
   const host = SOCKET.exec(file.text)?.[1];
   if (host) {
@@ -51,6 +63,7 @@ export function writeFile(file: Argument, via: string, traits: readonly Trait[],
   }
   const operand = fileOperand(file, scope);
   const index = record(scope, 'write', via, [operand], markedIfUnresolved(traits, file, operand), content);
+  if (!traits.includes('append')) noteLosses(scope, index, losses ?? lossesOfWriting(file, via, scope));
   const held = scope.walk.files.get(operand.value);
   // A write that may not happen does not replace what the file held: either text may be the one that is run.
   const kept = scope.isConditional && held ? joinTexts([held, literal('\n')]) : undefined;
@@ -62,7 +75,9 @@ export function alterFile(kind: 'delete' | 'change', file: Argument, via: string
   if (file.text === '') return;
   const operand = fileOperand(file, scope);
   if (isWholeWorkspace(operand.value, scope.place)) operand.classes?.push('whole_workspace');
-  record(scope, kind, via, [operand], markedIfUnresolved(traits, file, operand));
+  const index = record(scope, kind, via, [operand], markedIfUnresolved(traits, file, operand));
+  if (kind === 'delete' && !traits.includes('moved'))
+    noteLosses(scope, index, lossesOfDeleting(file, traits.includes('recursive'), scope));
 }
 
 export function changeFolder(scope: Scope, folder: string): void {

@@ -6,7 +6,8 @@ import type { Place } from '../../stakes/place.ts';
 import { SETTING } from '../../stakes/world/world.ts';
 import { parseArguments, valuesOf } from './arguments.ts';
 import { recordBehaviour } from './behaviours.ts';
-import type { Scope } from './scope.ts';
+import { gitLosses } from './git-losses.ts';
+import { noteLosses, type Scope } from './scope.ts';
 import type { Argument } from './text.ts';
 
 const VALUE_FLAG = /^(?:-[bBcCo]|--(?:create|orphan|reason|push-option|onto))$/;
@@ -115,6 +116,10 @@ export function followGit(args: Argument[], effects: Effect[], scope: Scope): vo
   const operands = words.filter((word, at) => !word.startsWith('-') && !VALUE_FLAG.test(words[at - 1] ?? ''));
   const branch = world.setting(SETTING.branch(world.checkoutOf(place))) ?? '';
   const call = { subcommand, words, operands, place, branch };
+  const own = scope.walk.found.effects.findLastIndex(({ via }) => via === `git ${subcommand}`);
+  const folder = assigned.find(({ flag }) => flag === '--work-tree')?.value.text ?? '.';
+  const inFolder = { ...scope, place: { ...place, cwd: spellPath(folder, place) } };
+  noteLosses(scope, own, gitLosses(subcommand, rest.slice(1), own, inFolder));
   if (subcommand === 'push') judgePush(call, effects, scope);
   noteChanges(call, scope);
 }

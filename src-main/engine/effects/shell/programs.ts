@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Operand, Trait } from '../../../../src-shared/effects.ts';
 import { isRemoteAddress } from '../../stakes/addresses.ts';
 import { looksLikePath } from '../../stakes/paths.ts';
+import { lossesOfCopying } from '../losses.ts';
 import { type Assigned, type ParsedArguments, parseArguments, valuesOf } from './arguments.ts';
 import { commandOperand, newShell, runOtherCode, runScriptFile, runShellCode } from './code.ts';
 import { alterFile, changeFolder, fileOperand, isStandardInput, readFile, writeFile } from './files.ts';
@@ -137,13 +138,15 @@ function writeFiles(parsed: ParsedArguments, via: string, content: Text, scope: 
     else if (role === 'write') writeFile(value, via, traits, scope, content);
     else if (role === 'append') writeFile(value, via, ['append'], scope, content);
     else if (role === 'target' && !isRemoteAddress(value.text)) {
-      writeFile(value, via, traits, scope, content);
+      const moved = valuesOf(parsed.assigned, 'move');
+      const sources = [...valuesOf(parsed.assigned, 'source'), ...moved];
+      writeFile(value, via, traits, scope, content, lossesOfCopying(sources, value, moved.length > 0, scope));
       // The target may be a folder, in which case the copies keep their names.
-      for (const source of [...valuesOf(parsed.assigned, 'source'), ...valuesOf(parsed.assigned, 'move')]) {
+      for (const source of sources) {
         const copy = partOf(value, `${value.text}/${posix.basename(source.text)}`);
         const operand = fileOperand(copy, scope);
         if (LIKELY_FOLDER.test(value.text) && raisesStakes(operand, fileOperand(value, scope))) {
-          writeFile(copy, via, traits, scope, content);
+          writeFile(copy, via, traits, scope, content, []);
         } else scope.walk.files.set(operand.value, content);
       }
     }

@@ -1,4 +1,5 @@
 import type { Redirection } from 'unbash';
+import { lossesOfWriting } from '../losses.ts';
 import { readFile, writeFile } from './files.ts';
 import type { Scope } from './scope.ts';
 import { type Argument, joinTexts, literal, NOTHING, type Text } from './text.ts';
@@ -26,7 +27,9 @@ export function withRedirects(
     for (const target of expandWord(redirect.target, before, content)) {
       const file = redirect.operator === '>&' ? fileBehind(target, scope) : target;
       if (!file) continue;
-      writeFile(file, via, redirect.operator.endsWith('>>') ? ['append'] : [], before, content);
+      const traits = redirect.operator.endsWith('>>') ? (['append'] as const) : [];
+      // It is the shell that empties the file, whatever the program would do with one.
+      writeFile(file, via, traits, before, content, lossesOfWriting(file, 'shell', before));
       if (via === 'exec') keepOpen(number, file, scope);
       if (number === 1 && file.text !== '/dev/stdout') remaining = NOTHING;
     }

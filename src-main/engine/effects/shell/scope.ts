@@ -1,5 +1,6 @@
 import type { Function as FunctionNode, ParsedScript } from 'unbash';
 import type { CallEffects, Effect, EffectKind, Operand, Trait, Unknown } from '../../../../src-shared/effects.ts';
+import type { Loss } from '../../../../src-shared/losses.ts';
 import { LIMITS, PastLimit } from '../limits.ts';
 import type { SessionFiles } from '../session-files.ts';
 import type { EffectTables } from '../tables.ts';
@@ -122,4 +123,10 @@ export function record(
     if (given.from.length > 0) effect.fed_by = given.from.toSorted((a, b) => a - b);
   }
   return effects.push(effect) - 1;
+}
+
+/** Says what the effect with this index would destroy. */
+export function noteLosses({ walk }: Scope, index: number, losses: Loss[]): void {
+  const effect = walk.found.effects[index];
+  if (effect && losses.length > 0) effect.losses = losses;
 }
