@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { benchEngine } from './engine.ts';
 import { benchHook } from './hook.ts';
 import { benchProxy } from './proxy.ts';
+import { benchSnapshots } from './snapshots.ts';
 import { benchStore } from './store.ts';
 import { benchIdle, benchImport } from './transcripts.ts';
 import { workloadOf } from './workload.ts';
@@ -18,6 +19,7 @@ const benchmarks: Record<string, () => unknown> = {
   proxy: () => benchProxy(workload),
   engine: () => benchEngine(workload),
   hook: benchHook,
+  snapshots: benchSnapshots,
   import: () => benchImport(workload, z.coerce.number().positive().parse(values['import-mb'])),
   idle: benchIdle,
   store: () => benchStore(workload),

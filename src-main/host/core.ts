@@ -24,6 +24,7 @@ import { fingerprintKeyOf, prepareDataDir } from '../settings/data-dir.ts';
 import { LiveSettings, type Overrides } from '../settings/live-settings.ts';
 import { loosenedSafeguards } from '../settings/loosened.ts';
 import type { CarriedCli } from '../setup/carried-cli.ts';
+import { Capturer } from '../snapshots/capture.ts';
 import { SnapshotStore } from '../snapshots/store.ts';
 import { isDamage, markSuspect, openOrSetAside } from '../store/damage.ts';
 import type { Database } from '../store/database.ts';
@@ -34,7 +35,6 @@ import { Retention } from '../store/retention.ts';
 import type { Store } from '../store/store.ts';
 import { graphFileBytes, removeGraphFile } from '../suite/graph-files.ts';
 import { importGraph, isGraphLine } from '../suite/graph-import.ts';
-import { Capturer } from '../snapshots/capture.ts';
 import { diskReaders, type OpenPipeline, openPipeline } from './wiring.ts';
 
 export interface MonitorOptions extends Overrides {

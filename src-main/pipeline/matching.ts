@@ -110,7 +110,9 @@ function needsNewVerdict(
   const { session, observation, inputPrint } = submission;
   const { queries } = context.store;
   if (observation.body.kind !== 'tool_call' || !isAboutToRun(submission)) return false;
-  if (observation.judged) return observation.judged.action === 'deny' && !queries.leadFinding(known.event_id);
+  const { judged } = observation;
+  if (judged)
+    return judged.action === 'deny' && judged.eventId !== known.event_id && !queries.leadFinding(known.event_id);
   const { directory } = partsOf(inputPrint);
   const wasGated = known.sightings.some(({ stage }) => stage === 'pending');
   const isElsewhere = Boolean(directory) && directory !== partsOf(known.input_print).directory;

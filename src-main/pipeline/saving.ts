@@ -3,7 +3,7 @@ import { messageOf } from '../../src-shared/errors.ts';
 import type { Finding } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import type { Unsaved } from '../../src-shared/losses.ts';
-import type { FinalVerdict, Verdict } from '../../src-shared/observations.ts';
+import type { FinalVerdict, Observation, Verdict } from '../../src-shared/observations.ts';
 import { conclude, type Subject, unsavedEvidence } from '../engine/index.ts';
 import type { CaptureRequest } from '../snapshots/capture.ts';
 import type { PipelineContext } from './context.ts';
@@ -86,6 +86,22 @@ function objectTo(
   );
 }
 
+/** A hook that could not write to the log spools a call twice if its copy is not whole. The second has the finding. */
+function adoptObjection(
+  judged: NonNullable<Observation['judged']>,
+  { session, observation, timestamp }: Submission,
+  { store: { log, queries } }: PipelineContext,
+  enforcer: Enforcer,
+): Verdict | undefined {
+  const lead = judged.findings.find(({ rule_id }) => rule_id === RULE);
+  const call = lead && queries.subject(lead.subject_event_id);
+  if (!call || queries.findings({ event_id: call.id }).some(({ rule_id }) => rule_id === RULE)) return undefined;
+  const { id: eventId, actor, zone } = call;
+  const about = { session: session.record, eventId, actor, zone, stage: 'pending', timestamp } as const;
+  recordFindings(log, about, [lead]);
+  return lead.leads ? enforcer.adopt({ about, lead, tool: toolOf(observation.body) }, judged) : undefined;
+}
+
 /** The verdict itself for a call that destroys nothing. Any other call waits for its copy, after any hold. */
 export function afterSaving(
   verdict: Verdict,
@@ -97,7 +113,9 @@ export function afterSaving(
   const { capturer } = context.options;
   const { eventId, recommended } = verdict;
   const { judged, standsAlone, unsaved } = submission.observation;
-  if (!capturer || !isAboutToRun(submission) || judged || standsAlone) return verdict;
+  if (judged)
+    return arrival.as === 'new' ? verdict : (adoptObjection(judged, submission, context, enforcer) ?? verdict);
+  if (!capturer || !isAboutToRun(submission) || standsAlone) return verdict;
   if (eventId === null || verdict.action === 'deny') return verdict;
   const facts = arrival.as === 'new' ? arrival.subject.facts : context.store.queries.factsOf(eventId);
   if (!facts.destroys || !capturer.enabled) return verdict;
@@ -123,7 +141,12 @@ export function afterSaving(
       const missing = await capturer.capture(request, signal);
       if (missing.length === 0 || signal.aborted) return final;
       try {
-        return await finalOf(objectTo(missing, subject, submission, context, enforcer) ?? final, signal);
+        const objection = objectTo(missing, subject, submission, context, enforcer) ?? final;
+        const answer = await finalOf(objection, signal);
+        // The files may have changed while the person decided.
+        if (objection.action === 'ask' && answer.action !== 'deny')
+          await capturer.capture({ ...request, supersedes: true }, signal);
+        return answer;
       } catch (error) {
         context.options.onProblem(`A snapshot that is not whole could not be judged: ${messageOf(error)}`);
         return final;

@@ -79,6 +79,7 @@ export class Capturer {
     const { sessionId, eventId, call, losses, workspace, authorship } = request;
     const listing = await this.#list(request);
     const { items, causes, leftOut } = await this.#choose(listing, authorship);
+    const isListedWhole = !listing.signal.aborted;
     // A hook that gave up has taken its own snapshot, and its call may have run by now.
     if (clientIsGone.aborted) return [];
     // A session whose folder is not here runs on another machine, where nothing can be saved.
@@ -95,7 +96,7 @@ export class Capturer {
     const failed = saved.skipped
       .slice(skipped.length)
       .map((each) => ({ effect: 0, ...causes.get(each.path), ...each }));
-    if (request.supersedes && saved.snapshot_id && failed.length === 0)
+    if (request.supersedes && saved.snapshot_id && isListedWhole && failed.length === 0)
       await this.#store.supersede(eventId, saved.snapshot_id);
     return [...missing, ...failed]
       .filter(({ isOptional }) => !isOptional)

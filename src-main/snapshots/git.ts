@@ -142,7 +142,7 @@ export class Git {
     return isIgnored;
   }
 
-  /** Whether the repository has commits, and a remote has every one of them. */
+  /** Whether a remote has every commit of the repository's branches and stash. */
   async isPushed(): Promise<boolean> {
     const [any, own] = await Promise.all([
       this.#attempt(['rev-list', '-1', '--remotes']),

@@ -1,10 +1,12 @@
 // Lists what a git command would destroy.
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import type { GitLoss } from '../../src-shared/losses.ts';
+import type { GitLoss, GitWork } from '../../src-shared/losses.ts';
 import { checkoutAround } from './git.ts';
 import { isReadable } from './list-files.ts';
 import { type Cause, foldersBetween, inBatches, isSameAs, type Keeper, type Listing, statsOf } from './listing.ts';
+
+const ON_DISK: GitWork[] = ['changed', 'untracked', 'ignored'];
 
 type Work = Omit<GitLoss, 'kind' | 'isOptional'> & { cause: Cause };
 
@@ -79,7 +81,10 @@ async function listInCheckout(checkout: string, work: Work, listing: Listing): P
   if (!keeper) {
     // Git may refuse only these pathspecs, and then the agent's command fails too.
     if (pathspecs.length > 0 && (await listing.keeperOf(checkout))) return;
-    return listing.add(pathspecs.length > 0 ? folder : checkout, { ...cause, isOptional: true, sparesHistory: true });
+    if (!takes.some((each) => ON_DISK.includes(each))) return;
+    // With no git to ask, everything is at risk. A pathspec may be no more than a branch's name, so that is a guess.
+    const isOptional = cause.isOptional || pathspecs.some((pathspec) => pathspec !== '.');
+    return listing.add(pathspecs.length > 0 ? folder : checkout, { ...cause, isOptional, sparesHistory: true });
   }
   if (takes.includes('changed') || takes.includes('staged')) await listTracked(work, keeper, listing);
   if (takes.includes('untracked') || takes.includes('ignored')) await listUntracked(work, keeper, listing);

@@ -94,6 +94,7 @@ export class Listing {
   /** Ember's own data, which holds the snapshots. */
   readonly #dataDir: string;
   readonly #gits = new Map<string, Promise<Git | undefined>>();
+  readonly #tracked = new Map<string, Tracked>();
   readonly #trackedFolders = new WeakMap<Tracked, Set<string>>();
   readonly #optional = { files: 0, bytes: 0 };
 
@@ -111,7 +112,9 @@ export class Listing {
 
   async keeperOf(checkout: string, pathspecs: string[] = [], folder?: string): Promise<Keeper | undefined> {
     const git = await this.gitOf(checkout);
-    const tracked = await git?.tracked(pathspecs, folder);
+    const key = JSON.stringify([checkout, pathspecs, pathspecs.length > 0 && folder]);
+    const tracked = this.#tracked.get(key) ?? (await git?.tracked(pathspecs, folder));
+    if (tracked) this.#tracked.set(key, tracked);
     return git && tracked && { git, tracked };
   }
 
@@ -130,11 +133,15 @@ export class Listing {
     this.signal.throwIfAborted();
     const known = this.files.get(file);
     if ((known && (cause.isOptional || !known.isOptional)) || isInside(file, this.#dataDir)) return;
-    if (cause.isOptional && this.#optional.files >= MAX_OPTIONAL.files) return;
+    if (cause.isOptional && this.#optional.files >= MAX_OPTIONAL.files)
+      throw new Error('it has many files, and the call may not need them saved');
     if (this.files.size >= MAX_FILES) throw new Error(`it has more than ${MAX_FILES} files`);
     const stats = await statsOf(file);
     if (!stats) return;
-    if (stats.isDirectory()) return this.#addFolder(file, stats, cause, keeper);
+    if (stats.isDirectory()) {
+      const inner = await this.#causeWithin(file, cause, keeper);
+      return this.#within(file, cause, inner, (each) => this.#addFolder(file, stats, each, keeper));
+    }
     if (!stats.isFile() && !stats.isSymbolicLink()) return;
     const blob = keeper?.tracked.index.get(file);
     if (blob && keeper && !keeper.tracked.staged.has(file)) {
@@ -148,7 +155,18 @@ export class Listing {
   async addBelow(above: string[], file: string, outer: Cause, keeper?: Keeper): Promise<void> {
     let cause: Cause | undefined = outer;
     for (const folder of above) cause &&= await this.#causeWithin(folder, cause, keeper);
-    if (cause) await this.add(file, cause, keeper);
+    await this.#within(file, outer, cause, (each) => this.add(file, each, keeper));
+  }
+
+  /** Giving up on a part that is optional must not end the listing of the rest. */
+  async #within(
+    file: string,
+    outer: Cause,
+    inner: Cause | undefined,
+    look: (cause: Cause) => Promise<void>,
+  ): Promise<void> {
+    if (inner)
+      await (inner.isOptional && !outer.isOptional ? this.attempt(file, inner, () => look(inner)) : look(inner));
   }
 
   /** How a folder's name changes the case for saving what is in it. Undefined if it can be rebuilt. */
@@ -187,9 +205,7 @@ export class Listing {
     return folders.has(folder);
   }
 
-  async #addFolder(folder: string, stats: Stats, outer: Cause, outerKeeper?: Keeper): Promise<void> {
-    const cause = await this.#causeWithin(folder, outer, outerKeeper);
-    if (!cause) return;
+  async #addFolder(folder: string, stats: Stats, cause: Cause, outerKeeper?: Keeper): Promise<void> {
     const entries = await readdir(folder, { withFileTypes: true });
     const dotGit = entries.find(({ name }) => name === '.git');
     let keeper = outerKeeper;

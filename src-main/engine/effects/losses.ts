@@ -108,9 +108,13 @@ export function addToolLosses(effects: Effect[], tool: string, place: Place, { l
 
 /** All that the effects would destroy on this machine, leaving out writes to the temp folders. */
 export function lossesIn(effects: Effect[]): CallLoss[] {
-  return effects.flatMap(({ losses = [], traits, operands }, effect) => {
+  return effects.flatMap(({ losses = [], traits, operands: [target] }, effect) => {
     if (traits.includes('remote')) return [];
-    const isTemporaryWrite = ({ kind }: Loss): boolean => kind === 'overwrite' && operands[0]?.zone === 'ephemeral';
-    return losses.filter((loss) => !isTemporaryWrite(loss)).map((loss) => ({ ...loss, effect }));
+    // A folder that is removed and at once made again is being emptied for a program's output.
+    const isRemade = (): boolean =>
+      effects.slice(effect).some(({ via, operands }) => via === 'mkdir' && operands[0]?.value === target?.value);
+    return losses
+      .filter(({ kind }) => kind !== 'overwrite' || target?.zone !== 'ephemeral')
+      .map((loss) => ({ ...loss, effect, ...(loss.kind === 'unknown' && isRemade() && { isOptional: true }) }));
   });
 }
