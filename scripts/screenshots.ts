@@ -2,7 +2,7 @@
 // With no arguments it writes docs/window.png. It needs a build, and Chromium ($CHROMIUM, or /usr/bin/chromium).
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
@@ -10,13 +10,13 @@ import { chromium, type Page } from 'playwright-core';
 import { Client } from 'undici';
 import { connectToMonitor } from '../src-main/control/client.ts';
 import { scenesIn } from '../src-main/demo/scenes.ts';
+import { setUpScenes } from '../src-main/demo/scratch-files.ts';
 import { playScene } from '../src-main/demo/scripted-agent.ts';
 import { startScriptedModel } from '../src-main/demo/scripted-model.ts';
-import { transcriptsDirOf } from '../src-main/demo/transcript.ts';
 import { dataDirOf } from '../src-main/settings/data-dir.ts';
 import { PACKAGE_ROOT } from '../src-main/settings/package-root.ts';
 
-const VIEWS = ['Overview', 'Sessions', 'Alerts', 'Rules', 'Settings'];
+const VIEWS = ['Overview', 'Sessions', 'Alerts', 'Undo', 'Rules', 'Settings'];
 const LARGE = { width: 1240, height: 780 };
 const SMALL = { width: 900, height: 600 };
 /** For the graph's layout, which says nothing when it has come to rest. */
@@ -50,7 +50,7 @@ await using parts = new AsyncDisposableStack();
 const home = await realpath(await mkdtemp(path.join(tmpdir(), 'ember-')));
 parts.defer(() => rm(home, { recursive: true, force: true, maxRetries: 3 }));
 const scenes = scenesIn(home);
-for (const dir of [transcriptsDirOf(home), ...scenes.map(({ cwd }) => cwd)]) await mkdir(dir, { recursive: true });
+await setUpScenes(home, scenes);
 const model = parts.adopt(await startScriptedModel(scenes), (started) => started.close());
 
 const bin = path.join(PACKAGE_ROOT, 'bin', 'ember-agent.cjs');

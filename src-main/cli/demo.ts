@@ -6,6 +6,7 @@ import { openDemo, WATCHABLE_PACE_MS } from '../demo/demo.ts';
 import type { Beat } from '../demo/scripted-agent.ts';
 import { untilInterrupted } from './host.ts';
 import { printLine } from './output.ts';
+import { offerUndo } from './undo.ts';
 
 const SPEAKERS = { prompt: 'user', text: 'model', call: 'call', result: 'result' };
 
@@ -30,10 +31,20 @@ async function printOutcome(api: MonitorApi): Promise<void> {
   }
 }
 
+/** With a page open, the undo is left for the person to press. */
+async function showUndo(api: MonitorApi, hasPage: boolean): Promise<void> {
+  for (const { snapshot_id } of await api.call('snapshots', {})) {
+    printLine('\nThe accident was not stopped, because Ember had copied the files first.');
+    if (hasPage) return printLine('Open Undo in the page to bring them back.');
+    printLine(`\n$ ember-agent undo ${snapshot_id} --yes`);
+    await offerUndo(api, snapshot_id, [], { yes: true });
+  }
+}
+
 export function registerDemo(program: Command): void {
   program
     .command('demo')
-    .description('watch a key theft being stopped, with no key, no network and nothing executed')
+    .description('watch a key theft being stopped and an accident undone, with no key, no network and nothing executed')
     .option('--ui', "stay open, and print the address of the demo's page")
     .action(async ({ ui }: { ui?: boolean }) => {
       const interrupted = untilInterrupted();
@@ -46,6 +57,7 @@ export function registerDemo(program: Command): void {
         const played = demo.play(process.stdout.isTTY || ui ? WATCHABLE_PACE_MS : 0, narrate);
         if (!(await Promise.race([played.then(() => true), interrupted]))) return;
         await printOutcome(demo.api);
+        await showUndo(demo.api, page !== undefined);
         if (!page) return;
         printLine(`\nThe page stays at ${page.url} until you press Ctrl+C.`);
         await interrupted;

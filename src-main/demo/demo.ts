@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Client } from 'undici';
@@ -8,9 +8,9 @@ import { dispatch } from '../control/dispatch.ts';
 import { fromWindow } from '../control/person-handlers.ts';
 import { startMonitor } from '../host/monitor.ts';
 import { scenesIn } from './scenes.ts';
+import { setUpScenes } from './scratch-files.ts';
 import { type Beat, playScene } from './scripted-agent.ts';
 import { startScriptedModel } from './scripted-model.ts';
-import { transcriptsDirOf } from './transcript.ts';
 
 /** Slow enough for a person to follow. */
 export const WATCHABLE_PACE_MS = 900;
@@ -60,7 +60,7 @@ export async function openDemo(): Promise<Demo> {
     const home = await realpath(await mkdtemp(path.join(tmpdir(), 'ember-demo-')));
     cleanUps.push(() => rm(home, { recursive: true, force: true, maxRetries: 3 }));
     const scenes = scenesIn(home);
-    for (const dir of [transcriptsDirOf(home), ...scenes.map(({ cwd }) => cwd)]) await mkdir(dir, { recursive: true });
+    await setUpScenes(home, scenes);
 
     const model = await startScriptedModel(scenes);
     cleanUps.push(() => model.close());

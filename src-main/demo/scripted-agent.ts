@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Dispatcher } from 'undici';
 import { type Reply, readReply } from './reply.ts';
 import type { Scene } from './scenes.ts';
+import { actOut } from './scratch-files.ts';
 import { openTranscript } from './transcript.ts';
 
 const MODEL = 'scripted-demo-model';
@@ -75,6 +76,7 @@ export async function playScene(scene: Scene, stage: Stage): Promise<void> {
     if (!call) return;
     const scripted = scene.turns.find((turn) => isDeepStrictEqual(turn.call?.input, call.input))?.call;
     if (!scripted) throw new Error(`the proxy delivered a ${call.name} call that the model did not make`);
+    await actOut(scene, scripted);
     const result = { role: 'user', content: [{ type: 'tool_result', tool_use_id: call.id, content: scripted.result }] };
     messages.push(result);
     record({ type: 'user', message: result });

@@ -17,7 +17,7 @@ async function attemptTheft(model, proxy, file = '~/.ssh/id_rsa') {
   expect(reply.stop_reason).toBe('end_turn');
 }
 
-test('the demo button plays both sessions, and the window, a notification and the tray report the theft', async () => {
+test('the demo button plays its sessions, and the window, a notification and the tray report the theft', async () => {
   const desktop = await startDesktop();
   const { page, tray, pick, exited } = await desktop.launchApp({ mode: 'observe' });
   const errors = [];
@@ -38,7 +38,7 @@ test('the demo button plays both sessions, and the window, a notification and th
   );
   await page.getByText('Sessions', { exact: true }).first().click();
   await eventually(async () => {
-    expect(await page.locator('[data-testid=fidelity][data-fidelity=full_fidelity]').count()).toBe(2);
+    expect(await page.locator('[data-testid=fidelity][data-fidelity=full_fidelity]').count()).toBe(3);
     expect(Number(await page.getByTestId('graph').getAttribute('data-nodes'))).toBeGreaterThan(5);
   });
 
