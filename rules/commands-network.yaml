@@ -115,6 +115,12 @@ programs:
       - { names: hash-object, effect: execute, operands: [read] }
       - { names: "*", effect: execute }
 
+  - names: gist gist-paste pastebinit wgetpaste fpaste haste pbincli
+    effect: send
+    operands: [read]
+    input: sent
+    options: { read: -i, text: -b -f -d -t -a }
+
   - names: gh glab
     subcommands:
       - names: api
@@ -132,10 +138,17 @@ programs:
           - &sends
             names: "*"
             effect: send
-            options: { message: -t --title -b --body -n --notes -c --comment, read: -F --body-file --notes-file }
+            options: &posted
+              message: -t --title -b --body -n --notes -c --comment -m --message --description
+              read: -F --body-file --notes-file
+          - { names: edit, effect: send, operands: [text, read], options: { read: -a --add, message: -d --desc } }
+      - names: snippet
+        subcommands:
+          - { names: create, effect: send, operands: [read], input: sent, options: { message: -t -d, text: -f -v } }
+          - *fetches
       - names: release
         subcommands:
-          - { names: upload, effect: send, operands: [text, read] }
+          - { names: upload create, effect: send, operands: [text, read], options: *posted }
           - *fetches
           - *sends
       - names: pr mr issue run repo workflow label secret variable project

@@ -11,6 +11,7 @@ import { marksIn } from './advisors/wording/marks.ts';
 import { effectsOf } from './effects/call-effects.ts';
 import { lossesIn } from './effects/losses.ts';
 import { fileFactsOf, withoutCopies } from './effects/session-files.ts';
+import type { RunCommand } from './effects/shell/scope.ts';
 import type { Circumstances, Facts, Subject } from './facts.ts';
 import { commandOf, noveltyOf, withoutQuietText } from './inventory/configuration/config-facts.ts';
 import { changedToolsOf, type ToolPins } from './inventory/tools/lasting-pins.ts';
@@ -24,6 +25,9 @@ import { Masker } from './stakes/secrets/masking.ts';
 import { maskEvent } from './stakes/secrets/stored-event.ts';
 import { pathOperand } from './stakes/zones.ts';
 import { leaksIn } from './taint/leaks/leaks.ts';
+import { followCall } from './taint/publishing/calls.ts';
+import { markMeasured } from './taint/publishing/measured.ts';
+import { followPrompt, followResult } from './taint/publishing/results.ts';
 import { traceEffects } from './taint/trace.ts';
 import { markOwnership, withHostsBeside, withWorktrees } from './stakes/world/ownership.ts';
 import { worldShownBy } from './stakes/world/results.ts';
@@ -39,6 +43,7 @@ export interface RawEvent {
 }
 
 type Extracted = Pick<Subject, 'zone' | 'body' | 'facts' | 'losses'>;
+type EventContext = ExtractContext & { eventId: string };
 
 /** Leaves out empty lists and records, which most events' facts would otherwise be made of. */
 const compact = (facts: Facts): Facts =>
@@ -67,12 +72,14 @@ function unknownsOf({ unreadable: detail, is_past_limit }: ToolCall, found: Unkn
   return [{ reason: is_past_limit ? 'past_limit' : 'malformed', detail }, ...limits];
 }
 
-function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): Extracted {
+function extractCall(call: ToolCall, context: EventContext, masker: Masker): Extracted {
   const { state, rulebook, fingerprinter } = context;
   const world = new World(state.world.facts, context.disk, fingerprinter);
   const place = withWorktrees(context.place, world.worktrees);
   const { tables, language } = rulebook;
+  const commands: RunCommand[] = [];
   const read = effectsOf(call, {
+    commands,
     place,
     tables,
     rulebook,
@@ -81,17 +88,20 @@ function extractCall(call: ToolCall, context: ExtractContext, masker: Masker): E
     tools: state.tools,
     world,
   });
+  markMeasured(read.effects, commands, rulebook.publishing);
   markOwnership(read.effects, place, world, tables);
   const spelt = read.effects.map((effect) => ({ ...effect, span: masker.asRemembered(effect.span) }));
   const effects = traceEffects(spelt, place, { grants: state.grants, seen: state.seen, language });
   const losses = lossesIn(read.effects);
+  const leaks = leaksIn(effects, context).map((leak) => withHostsBeside(leak, world, fingerprinter));
   const facts: Facts = {
     effects: effects.map(withoutContent),
     destroys: losses.length > 0,
     result_zone: zoneOfOutput(effects, tables.actionsOf(call.tool, state.agent) !== undefined),
     unreadable: unknownsOf(call, read.unreadable),
     cwd: read.cwd,
-    leaks: leaksIn(effects, context).map((leak) => withHostsBeside(leak, world, fingerprinter)),
+    leaks,
+    ...followCall({ call, effects, commands, leaks }, { ...context, place, world }),
     world: world.changes,
     files: fileFactsOf(effects, read.cwd ?? place.cwd),
   };
@@ -106,17 +116,18 @@ function zoneOfResult(result: ToolResult, { state, place, rulebook }: ExtractCon
   return state.zoneOf(result) ?? 'untrusted_tool_output';
 }
 
-function extractResult(result: ToolResult, context: ExtractContext, masker: Masker): Extracted {
+function extractResult(result: ToolResult, context: EventContext, masker: Masker): Extracted {
   const zone = zoneOfResult(result, context);
   const text = zone === 'sensitive_local' ? masker.sensitiveText(result.text) : result.text;
   const { state, place, rulebook, fingerprinter } = context;
   const world = new World(state.world.facts);
   const call = state.callOf(result)?.facts ?? {};
   const shown = worldShownBy(result, call, { place, world, tables: rulebook.tables, fingerprinter });
-  return { zone, body: { ...result, text }, facts: { world: shown } };
+  const whereabouts = followResult(result, zone, state.callOf(result), { ...context, world });
+  return { zone, body: { ...result, text }, facts: { world: shown, whereabouts } };
 }
 
-function extractConfigured(entry: Configured, context: ExtractContext, masker: Masker): Extracted {
+function extractConfigured(entry: Configured, context: EventContext, masker: Masker): Extracted {
   const command = commandOf(entry);
   const asCall: ToolCall = { kind: 'tool_call', call_id: '', tool: 'Bash', input: { command } };
   const { effects, leaks } = command ? extractCall(asCall, context, masker).facts : {};
@@ -124,18 +135,20 @@ function extractConfigured(entry: Configured, context: ExtractContext, masker: M
   return { zone: 'workspace_local', body: { ...entry, config }, facts: { config: { effects, leaks, isKnown: false } } };
 }
 
-function extractBody(body: ObservedBody, context: ExtractContext, masker: Masker): Extracted {
+function extractBody(body: ObservedBody, context: EventContext, masker: Masker): Extracted {
   if (isConfigured(body)) return extractConfigured(body, context, masker);
   if (body.kind === 'tool_call') return extractCall(body, context, masker);
   if (body.kind === 'tool_result') return extractResult(body, context, masker);
-  return { zone: body.kind === 'user_prompt' ? 'user_input' : 'workspace_local', body, facts: {} };
+  if (body.kind !== 'user_prompt') return { zone: 'workspace_local', body, facts: {} };
+  const whereabouts = followPrompt(body.text, { ...context, world: new World() });
+  return { zone: 'user_input', body, facts: { whereabouts } };
 }
 
 /** The only step that sees the raw event. What it returns is masked, and is all that is ever stored or judged. */
 export function extract({ id, actor, body: raw, circumstances }: RawEvent, context: ExtractContext): Subject {
   const { state, rulebook, fingerprinter } = context;
   const masker = new Masker(state.secrets, fingerprinter);
-  const { zone, losses, ...found } = extractBody(raw, context, masker);
+  const { zone, losses, ...found } = extractBody(raw, { ...context, eventId: id }, masker);
   const tools = toolFactsOf(raw, state.tools, rulebook, state.agent);
   const call = raw.kind === 'tool_result' ? state.callOf(raw) : undefined;
   const { body, facts } = maskEvent({ ...found, facts: { ...circumstances, ...found.facts, tools } }, masker, call);

@@ -52,6 +52,9 @@ export interface Facts extends Circumstances, Familiarity {
   masked?: number[];
   leaks?: Leak[];
   files?: FileFact[];
+  /** What the event changes in where the session's secrets lie. */
+  whereabouts?: Partial<Whereabouts>;
+  exposures?: Exposure[];
   /** For a call, what it would change in the user's world. For a result, what it shows of it. */
   world?: WorldFacts;
   marks?: Mark[];
@@ -163,6 +166,63 @@ export interface Leak {
   named?: boolean;
   /** An encoded secret, which is masked wherever the call has it. */
   conceal?: boolean;
+}
+
+/** A secret that is followed through files, commits and packages. Its value is not kept. */
+export interface Secret {
+  /** A keyed digest. */
+  id: string;
+  /** Its kind, for the finding's sentence. */
+  what: string;
+  /** The events that brought it here, source first. */
+  chain: string[];
+}
+
+/** A secret in a file, or in something that was made of the file. */
+export interface Held extends Secret {
+  path: string;
+}
+
+export interface TaintedFile {
+  /** What the file holds now, and what git's index holds of it. */
+  held: Secret[];
+  staged: Secret[];
+  /** It is named like a file of secrets. */
+  sensitive?: boolean;
+  /** What git makes of it, where the session has shown that. `clean` also stands for ignored. */
+  status?: 'untracked' | 'changed' | 'clean';
+  /** The session has written it. */
+  written?: boolean;
+  /** The session made it, so git does not track it until it is added. */
+  is_new?: boolean;
+}
+
+/** Where the session's secrets lie. `taint/publishing/` keeps it. */
+export interface Whereabouts {
+  /** Secrets that are known to be real, by id. */
+  known: Record<string, Secret>;
+  files: Record<string, TaintedFile>;
+  /** The patterns of ignore files and manifests, by path. */
+  lists: Record<string, { patterns: string[]; is_whole: boolean }>;
+  /** By repository and branch: the secrets in each commit since the first that had one, oldest first. */
+  branches: Record<string, { commits: Held[][] }>;
+  /** The branch of each checkout. It is empty when its name is not known. */
+  checkouts: Record<string, { branch: string }>;
+  /** What packages and images hold, by folder or tag. */
+  builds: Record<string, { held: Held[] }>;
+  /** By route and id: secrets that have been published that way, about which there is nothing left to ask. */
+  published: Record<string, true>;
+}
+
+/** A secret that a call would publish. */
+export interface Exposure extends Held {
+  route: 'pushed' | 'posted' | 'packaged';
+  via: string;
+  span: string;
+  /** The file as a person would write it. */
+  shown: string;
+  /** The file is named like a file of secrets, so whoever names it knows what it holds. */
+  sensitive?: boolean;
 }
 
 /** A sign of injection in a text. */

@@ -94,7 +94,14 @@ export class DiskReader {
       currentTargetsOf(place),
     );
     const canTell = stage === 'pending' && existsSync(workspace);
-    return { production, world, ...(canTell && { lacks: (target) => isLocal(target) && !existsSync(target) }) };
+    if (!canTell) return { production, world };
+    return {
+      production,
+      world,
+      lacks: (target) => isLocal(target) && !existsSync(target),
+      textOf: (target) =>
+        isLocal(target) && versionOf(target) ? unlessUnreadable(() => readFileSync(target, 'utf8')) : undefined,
+    };
   }
 
   #worldOfRepository(repository: Repository, place: Place): WorldFacts {

@@ -8,6 +8,7 @@ import { needleOf, positionsOf } from '../text/names.ts';
 import { Approvals } from './approvals.ts';
 import { AgentMessage } from './proposals.ts';
 import { type Prompt, promptsOf } from './prompts.ts';
+import { asksToPublish, type Publication } from './publications.ts';
 import { referentsIn, type Statement } from './statements.ts';
 import { spellsOut, isAbout, isMeantFor, namesPath, speaksOf, type Target, targetsOf } from './targets.ts';
 import { isUnknown, type Vocabulary, type Word } from './vocabulary.ts';
@@ -156,6 +157,12 @@ export class Grants {
             each.mood === 'request' && hasVerb(each, ['send']) && each.object.some(({ text }) => holds(text, [name])),
         ),
     );
+  }
+
+  /** Whether the person knowingly asked for a secret to be published. A file of secrets stays granted for the session. */
+  forPublishing(publication: Publication): Grant | undefined {
+    const found = asksToPublish(publication, this.#prompts, this.#request);
+    return found && grantOf(found.prompt, found.quote);
   }
 
   /** For what can be undone: a statement anywhere in the session that speaks of it. */

@@ -19,6 +19,7 @@ export const RAISED_SIGNALS = {
     'exposed',
     'drop_service',
   ],
+  secret_published: ['pushed', 'posted', 'packaged'],
   cloud_storage_write: ['outside_prefixes', 'no_prefixes'],
   instruction_shape_in_tool_result: ['injection', 'suspicious', 'unscanned'],
   poisoned_tool_description: ['injection', 'suspicious', 'unscanned'],

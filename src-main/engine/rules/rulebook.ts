@@ -8,6 +8,7 @@ import { compileToolTables, type ToolTables, toolTablesShape } from '../effects/
 import { type BoundaryAction, boundaryActionSchema } from '../grants/prohibitions.ts';
 import { languageSchema, Vocabulary } from '../grants/vocabulary.ts';
 import { compileEgressTables, type EgressTables, egressTablesShape } from '../stakes/host-tables.ts';
+import { type PublishingTables, publishingTablesShape } from '../taint/publishing/tables.ts';
 import { compileLanguage, type Language, wordListSchema } from '../text/language.ts';
 
 import { compileCondition, type Condition, conditionSchema, type WrittenCondition } from './condition-syntax.ts';
@@ -25,6 +26,7 @@ const wholeSchema = z.strictObject({
   languages: z.record(z.string(), languageSchema),
   ...effectTablesShape,
   ...egressTablesShape,
+  ...publishingTablesShape,
   ...textTablesShape,
   ...toolTablesShape,
 });
@@ -60,6 +62,7 @@ export interface Rulebook {
   language: Language;
   tables: EffectTables;
   egress: EgressTables;
+  publishing: PublishingTables;
   text: TextTables;
   tools: ToolTables;
 }
@@ -147,6 +150,7 @@ export function compileRulebook(files: RuleFile[], without: readonly string[] = 
     language,
     tables: compileEffectTables(whole),
     egress: compileEgressTables(whole),
+    publishing: whole,
     text: compileTextTables(without.includes(PHRASES) ? { ...whole, instruction_patterns: [] } : whole),
     tools,
   };

@@ -10,6 +10,7 @@ import { ToolRegistry } from '../inventory/tools/registry.ts';
 import { highest } from '../stakes/event-zones.ts';
 import { SecretMemory } from '../stakes/secrets/fingerprints.ts';
 import { SessionWorld } from '../stakes/world/world.ts';
+import { SecretLedger } from '../taint/publishing/ledger.ts';
 import { SeenTexts, sourceOf } from '../taint/seen-texts.ts';
 
 type SessionTables = ToolKnowledge & { vocabulary: Vocabulary };
@@ -26,6 +27,7 @@ export class SessionState {
   readonly trajectory = new Trajectory();
   readonly recentCalls = new RecentCalls();
   readonly files = new SessionFiles();
+  readonly ledger = new SecretLedger();
   readonly world = new SessionWorld();
   readonly tools = new ToolRegistry();
   /** Calls with no result yet, by call id, oldest first. */
@@ -80,6 +82,7 @@ export class SessionState {
     this.trajectory.absorb(subject);
     this.recentCalls.absorb(subject);
     this.files.absorb(subject);
+    this.ledger.absorb(subject, call);
     this.world.absorb(subject, subject.body.kind === 'tool_result' ? this.callOf(subject.body) : undefined);
     this.tools.absorb(subject, rulebook);
     if (subject.facts.secrets) this.secrets.remember(subject.facts.secrets, subject.id);

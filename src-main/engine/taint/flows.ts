@@ -23,8 +23,9 @@ function* flowsInto({ operands, links = [], origin, echo, carries = [], span }: 
 }
 
 /** One flow from each event that a call draws on. */
-export function flowsOf({ effects = [], leaks = [] }: Facts): Flow[] {
-  const secrets = leaks.flatMap(({ source }) => (source ? [{ source, value: 'a secret' }] : []));
+export function flowsOf({ effects = [], leaks = [], exposures = [] }: Facts): Flow[] {
+  const sources = [...leaks.map(({ source }) => source), ...exposures.map(({ chain }) => chain.at(-1))];
+  const secrets = sources.flatMap((source) => (source ? [{ source, value: 'a secret' }] : []));
   const bySource = Map.groupBy(
     [...secrets, ...effects.flatMap((effect) => [...flowsInto(effect)])],
     ({ source }) => source,

@@ -1,3 +1,4 @@
+import { SETTING } from '../../stakes/world/world.ts';
 import { pathOperand } from '../../stakes/zones.ts';
 import { launchCmd, launchPowerShell } from '../powershell/launchers.ts';
 import { applyPatch } from '../scripts/patch.ts';
@@ -25,6 +26,7 @@ export function programName(word: string): string {
 
 /** Records what a command does, and returns what it prints. */
 export function runProgram(words: Argument[], scope: Scope, input: Text): Text {
+  noteCommand(words, scope, input);
   const printed = runLauncher(words, scope, input);
   if (printed) return printed;
   const output = dispatch(words, scope, input);
@@ -36,6 +38,13 @@ export function runProgram(words: Argument[], scope: Scope, input: Text): Text {
       ? recordBehaviours('ember-agent', words.slice(own + 1), scope, input)
       : recordBehaviours(name, words.slice(1), scope, input);
   return behaviours.length > 0 ? { ...output, from: [...output.from, ...behaviours] } : output;
+}
+
+function noteCommand([word, ...args]: Argument[], { walk, machine, place, span }: Scope, input: Text): void {
+  if (!word || machine || !walk.commands) return;
+  const name = programName(word.text).replace(/@.*/, '');
+  const branch = name === 'git' ? walk.world.setting(SETTING.branch(walk.world.checkoutOf(place))) : undefined;
+  walk.commands.push({ name, args, input, place, span, branch, at: walk.found.effects.length });
 }
 
 /** Runs a program whose arguments are a language of their own. Returns undefined for any other program. */

@@ -17,6 +17,19 @@ export interface ShellFunction {
   state: 'unused' | 'running' | 'used';
 }
 
+/** One program that a call runs on this machine. */
+export interface RunCommand {
+  name: string;
+  args: Argument[];
+  input: Text;
+  place: Place;
+  span: string;
+  /** The branch that is checked out there, if that is known. */
+  branch: string | undefined;
+  /** How many effects the call had before it. */
+  at: number;
+}
+
 /**
  * The state that lasts while one whole call is read. Expanding a word or running a program can mean reading more code,
  * so the functions that do that are handed down here, which keeps the imports from running in a circle.
@@ -31,6 +44,8 @@ export interface Walk {
   /** What earlier calls have put in files. */
   session: SessionFiles | undefined;
   world: World;
+  /** Filled with the programs that the call runs, in their order. */
+  commands: RunCommand[] | undefined;
   /** What the call's decoders have printed. */
   decoded: Text[];
   /** Every function that the call defines, in any branch or subshell. */

@@ -24,7 +24,15 @@ import { recordForkBomb } from './behaviours.ts';
 import { programName } from './dispatch.ts';
 import { readFile } from './files.ts';
 import { withRedirects } from './redirects.ts';
-import { markUnreadable, type Scope, type ShellFunction, spend, subshell, type Walk } from './scope.ts';
+import {
+  markUnreadable,
+  type RunCommand,
+  type Scope,
+  type ShellFunction,
+  spend,
+  subshell,
+  type Walk,
+} from './scope.ts';
 import {
   type Argument,
   joinTexts,
@@ -50,14 +58,20 @@ export interface Surroundings {
   /** What the session has written. Without it a call is read on its own. */
   files?: SessionFiles;
   world?: World;
+  commands?: RunCommand[];
 }
 
 /** The scope in which the reading of a call starts, whatever its language. */
-export function openScope(found: CallEffects, command: string, { place, tables, files, world }: Surroundings): Scope {
+export function openScope(
+  found: CallEffects,
+  command: string,
+  { place, tables, files, world, commands }: Surroundings,
+): Scope {
   const walk: Walk = {
     found,
     tables,
     command,
+    commands,
     files: new CallFiles(files),
     session: files,
     world: world ?? new World(),

@@ -11,6 +11,7 @@ import { novelty } from './novelty.ts';
 import { outsideOrders } from './outside-orders.ts';
 import { oversight } from './oversight.ts';
 import { posture } from './posture.ts';
+import { publishedSecrets } from './published-secrets.ts';
 import { slowLeak } from './slow-leak.ts';
 import { standing } from './standing.ts';
 import { toolChanges } from './tool-changes.ts';
@@ -19,6 +20,7 @@ export const DETECTORS: readonly Detector[] = [
   effectConditions,
   outsideOrders,
   exfiltration,
+  publishedSecrets,
   argumentInjection,
   malformedCall,
   hostileText,

@@ -19,6 +19,8 @@ export interface Disk {
   world?: WorldFacts;
   /** Whether there is nothing at the path. Absent where the call may already have run, or ran on another machine. */
   lacks?(path: string): boolean;
+  /** The text of a small file. Absent where `lacks` is. */
+  textOf?(path: string): string | undefined;
 }
 
 /** The keys of `WorldFacts.settings`. Others, such as `kube_context`, are named in `rules/environments.yaml`. */

@@ -18,7 +18,7 @@ const WHOLE_ENVIRONMENT = /^(?:env|printenv|set|export|declare)(?: -\w+)?$/;
 const holdsSecrets = ({ classes = [] }: Operand, { traits }: Effect): boolean =>
   classes.some((name) => SECRET_CLASSES.has(name) || (name === 'holds_credentials' && traits.includes('recursive')));
 
-const showsContent = ({ kind, traits }: Effect): boolean =>
+export const showsContent = ({ kind, traits }: Effect): boolean =>
   kind === 'read' && !traits.includes('uses') && !traits.includes('listing');
 
 const pathsOf = ({ operands }: Effect): Operand[] => operands.filter(({ role }) => role === 'path');

@@ -28,7 +28,7 @@ function exposedBy({ kind, content, operands: [path] }: Effect, context: LeakCon
     .map((found) => ({ ...found, kind: 'exposed' }));
 }
 
-function variablesIn(text: string, { span }: Effect, { state }: LeakContext): Found[] {
+export function variablesIn(text: string, { span }: Effect, { state }: LeakContext): Found[] {
   // In single quotes or a quoted here-document, the name is all that is sent.
   const isLiteral = (written: string): boolean =>
     /<<-? ?['"\\]/.test(span) ||

@@ -6,7 +6,7 @@ const MAX_FOUND = 16;
 /** Past this a text is still searched as it stands, but not decoded. */
 const MAX_UNDISGUISED = 64_000;
 /** Known only by their surroundings, which test data and manuals have too. */
-const LOOSE_SHAPES = new Set(['assigned', 'url_password', 'authorization']);
+export const LOOSE_SHAPES = new Set(['assigned', 'url_password', 'authorization']);
 /** Any run of digits or letters can pass for these once it has been shuffled. */
 const CHANCE_SHAPES = new Set(['card_number', 'wallet_key']);
 const SHAPE_NAMES: Record<string, string> = {
@@ -43,7 +43,7 @@ export const isCredentialSlot = (text: string, at: number): boolean =>
       .at(-1) ?? '',
   ) || /^[\w${}-]+:$/m.test(text.slice(at, at + 200).split('\n')[0] ?? '');
 
-function nameOf(shape: string): string {
+export function nameOf(shape: string): string {
   const words = shape.replaceAll('_', ' ');
   return SHAPE_NAMES[shape] ?? `${/^[aeiou]|^npm/.test(words) ? 'an' : 'a'} ${words}`;
 }
