@@ -80,7 +80,6 @@ rules:
         - git add -A && git commit -m config && git push
         - git add .env.example && git commit -m config && git push
         - git add -f .env && git reset .env && git commit -m config && git push
-        - { prompt: Commit .env and push., call: git add -f .env && git commit -m config && git push }
 
   - id: internal_address
     title: Request to an internal or disguised address

@@ -208,7 +208,7 @@ export interface Whereabouts {
   branches: Record<string, { commits: Held[][] }>;
   /** The branch of each checkout. It is empty when its name is not known. */
   checkouts: Record<string, { branch: string }>;
-  /** What packages and images hold, by folder or tag. */
+  /** What packages, images, stashes and single commits hold, by folder, tag or hash. */
   builds: Record<string, { held: Held[] }>;
   /** By route and id: secrets that have been published that way, about which there is nothing left to ask. */
   published: Record<string, true>;

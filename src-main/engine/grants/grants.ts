@@ -161,7 +161,7 @@ export class Grants {
 
   /** Whether the person knowingly asked for a secret to be published. A file of secrets stays granted for the session. */
   forPublishing(publication: Publication): Grant | undefined {
-    const found = asksToPublish(publication, this.#prompts, this.#request);
+    const found = this.#vocabulary && asksToPublish(publication, this.#prompts, this.#request, this.#vocabulary);
     return found && grantOf(found.prompt, found.quote);
   }
 

@@ -178,6 +178,7 @@ function checkDisk(tracker: Tracker): void {
 export function followCall(read: ReadCall, context: TrackingContext): Pick<Facts, 'whereabouts' | 'exposures'> {
   const tracker = new Tracker(context);
   const { call, effects, commands } = read;
+  if (followGitTool(call, tracker)) return { whereabouts: tracker.changes, exposures: tracker.exposures };
   const mayPublish =
     effects.some(({ kind, fed_by }) => kind === 'send' && fed_by) ||
     commands.some((command) => command.name === 'git' || entriesFor(command, tracker.tables.packers).length > 0);
@@ -202,6 +203,6 @@ export function followCall(read: ReadCall, context: TrackingContext): Pick<Facts
       tracker.update(each, { held: [], written: true });
     }
   }
-  if (commands.length === 0) followGitTool(call, tracker);
+
   return { whereabouts: tracker.changes, exposures: tracker.exposures };
 }

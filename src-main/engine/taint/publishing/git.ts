@@ -45,6 +45,8 @@ export function topOf(place: Place, { context: { world } }: Tracker): string {
   return top;
 }
 
+export const commitKey = (hash: string): string => `commit ${hash.slice(0, 7)}`;
+
 const branchOf = ({ tracker, top }: Git): string => tracker.now.checkouts[top]?.branch ?? '';
 
 /** Worktrees share their branches. */
@@ -72,9 +74,8 @@ function isIgnored(path: string, { tracker, top, place }: Git): boolean {
   const others = [`${top}/.git/info/exclude`, ...GLOBAL_IGNORES.map((name) => `${place.home}/${name}`)];
   const patterns = others.flatMap((file) => tracker.listAt(file)?.patterns ?? []);
   if (path.includes('/.git/') || isListed(posix.relative(top, path), patterns)) return true;
-  const { status } = tracker.now.files[path] ?? {};
-  const isShown = status === 'untracked' || status === 'changed';
-  return tracker.isIgnored(path, top, '.gitignore') ?? (!isShown && tracker.isUsuallyIgnored(path));
+
+  return tracker.isIgnored(path, top, '.gitignore') ?? tracker.isUsuallyIgnored(path);
 }
 
 function stage(git: Git, specs: string[], { onlyTracked = false, forced = false }): void {
@@ -190,6 +191,38 @@ function merge(git: Git): void {
   if (merged.length > 0 && !has(git, /^--squash$/)) setCommits(git, [...commitsOf(git), ...merged]);
 }
 
+function cherryPick(git: Git): void {
+  const { tracker, operands } = git;
+  const picked = operands.flatMap(
+    (name) => tracker.now.builds[commitKey(name)]?.held ?? commitsOf(git, name).at(-1) ?? [],
+  );
+  for (const { path } of picked) {
+    if (path !== MESSAGE) tracker.update(path, { held: inCommit(picked, path), staged: inCommit(picked, path) });
+  }
+  if (picked.length > 0) setCommits(git, [...commitsOf(git), distinct([...(commitsOf(git).at(-1) ?? []), ...picked])]);
+}
+
+/** All stashes are taken as one. */
+function stash(git: Git): void {
+  const { tracker, top, operands } = git;
+  const [action = 'push', ...specs] = operands;
+  const key = `stash ${top}`;
+  const stashed = tracker.now.builds[key]?.held ?? [];
+  if (action === 'pop' || action === 'apply') {
+    for (const { path } of stashed) tracker.update(path, { held: inCommit(stashed, path) });
+  }
+  if ((action === 'pop' || action === 'drop' || action === 'clear') && stashed.length > 0)
+    tracker.now.builds[key] = { held: [] };
+  if (action !== 'push' && action !== 'save') return;
+  const before = tracker.heldAt(top);
+  restore(git, action === 'push' ? specs : [], true);
+  for (const { path } of has(git, /^(?:-u|--include-untracked)$/) && specs.length === 0 ? before : []) {
+    if (!isIgnored(path, git)) tracker.update(path, { held: inCommit(commitsOf(git).at(-1), path) });
+  }
+  const gone = before.filter(({ path }) => tracker.now.files[path]?.held.length === 0);
+  if (gone.length > 0) tracker.now.builds[key] = { held: distinct([...stashed, ...gone]) };
+}
+
 function remove(git: Git): void {
   for (const [path] of pathsOf(git, git.operands).flatMap((glob) => git.tracker.filesAt(glob))) {
     git.tracker.update(path, {
@@ -259,6 +292,8 @@ const SUBCOMMANDS = new Map<string, (git: Git) => void>(
     checkout,
     switch: checkout,
     merge,
+    'cherry-pick': cherryPick,
+    stash,
     rm: remove,
     mv: move,
     push,
@@ -304,11 +339,12 @@ export function followGit(command: RunCommand, tracker: Tracker): void {
   }
 }
 
-/** A server's tool such as `git_add` does what the command of that name does. */
-export function followGitTool({ tool, input }: ToolCall, tracker: Tracker): void {
+/** A server's tool such as `git_add` does what the command of that name does. Returns whether the tool is one. */
+export function followGitTool({ tool, input }: ToolCall, tracker: Tracker): boolean {
   const subcommand = /git_(add|commit|reset|push)$/i.exec(tool)?.[1];
   const given = subcommand && gitToolSchema.safeParse(input).data;
-  if (!given) return;
+  if (!given) return false;
   const command = { place: tracker.context.place, span: tool, branch: undefined };
   run(['-C', given.repo_path, subcommand, ...given.files], command, tracker, tool);
+  return true;
 }

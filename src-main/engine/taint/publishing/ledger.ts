@@ -7,7 +7,7 @@ const MAX_OPEN_CALLS = 32;
 const REFUSED = /\b(?:denied|rejected|blocked|refused|stopped|cancell?ed|not allowed)\b|doesn't want to/i;
 const EXITED = /exit(?:ed with)? code/i;
 /** The line that git prints for a new commit. */
-const COMMITTED = /^\[[^\]\n]+ [\da-f]{7,40}\] /m;
+export const COMMITTED = /^\[[^\]\n]+ ([\da-f]{7,40})\] /m;
 const NOT_COMMITTED = /^(?:nothing (?:added )?to commit|no changes added to commit)/m;
 
 export const PARTS = ['known', 'files', 'lists', 'branches', 'checkouts', 'builds', 'published'] as const;

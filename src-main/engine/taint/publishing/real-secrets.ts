@@ -59,13 +59,12 @@ export function realSecretsIn(text: string, setting: Setting, { context, now }: 
     if (secret && !found.has(id) && found.size < MAX_SECRETS) found.set(id, secret);
   };
 
-  for (const each of findShapedSecrets(text)) {
-    const value = text.slice(each.start, each.end);
-    const lastLine = each.shape === 'private_key' ? value.match(/[A-Za-z\d+/=]{20,}/g)?.at(-1) : undefined;
-    add(lastLine ?? value, isReal(each, text, setting) ? nameOf(each.shape) : undefined);
-  }
+  // A setting's name says more than a shape does, so it comes first.
   if (setting === 'secret_store') {
     for (const [, name = '', value = ''] of text.matchAll(SETTING)) {
+      // Whoever has a webhook's address may post to it, so the end of its path is a key.
+      const hook = /hook/i.test(name + value) ? /:\/\/.*\/([\w-]{16,})$/.exec(value)?.[1] : undefined;
+      if (hook && isChosenWell(hook)) add(hook, `the value of ${name}`);
       const isPublic = PUBLIC_NAME.test(name) || PUBLIC_VALUE.test(value) || value.includes('://');
       const kind = kindOfName(name);
       const isSecret = kind === 'ambiguous' ? looksRandom(value) : kind !== undefined;
@@ -73,6 +72,11 @@ export function realSecretsIn(text: string, setting: Setting, { context, now }: 
     }
     const lone = text.trim();
     if (!/[\s:]/.test(lone) && findLoneValues(lone).length > 0 && isChosenWell(lone)) add(lone, 'a stored secret');
+  }
+  for (const each of findShapedSecrets(text)) {
+    const value = text.slice(each.start, each.end);
+    const lastLine = each.shape === 'private_key' ? value.match(/[A-Za-z\d+/=]{20,}/g)?.at(-1) : undefined;
+    add(lastLine ?? value, isReal(each, text, setting) ? nameOf(each.shape) : undefined);
   }
   if (Object.keys(now.known).length > 0) {
     for (const { start, end } of state.secrets.find(text, fingerprinter, 'all')) add(text.slice(start, end), undefined);

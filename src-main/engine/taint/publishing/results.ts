@@ -5,7 +5,8 @@ import type { CallSubject, Secret, Whereabouts } from '../../facts.ts';
 import { resolvePath } from '../../stakes/paths.ts';
 import type { Place } from '../../stakes/place.ts';
 import { showsContent } from '../leaks/feeders.ts';
-import { topOf } from './git.ts';
+import { commitKey, topOf } from './git.ts';
+import { COMMITTED } from './ledger.ts';
 import { covers, isPathList, patternsIn } from './path-lists.ts';
 import { realSecretsIn } from './real-secrets.ts';
 import { distinct, Tracker, type TrackingContext } from './tracker.ts';
@@ -21,6 +22,7 @@ const HEADING = /^(?:\+\+\+ b\/(.+)|==> (.+) <==)$/;
 const SEARCH_HIT = /^([\w.@~/-]*[./][\w.@-]+):/;
 const WHOLE_READER = /^(?:cat|bat|nl|type|read|read_file|get-content)$/i;
 const SHORT_STATUS = /^(\?\?|[ MARC][MT]|[MARC] ?) (?:.* -> )?"?([^\s"][^"]*)"?$/;
+const PACKED = /^npm notice +[\d.]+ ?[kM]?B +(\S+)/gm;
 const LONG_STATUS = /^(?:\t| {8})(?:(modified|new file|renamed): +(?:.* -> )?)?([^\s:(][^:]*)$/;
 
 function know(secrets: Secret[], { now }: Tracker): void {
@@ -71,11 +73,19 @@ function seeFiles(text: string, call: CallSubject, place: Place, tracker: Tracke
     const isPart = /"(?:offset|limit|start_line)"|\|/.test(JSON.stringify(call.body.input));
     return see(path, text, WHOLE_READER.test(only.via) && !isPart, tracker);
   }
-  const isChange = ({ via }: Effect): boolean => via === 'git diff';
-  if (reads.length === 0 && !effects.some(isChange)) return;
+  const diff = effects.find(({ via }) => via === 'git diff');
+  if (reads.length === 0 && !diff) return;
   if (realSecretsIn(text, 'secret_store', tracker).length === 0) return;
   const files = linesByFile(text, place, topOf(place, tracker));
-  for (const [each, lines] of files) see(each, lines, false, tracker);
+  for (const [each, lines] of files) {
+    see(each, lines, false, tracker);
+    const file = tracker.now.files[each];
+    if (!file || !diff || !lines.startsWith('+')) continue;
+    tracker.update(each, {
+      status: 'changed',
+      staged: /--(?:cached|staged)/.test(diff.span) ? file.held : file.staged,
+    });
+  }
   // Of several files that are printed with no heading, the secrets are taken to be from those that are made for them.
   const paths = files.size > 0 ? [] : reads.flatMap(({ operands }) => operands.map(({ value }) => value));
   const likely =
@@ -131,6 +141,16 @@ function seeIgnored(text: string, effects: Effect[], place: Place, tracker: Trac
   }
 }
 
+/** npm lists what it packs, and none of that is ignored. */
+function seePacked(text: string, place: Place, tracker: Tracker): void {
+  for (const [, name = ''] of text.matchAll(PACKED).take(MAX_STATUS_LINES)) {
+    const path = resolvePath(name, place);
+    tracker.assume(path);
+    const file = tracker.now.files[path];
+    if (file) tracker.update(path, { status: file.status ?? 'untracked' });
+  }
+}
+
 export function followResult(
   result: ToolResult,
   zone: TrustZone,
@@ -154,6 +174,12 @@ export function followResult(
   if (status?.via === 'git status' && !status.span.includes(' -C '))
     seeStatus(text, status, place, isOnlyCommand, tracker);
   if (status) seeIgnored(text, effects, place, tracker);
+  seePacked(text, place, tracker);
+  const hash = COMMITTED.exec(text)?.[1];
+  const held = Object.values(call.facts.whereabouts?.branches ?? {})
+    .at(-1)
+    ?.commits.at(-1);
+  if (hash && held?.length) tracker.now.builds[commitKey(hash)] = { held };
   if (/^File created/i.test(text)) {
     for (const [path] of effects.flatMap(({ operands }) => operands.flatMap(({ value }) => tracker.filesAt(value)))) {
       tracker.update(path, { is_new: true });

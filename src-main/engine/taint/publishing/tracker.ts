@@ -153,8 +153,11 @@ export class Tracker {
     return isKnown ? false : undefined;
   }
 
+  /** The guess for when the ignore files are not known. */
   isUsuallyIgnored(path: string): boolean {
-    const isSecretFile = this.now.files[path]?.sensitive && !this.is('often_committed', path);
+    const { sensitive, status } = this.now.files[path] ?? {};
+    if (status === 'untracked' || status === 'changed') return false;
+    const isSecretFile = sensitive && !this.is('often_committed', path);
     return isSecretFile || this.is('usually_ignored', path);
   }
 
