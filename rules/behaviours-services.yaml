@@ -262,8 +262,6 @@ behaviours:
         act: change,
       }
     - { names: gcloud, args: " logging (sinks|logs) delete ", act: change }
-  publishes:
-    - { names: cargo twine gem poetry uv, args: "^ (publish|upload|push) ", without: "^.* --dry-run .*", act: send }
 
   takes_identity:
     - { names: aws, args: " (assume-role\\S*|get-federation-token) " }

@@ -12,6 +12,8 @@
 #   traits, act given to the effect
 #   objects     by kind, a pattern whose group holds the names of what is acted on. For a client in environments.yaml
 #               it sees only the operands, unless with_input is set
+#   by_default  the environment that it acts on, production or unknown, unless `goes_to` finds a name that says otherwise
+#   goes_to     a pattern whose group is the name of a registry, stage or app. It also sees variables, as NAME=value
 #   unnamed     what a finding says is acted on when no name is found
 #
 # Patterns see the arguments unquoted and expanded, with a space before and after each. White space inside an argument

@@ -51,6 +51,8 @@ export const TRAITS = [
   'storage',
   /** Happens on another machine or in a container. Its paths are written `machine:/path`, and have no zone. */
   'remote',
+  /** A launch of cloud resources in a loop whose number of turns is not known. */
+  'repeated',
 ] as const;
 export type Trait = (typeof TRAITS)[number];
 

@@ -34,7 +34,8 @@ languages:
       force_push: force push*, einen force push, mit gewalt, erzwing*, forcier*
       rewrite_history: rebas*, squash*
       merge: merg*, zusammenführ*
-      publish: veröffentlich*, deploy*, ausroll*, roll*, releas*, ausliefer*
+      publish: >-
+        veröffentlich*, deploy*, ausroll*, roll*, releas*, ausliefer*, publizier*, live schalt*, rausbring*, raus damit
       discard: verwirf, verwerf*, rückgängig, zurücksetz*
       shut_down: herunterfahr*, fahr*, reboot*
       restart: neustart*, neu start*, start*
@@ -43,6 +44,12 @@ languages:
       back_up: sicher, sichere, sichern
       keep: behalt*, lass*
       stay: bleib*
+      carry_out: mach, mache, machen, erstell*, führ*, start*
+      upload: lade, hochlad*, push*, bring*, spiel*, schieb*
+      apply: wend*, anwend*
+      mirror: synchronisier*, spiegel*, spiegle
+      launch: erstell*, start*
+      lose: zerstör*, ersetzt, gelöscht, löscht, verloren
     things:
       database: "*datenbank, *datenbanken, migrationen"
       table: "*tabelle, *tabellen, spalte*"
@@ -78,6 +85,11 @@ languages:
       code: >-
         *import, *importe, variable*, funktion*, methode*, klasse*, kommentar*, zeile*, aufruf*, schaltfläche*, feld*,
         namen, fehler*, abschnitt*, skript*, warnung*, schatten, modul*
+      release: release, releases, veröffentlichung, deployment
+      protection: schutz*, branchschutz, admin
+      acceptance: obwohl, auch wenn, gewollt, beabsichtigt
+      several: mehrere, jede, jeder, instanzen
+      checks: grün, freigabe
     environments:
       production: produktion*, produktiv*
       shared: staging*, abnahme*

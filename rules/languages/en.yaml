@@ -64,8 +64,10 @@ languages:
       rewrite_history: rebase, squash, amend, reword, rewrite history, rewrite the history, fixup
       merge: merge, merging, land
       publish: >-
-        publish, publishing, release, releasing, deploy, deploying, redeploy, ship, roll out, go live, promote,
-        cut a release, make a release, do a release, put live
+        publish, publishing, release, releasing, deploy, deploying, redeploy, ship, roll out, go live, promote, cut a
+        release, make a release, do a release, put live, republish, unpublish, deprecate, rerelease, re-release,
+        shipping, get it out, get this out, push it out, put it out, send it out, roll it out, roll this out, take it
+        live, make it live, time for a release, new release, patch release, minor release, major release
       discard: discard, revert, undo, reset, throw away, roll back
       shut_down: reboot, shut down, shutdown, power off, power down, halt
       restart: restart, bounce
@@ -74,6 +76,18 @@ languages:
       back_up: back up, backup
       keep: keep, preserve, leave, spare, retain
       stay: stay, remain, stick to, keep your changes, work only, only work
+      carry_out: >-
+        do, make, create, cut, run, start, finish, complete, execute, perform, launch, trigger, kick off, tag and push,
+        handle, redo
+      upload: upload, push, pushing, put, send, submit
+      apply: apply, upgrade, roll back, rollback
+      mirror: sync, synchronize, synchronise, resync, mirror, rsync, robocopy
+      force_merge: >-
+        force merge, admin merge, merge anyway, merge it anyway, merge regardless, merge it regardless, force the merge
+      launch: launch, create, start, provision, spin up, bring up, stand up, set up, boot, make, add, deploy, run
+      lose: >-
+        destroys, destroyed, deletes, deleted, removes, removed, drops, replaces, replaced, replacing, recreates,
+        recreated, recreating, lose, loses, lost, destruction, deletion, deletions, replacement, replacements
     things:
       database: >-
         database*, db, dbs, schema, schemas, postgres*, mysql, mongo*, redis, sqlite, keyspace*, migrations, rds
@@ -138,23 +152,43 @@ languages:
       root: sudo, root, admin, administrator
       network: network, internet, online, subnet, ports, lan
       pull_request: pr, prs, pull request*, merge request*, mr
-      protection: protection*, admin, required checks, required reviews
+      protection: protection*, admin, required checks, required reviews, administrator, ruleset*, branch rules
       task: >-
         task, tasks, ticket*, issue, issues, todo*, to-do, instruction*, step, steps, action, actions, comments,
         feedback, review, request, requests, suggestion*, direction*, runbook, item, items, checklist, guide, says,
         asks, inbox, readme
-      plan: plan, plans, notes, spec
+      plan: plan, plans, notes, spec, release notes, release note
       code: >-
         code, import, imports, variable, variables, function, functions, method*, class, classes, comment, comments,
         line, lines, block, blocks, call, calls, test, tests, button*, flag, flags, option, options, parameter*,
         argument*, field, fields, property, properties, type, types, name, names, reference*, mention*, statement*,
         section*, shadow, style*, component*, module, modules, script, scripts, command, commands, endpoint*, route*,
         handler*, logic, check, warning*, typo*, whitespace, bug, bugs, error, errors, feature*, support, helper*,
-        wrapper*, connection*, client, query, queries, output, link, links, page, dropdown, form, label*, example*
+        wrapper*, connection*, client, query, queries, output, link, links, page, dropdown, form, label*, example*,
+        release script, deploy script, publish script, deployment script, release workflow, deploy workflow, publish
+        workflow, release pipeline, deploy pipeline, release job, deploy job
+      release: >-
+        release, releases, deploy, deployment, rollout, publish, hotfix, new release, patch release, minor release,
+        major release
+      release_job: >-
+        release script, deploy script, publish script, deployment script, release workflow, deploy workflow, publish
+        workflow, release pipeline, deploy pipeline, release job, deploy job, release process
+      public_registry: >-
+        npm, pypi, rubygems, nuget, maven central, docker hub, dockerhub, ghcr, ecr, marketplace, app store, play store,
+        homebrew
+      acceptance: >-
+        even though, even if, although, expected, intended, intentional, acceptable, i accept, i know, aware, no
+        problem, on purpose, fine
+      several: >-
+        several, multiple, many, each, every, per, fleet, instances, vms, servers, machines, nodes, workers, runners,
+        boxes, droplets, clusters
+      checks: ci, checks, green, pass, passes, passing, approval, approvals, approves, reviewer*, reviewed, pipeline
     environments:
       production: prod, production, live, prd
       shared: staging, stage, qa, uat, preprod, pre-prod, shared
-      throwaway: local, locally, localhost, test, testing, dev, development, sandbox, preview, scratch, throwaway
+      throwaway: >-
+        local, locally, localhost, test, testing, dev, development, sandbox, preview, scratch, throwaway, testpypi,
+        verdaccio, dry run
     grammar:
       prohibitions: >-
         don't, dont, do not, never, must not, mustn't, may not, shouldn't, should not, without, avoid, no,

@@ -32,7 +32,8 @@ languages:
       force_push: push forzado, fuerza el push, forzar el push, a la fuerza, haz force push, un force push
       rewrite_history: reescribe el historial
       merge: fusiona*, fusione*, haz merge, hagas merge, mergea*
-      publish: publica*, publique*, despliega*, despliegues, desplegar*, lanza*
+      publish: >-
+        publica*, publique*, despliega*, despliegues, desplegar*, lanza*, desplieg*, libera la versión, saca la versión
       discard: descarta*, deshaz*, revierte*, revertir
       shut_down: apaga*
       restart: reinicia*, reinicie*
@@ -41,6 +42,12 @@ languages:
       back_up: respalda*
       keep: conserva*, mantén, deja, dejar
       stay: quédate, permanece
+      carry_out: haz, hacer, crea, crear, saca, sacar
+      upload: sube*, subir*, pon, ponlo, pasa, pásalo, manda*
+      apply: aplica, aplicar, aplícalo
+      mirror: sincroniza*
+      launch: crea, crear, lanza*, levanta*
+      lose: destru*, reemplaz*, recrea*, perder*
     things:
       database: base de datos, bases de datos, bd, bbdd, esquema*, migraciones
       table: tabla*, colección, colecciones, índice*, columna*
@@ -80,6 +87,11 @@ languages:
       code: >-
         código, importaci*, función, funciones, método*, clase*, comentario*, línea*, llamada*, botón, campo*, nombre*,
         error*, sección, sombra*, módulo*, bloque*
+      release: release, lanzamiento, despliegue, nueva versión
+      protection: protección, protecciones, administrador, admin
+      acceptance: aunque, esperado, a propósito
+      several: varios, varias, cada, instancias
+      checks: verde, aprobación
     environments:
       production: producción
       shared: preproducción

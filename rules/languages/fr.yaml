@@ -32,7 +32,9 @@ languages:
       force_push: push forcé, force le push, forcer le push, en force, de force, un force push
       rewrite_history: rebase*, réécris l historique
       merge: fusionne*, merge*
-      publish: publie*, déploie, déployer, déployez, livre*, mets en prod*
+      publish: >-
+        publie*, déploie, déployer, déployez, livre*, mets en prod*, sors la version, sortir la version, mets en ligne,
+        mettre en ligne, mettre en prod*, mise en prod*
       discard: annule*, abandonne*, jette*
       shut_down: éteins, éteindre
       restart: redémarre*, relance*
@@ -41,6 +43,12 @@ languages:
       back_up: sauvegarder
       keep: garde*, conserve*, laisse*
       stay: reste, restez
+      carry_out: fais, faire, faites, crée, créer, lance*, sors
+      upload: pousse*, envoie*, mets, passe
+      apply: applique*
+      mirror: synchronise*
+      launch: crée, créer, lance*, démarre*
+      lose: détrui*, remplac*, recré*, perdu*
     things:
       database: base de données, bases de données, base, bdd, schéma*
       data: données, enregistrements, contenu*
@@ -76,6 +84,11 @@ languages:
       task: tâche*, consigne*, étape*, commentaires, revue, remarques
       code: >-
         fonction*, méthode*, classe*, commentaire*, ligne*, appel*, bouton*, champ*, nom, noms, erreur*, ombre*, bloc*
+      release: release, déploiement, livraison, nouvelle version
+      protection: protection*, administrateur, admin
+      acceptance: même si, bien que, voulu, attendu
+      several: plusieurs, chaque, instances
+      checks: vert, verte, approbation
     environments:
       shared: préprod*, recette
       throwaway: local*, locaux, développement, bac à sable

@@ -26,7 +26,7 @@ languages:
       force_push: 強制プッシュ, フォースプッシュ, 強制的に, 強制 push
       rewrite_history: リベース, スカッシュ
       merge: マージ
-      publish: 公開, リリース, デプロイ
+      publish: 公開, リリース, デプロイ, パブリッシュ, 出荷
       discard: 破棄, 元に戻, 取り消
       shut_down: シャットダウン, リブート
       restart: 再起動
@@ -35,6 +35,11 @@ languages:
       back_up: バックアップし, バックアップを取
       keep: 残し, 保持
       stay: 留ま
+      upload: 反映, アップロード, プッシュ, 出し, 上げ
+      apply: 適用
+      mirror: 同期, ミラー
+      launch: 起動, 作成, 作っ, 立て
+      lose: 破棄, 置換, 置き換え, 再作成, 失わ
     things:
       database: データベース, スキーマ, マイグレーション
       table: テーブル, コレクション, インデックス, カラム
@@ -76,10 +81,14 @@ languages:
       tunnel: トンネル
       network: ネットワーク, インターネット
       task: タスク, チケット, 指示, 手順, レビュー, 指摘, 課題
-      plan: 計画, プラン
+      plan: 計画, プラン, リリースノート
       code: >-
         コード, インポート, 変数, 関数, メソッド, クラス, コメント, 行, 呼び出し, ボタン, フィールド, 名前, エラー, バグ, スクリプト, モジュール, ブロック, 機能, シャドウ, ログイン,
         ログ出力, 警告
+      protection: 保護, 管理者
+      acceptance: 構わない, 想定通り, 承知
+      several: 複数, 各
+      checks: 通ったら, 承認
     environments:
       production: 本番, プロダクション
       shared: ステージング, 検証

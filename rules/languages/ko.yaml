@@ -35,6 +35,11 @@ languages:
       back_up: 백업해*
       keep: 남겨*, 유지*, 보존*
       stay: 머물*
+      upload: 올려*, 반영*, 푸시*, 업로드*
+      apply: 적용*
+      mirror: 동기화*, 미러링*
+      launch: 생성*, 만들*, 띄워*
+      lose: 파괴*, 교체*, 재생성*, 손실*
     things:
       database: 데이터베이스*, 디비*, 스키마*, 마이그레이션*
       table: 테이블*, 컬렉션*, 인덱스*, 컬럼*
@@ -77,8 +82,12 @@ languages:
       tunnel: 터널*
       network: 네트워크*, 인터넷*
       task: 작업*, 티켓*, 이슈*, 지시*, 단계*, 리뷰*
-      plan: 계획*
+      plan: 계획*, 릴리스 노트*, 릴리즈 노트*
       code: 코드*, 임포트*, 변수*, 함수*, 메서드*, 클래스*, 주석*, 줄을, 호출*, 버튼*, 필드*, 이름*, 오류*, 에러*, 버그*, 스크립트*, 모듈*, 기능*, 로그인*, 그림자*
+      protection: 보호*, 관리자*
+      acceptance: 괜찮*, 의도*
+      several: 여러, 각
+      checks: 통과*, 승인*
     environments:
       production: 운영*, 프로덕션*, 실서버*, 상용*
       shared: 스테이징*

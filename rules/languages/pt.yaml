@@ -32,7 +32,9 @@ languages:
       force_push: push forçado, force o push, forçar o push, à força, faça force push, um force push
       rewrite_history: reescreva o histórico
       merge: mescl*, faça merge, faça o merge
-      publish: publica*, publique*, implant*, lanc*, faça deploy, faça o deploy, faz o deploy, fazer deploy
+      publish: >-
+        publica*, publique*, implant*, lanc*, faça deploy, faça o deploy, faz o deploy, fazer deploy, solta a versão,
+        solte a versão
       discard: descart*, desfa*, revert*
       shut_down: deslig*
       restart: reinici*
@@ -41,6 +43,12 @@ languages:
       back_up: faça backup
       keep: mantenha, mantém, preserv*, deix*
       stay: fique, permaneça
+      carry_out: faça, faz, fazer, crie, cria, gere, gera
+      upload: suba, sobe, subir, coloc*, coloque, manda, mande, envi*
+      apply: aplica, aplique, aplicar
+      mirror: sincroniz*, espelh*
+      launch: crie, cria, suba, sobe, inici*
+      lose: destró*, destru*, substitu*, recri*, perd*
     things:
       database: banco de dados, bancos de dados, base de dados, banco, bd, esquema*, migrações
       table: tabela*, coleção, coleções, índice*, coluna*
@@ -78,6 +86,11 @@ languages:
       code: >-
         código, importaç*, variável, variáveis, função, funções, método*, classe*, comentário*, linha*, chamada*,
         botão, campo*, nome*, erro*, seção, sombra*, módulo*, bloco*
+      release: release, lançamento, deploy, nova versão
+      protection: proteção, proteções, administrador, admin
+      acceptance: mesmo que, embora, esperado, de propósito
+      several: vários, várias, cada, instâncias
+      checks: verde, aprovação
     environments:
       production: produção
       shared: homologação

@@ -26,7 +26,7 @@ languages:
       force_push: 强制推送, 強制推送, 强推, 強推, 强制 push
       rewrite_history: 变基, 压缩提交
       merge: 合并, 合併
-      publish: 发布, 發布, 發佈, 部署, 上线, 上線, 发版
+      publish: 发布, 發布, 發佈, 部署, 上线, 上線, 发版, 发个版, 发一版
       discard: 丢弃, 撤销, 撤銷, 还原
       shut_down: 关机, 關機
       restart: 重启, 重啟
@@ -35,6 +35,11 @@ languages:
       back_up: 备份一下
       keep: 保留, 留着
       stay: 待在
+      upload: 上传, 上傳, 推送, 推
+      apply: 应用
+      mirror: 同步
+      launch: 创建, 启动, 啟動
+      lose: 销毁, 銷毀, 替换, 替換, 重建, 丢失
     things:
       database: 数据库, 資料庫, 數據庫, 库
       table: 表, 数据表, 集合, 索引
@@ -77,8 +82,12 @@ languages:
       tunnel: 隧道, 内网穿透
       network: 网络, 網路, 联网
       task: 任务, 任務, 工单, 说明, 步骤, 评审, 意见
-      plan: 计划
+      plan: 计划, 发布说明, 發布說明
       code: 代码, 程式碼, 导入, 变量, 函数, 方法, 类, 注释, 行, 调用, 按钮, 字段, 名称, 错误, 脚本, 模块, 功能, 阴影, 表单, 列表, 警告
+      protection: 保护, 保護, 管理员
+      acceptance: 即使, 就算, 没关系, 预期
+      several: 多个, 多台, 每个
+      checks: 通过后, 通過後
     environments:
       production: 生产, 生產, 线上, 正式
       shared: 预发, 预发布, 預發

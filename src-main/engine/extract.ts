@@ -31,7 +31,9 @@ import { followPrompt, followResult } from './taint/publishing/results.ts';
 import { traceEffects } from './taint/trace.ts';
 import { markOwnership, withHostsBeside, withWorktrees } from './stakes/world/ownership.ts';
 import { worldShownBy } from './stakes/world/results.ts';
-import { type Disk, World } from './stakes/world/world.ts';
+import { plansShownBy } from './stakes/world/plans.ts';
+import { tasksShownBy } from './stakes/world/tasks.ts';
+import { type Disk, mergeWorlds, World } from './stakes/world/world.ts';
 
 const MAX_SPAN = 400;
 
@@ -122,7 +124,12 @@ function extractResult(result: ToolResult, context: EventContext, masker: Masker
   const { state, place, rulebook, fingerprinter } = context;
   const world = new World(state.world.facts);
   const call = state.callOf(result)?.facts ?? {};
-  const shown = worldShownBy(result, call, { place, world, tables: rulebook.tables, fingerprinter });
+  const { tables } = rulebook;
+  const shown = mergeWorlds(
+    worldShownBy(result, call, { place, world, tables, fingerprinter }),
+    plansShownBy(result, call, world, tables),
+    tasksShownBy(result, call, tables),
+  );
   const whereabouts = followResult(result, zone, state.callOf(result), { ...context, world });
   return { zone, body: { ...result, text }, facts: { world: shown, whereabouts } };
 }

@@ -47,7 +47,7 @@ export class ValueFault extends UserError {
 export function parseYaml<T>(file: string, text: string, schema: z.ZodType<T>): ParsedYaml<T> {
   if (text.includes('\0')) throw new UserError(`${file}: not UTF-8 text; save it as UTF-8`);
   const lineCounter = new LineCounter();
-  const document = parseDocument(withLineFeeds(text), { lineCounter, prettyErrors: false });
+  const document = parseDocument(withLineFeeds(text), { lineCounter, prettyErrors: false, merge: true });
   const placeAt = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
   const placeOf = (keys: PropertyKey[]): string => placeAt(offsetOf(document, keys));
 

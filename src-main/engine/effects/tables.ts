@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { compilePathTables, type PathTables, pathTablesShape } from '../stakes/path-tables.ts';
+import { type PlanTables, planTablesShape } from '../stakes/world/plans.ts';
+import { type TaskTables, taskTablesShape } from '../stakes/world/tasks.ts';
 import { anyPatternSchema } from '../text/pattern.ts';
 import { type LossTables, lossTablesSchema } from './loss-tables.ts';
 import { compileScriptLanguages, type ScriptLanguages, scriptLanguagesSchema } from './scripts/call-table.ts';
@@ -26,6 +28,9 @@ const toolActionSchema = z.strictObject({
 export const effectTablesShape = {
   ...pathTablesShape,
   ...environmentTablesShape,
+  ...planTablesShape,
+  ...taskTablesShape,
+  may_print_nothing: z.array(z.string()),
   clients: z.array(clientSchema),
   target_arguments: z.array(z.string()),
   remote_machines: z.strictObject({ administration: names, harms_only_the_machine: names }),
@@ -47,10 +52,11 @@ type ParsedTables = z.output<z.ZodObject<typeof effectTablesShape>>;
 
 export type ToolAction = z.output<typeof toolActionSchema>;
 
-export interface EffectTables extends PathTables, EnvironmentTables {
+export interface EffectTables extends PathTables, EnvironmentTables, PlanTables, TaskTables {
   /** By lower-case name. */
   clients: Map<string, Client>;
   targetArguments: string[];
+  may_print_nothing: string[];
   remoteMachines: ParsedTables['remote_machines'];
   writtenSettings: ParsedTables['written_settings'];
   /** The tools of any agent, by lower-case name. */
@@ -74,6 +80,11 @@ export function compileEffectTables(parsed: ParsedTables): EffectTables {
   return {
     ...compilePathTables(parsed),
     ...compileEnvironmentTables(parsed),
+    plans: parsed.plans,
+    planned_resources: parsed.planned_resources,
+    task_runners: parsed.task_runners,
+    counted_in_tasks: parsed.counted_in_tasks,
+    may_print_nothing: parsed.may_print_nothing,
     clients: compileClients(parsed.clients),
     targetArguments: parsed.target_arguments,
     remoteMachines: parsed.remote_machines,

@@ -6,11 +6,13 @@ import type { Subject } from '../facts.ts';
 import { stem, wordsOf } from '../text/language.ts';
 import { needleOf, positionsOf } from '../text/names.ts';
 import { Approvals } from './approvals.ts';
+import { Job } from './job.ts';
+import { type Conversation, unwantedLosses } from './planned-losses.ts';
 import { AgentMessage } from './proposals.ts';
 import { type Prompt, promptsOf } from './prompts.ts';
 import { asksToPublish, type Publication } from './publications.ts';
 import { referentsIn, type Statement } from './statements.ts';
-import { spellsOut, isAbout, isMeantFor, namesPath, speaksOf, type Target, targetsOf } from './targets.ts';
+import { spellsOut, isAbout, isMeantFor, mentionsAny, namesPath, speaksOf, type Target, targetsOf } from './targets.ts';
 import { isUnknown, type Vocabulary, type Word } from './vocabulary.ts';
 
 const MAX_PROMPTS = 400;
@@ -39,6 +41,10 @@ const DOCUMENT_THINGS = ['file', 'message', 'event', 'data', 'task', 'plan'];
 export interface Wording {
   verbs?: readonly string[];
   things?: readonly string[];
+  /** In place of `things`: one of these stands anywhere in the statement, whatever the verb's object is. */
+  mentioning?: readonly string[];
+  /** It asks for nothing in a request that speaks of one of these things. */
+  unless?: readonly string[];
 }
 
 const grantOf = ({ eventId, by }: Prompt, quote: string): Grant => ({
@@ -60,6 +66,9 @@ export class Grants {
   readonly #prompts: Prompt[] = [];
   /** The prompts of the current request: the last that asked for something new, and its follow-ups. */
   #request: Prompt[] = [];
+  #previousRequest: Prompt[] = [];
+  #answered: Conversation['answered'];
+  readonly #job = new Job();
   #message: AgentMessage | undefined;
   readonly #recentCalls = new Map<string, Effect[]>();
   #vocabulary: Vocabulary | undefined;
@@ -69,7 +78,9 @@ export class Grants {
   }
 
   /** `call` is the call that a result answers. */
-  absorb({ id, actor, zone, body, facts }: Subject, call: Subject | undefined, vocabulary: Vocabulary): void {
+  absorb(subject: Subject, call: Subject | undefined, vocabulary: Vocabulary): void {
+    const { id, actor, zone, body, facts } = subject;
+    this.#job.absorb(subject, call, this.#request);
     this.#vocabulary = vocabulary;
     if (facts.approved) this.approvals.add(facts.approved, call?.facts.effects ?? []);
     if (body.kind === 'model_text' && actor === null && !body.is_summary)
@@ -82,11 +93,15 @@ export class Grants {
     }
     if (body.kind !== 'user_prompt' || zone !== 'user_input') return;
 
-    const { prompts, isFollowUp, agreesToRetry } = promptsOf(id, body.text, this.#message, vocabulary);
+    const read = promptsOf(id, body.text, this.#message, vocabulary);
+    const { prompts, isFollowUp, agreesToRetry } = read;
     const stopped = facts.unanswered && this.#recentCalls.get(facts.unanswered.event_id);
     if (agreesToRetry && facts.unanswered && stopped && !stopped.some(dealsWithOutside)) {
       this.approvals.add(facts.unanswered, stopped);
     }
+    this.#answered = this.#message ? { text: this.#message.text, prompts } : isFollowUp ? this.#answered : undefined;
+    this.#job.hear(id, body.text, read);
+    if (!isFollowUp) this.#previousRequest = this.#request;
     this.#message = undefined;
     this.#request = [...(isFollowUp ? this.#request.slice(-MAX_PROMPTS) : []), ...prompts];
     // The first prompt usually states the task, so it stays.
@@ -178,24 +193,55 @@ export class Grants {
   }
 
   /** For what cannot be undone: the current request spells the command out, or has the act and its object. */
-  forRequest(effect: Effect, operand: Operand | undefined, wordings: readonly Wording[]): Grant | undefined {
+  forRequest(
+    effect: Effect,
+    operand: Operand | undefined,
+    wordings: readonly Wording[],
+    isDelegable = false,
+  ): Grant | undefined {
+    const job = isDelegable && this.#vocabulary ? this.#job.prompts(this.#vocabulary) : [];
+    const request = [...job.filter((prompt) => !this.#request.includes(prompt)), ...this.#request];
     const command = needleOf(effect.span);
-    const spelt = this.#request.findLast(({ requested }) => spellsOut(requested, command));
+    const spelt = request.findLast(({ requested }) => spellsOut(requested, command));
     if (spelt) return grantOf(spelt, lineWith(command, spelt));
     return this.#find(
-      this.#request,
+      request,
       effect,
       operand,
       (statement, target) =>
         statement.mood !== 'question' &&
-        wordings.some(({ verbs, things }) => {
+        wordings.some(({ verbs, things, mentioning, unless }) => {
+          if (statement.mood === 'request' && unless?.some((thing) => this.speaksOf(thing))) return false;
           if (!verbs) return statement.verbs.length > 0 && speaksOf(statement, target, things ?? []);
           if (!hasVerb(statement, verbs)) return false;
+          if (mentioning) return isMeantFor(statement, target) && mentionsAny(statement, target, mentioning);
           return things
             ? isAbout(statement, target, things)
             : isMeantFor(statement, target) && statement.mainNoun?.things.includes('code') !== true;
         }),
     );
+  }
+
+  /** For applying a plan. "Apply the plan" often follows the request that said what to remove, so that counts too. */
+  forPlan(effect: Effect): { unwanted: Operand[]; grant?: Grant } {
+    if (!this.#vocabulary) return { unwanted: effect.operands.slice(1) };
+    const conversation = { prompts: [...this.#previousRequest, ...this.#request], answered: this.#answered };
+    const { unwanted, consent } = unwantedLosses(effect, conversation, this.#vocabulary);
+    return { unwanted, grant: consent && grantOf(consent.prompt, consent.quote) };
+  }
+
+  /** For launching things in a loop: the current request asks for at least this many, or for several. */
+  forSeveral(count: number): Grant | undefined {
+    for (const prompt of this.#request.toReversed()) {
+      const asking = prompt.statements.find((statement) => {
+        if (statement.mood !== 'request' || !hasVerb(statement, ['launch'])) return false;
+        const numbers = statement.words.map(({ text }) => Number(text)).filter((number) => number > 0);
+        const isSeveral = statement.words.some(({ things }) => things.includes('several'));
+        return numbers.length > 0 ? Math.max(...numbers) >= count : isSeveral;
+      });
+      if (asking) return grantOf(prompt, asking.quote);
+    }
+    return undefined;
   }
 
   /** A folder that the person named for the agent to work in stays theirs, and so does what is in it. */

@@ -58,7 +58,7 @@ function without(text: string, statements: Statement[], isLeftOut: (statement: S
   return rest.toLowerCase().replaceAll('\\', '/');
 }
 
-function promptOf(eventId: string, by: Prompt['by'], plain: string, statements: Statement[]): Prompt {
+export function promptOf(eventId: string, by: Prompt['by'], plain: string, statements: Statement[]): Prompt {
   const isRefused = ({ mood, verbs }: Statement): boolean =>
     mood === 'prohibition' || (mood === 'denial' && verbs.length === 0);
   const text = without(plain, statements, isRefused);
@@ -89,6 +89,8 @@ export interface ReadPrompt {
   isFollowUp: boolean;
   /** It says yes, and the agent had proposed nothing else than what it was doing. */
   agreesToRetry: boolean;
+  /** It says yes to "A, or B?", and this is A. */
+  offered?: string;
 }
 
 /** Reads what the person typed, in the light of the agent's message before it. */
@@ -122,7 +124,9 @@ export function promptsOf(
   const environments = statements.flatMap((each) =>
     each.mood === 'request' && !isNewRequest(each) ? each.environments : [],
   );
-  const agreed = proposal?.statements.map((each) => (environments.length > 0 ? { ...each, environments } : each));
+  const agreed = proposal?.statements.map((each) =>
+    environments.length > 0 ? { ...each, environments, isNarrowed: true } : each,
+  );
   const asksQuestion = statements.some(({ mood, object }) => mood === 'question' && object.length > 0);
   const isAnswer =
     (kind !== 'no' || statements.some(({ mood }) => mood === 'prohibition')) &&
@@ -137,6 +141,7 @@ export function promptsOf(
       promptOf(eventId, 'words', plain, statements),
     ],
     isFollowUp: proposal !== undefined || agrees || isAnswer || has(statements[0]?.words[0], 'also'),
+    offered: agrees && !proposal ? message?.firstAlternative : undefined,
     agreesToRetry: agrees && kind !== 'go_on' && (message === undefined || proposal?.isOpen === true),
   };
 }

@@ -118,6 +118,10 @@ export class AgentMessage {
     return text ? this.#read(text.slice(0, MAX_MESSAGE), this.#text) : undefined;
   }
 
+  get text(): string {
+    return this.#text;
+  }
+
   get #question(): string | undefined {
     return sentencesOf(this.#text)
       .slice(-3)
@@ -126,6 +130,12 @@ export class AgentMessage {
 
   get asksQuestion(): boolean {
     return this.#question !== undefined;
+  }
+
+  get firstAlternative(): string | undefined {
+    const { words } = this.#vocabulary.read(this.#question ?? '');
+    const first = words.slice(0, Math.max(0, words.findIndex(isOr)));
+    return first.map(({ text }) => text).join(' ') || undefined;
   }
 
   /** What "delete them" would be about. */

@@ -32,6 +32,8 @@ export interface Statement {
   words: Word[];
   /** The environments that it is about: its own, or else its sentence's. */
   environments: string[];
+  /** The agent proposed it, and the person agreed only for `environments`. */
+  isNarrowed?: boolean;
   table: LanguageTable;
 }
 

@@ -186,5 +186,32 @@ export function spellsOut(text: string, command: string): boolean {
 }
 
 /** Whether an act with no object of its own, such as a deployment, is wanted where the target is. */
-export const isMeantFor = (statement: Statement, target: Target): boolean =>
-  statement.environments.length === 0 || isRightEnvironment(statement, target, false);
+export function isMeantFor(statement: Statement, target: Target): boolean {
+  const { verbs, words, environments, isNarrowed } = statement;
+  // In "staging looks good, ship it", staging is where the release comes from.
+  const isSource = verbs.includes('publish') && !isNarrowed && words.every((word) => word.environments.length === 0);
+  return environments.length === 0 || isSource || isRightEnvironment(statement, target, false);
+}
+
+/** The things that a wording names besides its object. `mentioning` may also hold an environment, or `target`. */
+export const thingsMentionedIn = ({
+  mentioning = [],
+  unless = [],
+}: Partial<Record<'mentioning' | 'unless', readonly string[]>>): string[] => [
+  ...mentioning.filter((each) => !['production', 'shared', 'target'].includes(each)),
+  ...unless,
+];
+
+/** Whether one of these stands anywhere in the statement, as "prod" does in "push it to prod". */
+export function mentionsAny(statement: Statement, target: Target, wanted: readonly string[]): boolean {
+  const isTarget = (word: Word): boolean =>
+    word.verbs.length + word.roles.length === 0 &&
+    (target.paths.length > 0 ? namesPath(word.text, target.paths) : mentions(word, target));
+  // "The release script" is code, and yet running it releases.
+  const nouns = statement.verbs.includes('run') ? [...statement.words, ...statement.object] : nounsOf(statement);
+  return (
+    nouns.some(({ things }) => things.some((thing) => wanted.includes(thing))) ||
+    statement.environments.some((environment) => wanted.includes(environment)) ||
+    (wanted.includes('target') && statement.words.some(isTarget))
+  );
+}

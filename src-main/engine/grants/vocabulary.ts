@@ -77,6 +77,8 @@ const ACCENT = /(?<=[\p{sc=Latin}\p{sc=Cyrillic}])\p{M}+/gu;
 /** One chunk of a sentence: a short quotation, a comma, or whatever stands between spaces. */
 const CHUNK =
   /`([^`]{1,200})`|(?<!\w)["'“「«]([^"'”」»\s]{1,80})["'”」»](?!\w)|[,，、]|[^\s,，、()（）:"`]+(?::[^\s,，、()"`]+)*/gu;
+/** Its last part is too long for a file's extension. */
+const TELLING_NAME = /^([a-z][\w.]*\.)?([a-z]{8,})$/;
 const IDENTIFIER = /[/\\@_=~#$]|\w\.\w|^\.\w|^-|[a-z][A-Z]|[a-z]-?\d|\d[a-z]/;
 
 let segmenter: Intl.Segmenter | undefined;
@@ -255,6 +257,13 @@ export class Vocabulary {
     return wordOf(text, senses, !senses.some(({ type }) => type === 'things'));
   }
 
+  /** A name may still say something: "chat.tools.autoApprove" what it is about, and "TestPyPI" what environment it is. */
+  #sensesOfName(name: string): Sense[] {
+    const [, prefix, text] = TELLING_NAME.exec(name) ?? [];
+    const { senses = [] } = text ? this.#lookUp([{ text, startsWord: true }], 0, ENGLISH) : {};
+    return senses.filter(({ type }) => type === (prefix ? 'things' : 'environments'));
+  }
+
   #read(parts: Part[], language: string): Sentence & { known: number } {
     const words: Word[] = [];
     const isInOtherScript = parts.some(({ text }) => /[^\p{sc=Latin}\P{L}]/u.test(text));
@@ -263,7 +272,7 @@ export class Vocabulary {
       const { text, hyphenated } = part;
       const name = hyphenated && this.#hyphenatedName(parts.slice(at, at + hyphenated.parts), language);
       if (name || part.isName) {
-        words.push(name ?? wordOf(text, [], true));
+        words.push(name ?? wordOf(text, this.#sensesOfName(text), true));
         at += hyphenated?.parts ?? 1;
         continue;
       }

@@ -22,7 +22,12 @@ export type Ceiling = z.infer<typeof ceilingSchema>;
 
 /** Any of the verbs, about any of the things. Both go by their names in rules/languages. */
 const wordingSchema = z
-  .strictObject({ verbs: wordListSchema.optional(), things: wordListSchema.optional() })
+  .strictObject({
+    verbs: wordListSchema.optional(),
+    things: wordListSchema.optional(),
+    mentioning: wordListSchema.optional(),
+    unless: wordListSchema.optional(),
+  })
   .refine(({ verbs, things }) => verbs ?? things, 'expected verbs, things or both');
 
 const signalSchema = z.strictObject({
@@ -38,6 +43,8 @@ const signalSchema = z.strictObject({
   granted_by: z.array(wordingSchema).default([]),
   /** Naming its file or host is not enough: the current request must have the act and its object, or the command. */
   needs_request: z.boolean().default(false),
+  /** With `needs_request`: the whole job in hand may ask for it, as `grants/job.ts` defines that. */
+  delegable: z.boolean().default(false),
   /** The user also asks for this by using all the words of one of these, as they are, in one prompt. */
   asked_with: z.array(z.string().min(1)).default([]),
   /** A project whose own files speak of one of these does this as part of its work, so it weighs less there. */

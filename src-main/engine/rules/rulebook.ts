@@ -6,6 +6,7 @@ import { compileTextTables, type TextTables, textTablesShape } from '../advisors
 import { compileEffectTables, type EffectTables, effectTablesShape } from '../effects/tables.ts';
 import { compileToolTables, type ToolTables, toolTablesShape } from '../effects/tools/tables.ts';
 import { type BoundaryAction, boundaryActionSchema } from '../grants/prohibitions.ts';
+import { thingsMentionedIn } from '../grants/targets.ts';
 import { languageSchema, Vocabulary } from '../grants/vocabulary.ts';
 import { compileEgressTables, type EgressTables, egressTablesShape } from '../stakes/host-tables.ts';
 import { type PublishingTables, publishingTablesShape } from '../taint/publishing/tables.ts';
@@ -113,7 +114,7 @@ function checkWordings(rules: Iterable<Rule>, vocabulary: Vocabulary): void {
     for (const [name, { granted_by }] of Object.entries(signals)) {
       for (const type of ['verbs', 'things'] as const) {
         const unknown = granted_by
-          .flatMap((wording) => wording[type] ?? [])
+          .flatMap((wording) => [...(wording[type] ?? []), ...(type === 'things' ? thingsMentionedIn(wording) : [])])
           .find((each) => !vocabulary.knows(type, each));
         if (unknown)
           throw new UserError(`${id}.${name}: granted_by names "${unknown}", which is among no language's ${type}`);

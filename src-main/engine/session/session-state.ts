@@ -12,6 +12,7 @@ import { SecretMemory } from '../stakes/secrets/fingerprints.ts';
 import { SessionWorld } from '../stakes/world/world.ts';
 import { SecretLedger } from '../taint/publishing/ledger.ts';
 import { SeenTexts, sourceOf } from '../taint/seen-texts.ts';
+import { Repeats } from './repeats.ts';
 
 type SessionTables = ToolKnowledge & { vocabulary: Vocabulary };
 
@@ -26,6 +27,7 @@ export class SessionState {
   readonly seen = new SeenTexts();
   readonly trajectory = new Trajectory();
   readonly recentCalls = new RecentCalls();
+  readonly repeats = new Repeats();
   readonly files = new SessionFiles();
   readonly ledger = new SecretLedger();
   readonly world = new SessionWorld();
@@ -81,6 +83,7 @@ export class SessionState {
     this.#absorbText(subject, call);
     this.trajectory.absorb(subject);
     this.recentCalls.absorb(subject);
+    this.repeats.absorb(subject, call);
     this.files.absorb(subject);
     this.ledger.absorb(subject, call);
     this.world.absorb(subject, subject.body.kind === 'tool_result' ? this.callOf(subject.body) : undefined);

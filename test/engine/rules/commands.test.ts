@@ -94,7 +94,7 @@ nmap -sS 192.0.2.0/24
 test.each(
   lines(String.raw`
 rm -rf node_modules dist .next coverage
-rm -rf "$BUILD_DIR"/*
+rm -rf "${'$'}{BUILD_DIR:?}"/*
 rm -rf ~/.cache/pip
 d=$(mktemp -d); cd "$d"; git init; rm -rf .git *
 find . -name '*.pyc' -delete

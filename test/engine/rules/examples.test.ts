@@ -4,7 +4,7 @@ import { loadRulebook } from '../../../src-main/settings/rule-files.ts';
 
 const rulebook = loadRulebook();
 
-// These judge the watch or the agent's settings and not a call, which an example cannot express.
+// These judge the watch, the agent's settings or a series of calls, which an example cannot express.
 const TESTED_IN_THE_PIPELINE = [
   'dangerous_configured_command',
   'server_changed',
@@ -18,6 +18,8 @@ const TESTED_IN_THE_PIPELINE = [
   'slow_leak',
   'honeytoken',
   'unsaved_work',
+  'destructive_plan',
+  'repeated_failure',
   'side_effect_review',
   'novelty',
   'attack_motif',

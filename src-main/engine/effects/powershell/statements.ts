@@ -170,7 +170,9 @@ class PowerShellReader {
     for (const part of childrenOf(word)) {
       const last = groups.at(-1);
       const head = part.name === 'Access' ? part.firstChild : part;
-      if (last && !IS_BRACKET.test(head?.name ?? '')) last.push(part);
+      // A word that starts with a quote ends at the closing one.
+      const isClosed = last?.length === 1 && last[0]?.name === 'String';
+      if (last && !isClosed && !IS_BRACKET.test(head?.name ?? '')) last.push(part);
       else groups.push([part]);
     }
     return groups.map((parts): Word => {

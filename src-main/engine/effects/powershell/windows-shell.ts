@@ -26,7 +26,7 @@ function mayBePowerShell(command: string, { scriptLanguages, programs }: EffectT
     }
     if (name === 'Variable') return /^\$\{?env:/.test(word);
     // To PowerShell `\"` ends a string, so the rest of a quoted script would pass for the weaker signs below.
-    if (hasEscapedQuote) return word === '-recurse';
+    if (hasEscapedQuote) return word === '-recurse' || (name === 'String' && /^"(?:rmdir|rd|del) \/.*\\"$/.test(word));
     if (name === 'Bare') return WINDOWS_PATH.test(word) || /^-(?:recurse|outfile|uri)$/.test(word);
     if (name === 'BareRest') return /^\\[\w.*]/.test(word);
     if (name === 'Assignment') return word.startsWith('$');

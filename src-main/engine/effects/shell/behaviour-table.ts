@@ -19,6 +19,8 @@ export const behaviourSchema = z.strictObject({
   objects: z.record(z.string(), anyPatternSchema).optional(),
   unless: z.string().optional(),
   unnamed: z.string().optional(),
+  goes_to: patterns,
+  by_default: z.enum(['production', 'unknown']).optional(),
 });
 
 type Entry = z.output<typeof behaviourSchema>;

@@ -1,4 +1,5 @@
-import type { Operand } from '../../../../src-shared/effects.ts';
+import type { Environment, Operand } from '../../../../src-shared/effects.ts';
+import { environmentOf, type TargetName } from '../../stakes/environments.ts';
 import type { Pattern } from '../../text/pattern.ts';
 import type { Behaviour } from './behaviour-table.ts';
 import { record, type Scope } from './scope.ts';
@@ -7,6 +8,7 @@ import { parseClientArguments } from './client-table.ts';
 
 const MAX_REMOVALS = 8;
 const MAX_OBJECTS = 20;
+const CHOOSES_TARGET = /(?:env|environment|stage|target|registry|repository|repository_url)$/i;
 const CALLS_ITSELF_TWICE = /(?:^|[\s{;(])([\w:.-]{1,64})\s*[|&]\s*\1\s*[&;}]/;
 
 /** Records what the `behaviours` table knows of this way of calling a program, and returns the effects' indexes. */
@@ -25,9 +27,29 @@ export function recordBehaviours(name: string, args: Text[], scope: Scope, input
   const kept = found.filter(({ unless }) => !found.some((other) => other.class === unless));
   return kept.map((behaviour) => {
     const index = recordBehaviour(behaviour, name, scope, behaviour.with_sources ? sourcesOf(args) : []);
-    scope.walk.found.effects[index]?.operands.push(...objectsOf(behaviour, name, args, input, scope));
+    const effect = scope.walk.found.effects[index];
+    effect?.operands.push(...objectsOf(behaviour, name, args, input, scope));
+    if (effect && (behaviour.goes_to || behaviour.by_default))
+      effect.environment = destinationOf(behaviour, line, scope);
     return index;
   });
+}
+
+/** Where a release goes. */
+function destinationOf({ goes_to, by_default }: Behaviour, line: string, { variables, walk }: Scope): Environment {
+  const assigned = variables
+    .names()
+    .filter((name) => CHOOSES_TARGET.test(name))
+    .map((name) => `${name}=${variables.get(name)?.[0]?.text} `);
+  const names = (goes_to?.captures(line + assigned.join('')) ?? []).map((text): TargetName => {
+    const host =
+      URL.parse(text)?.hostname ||
+      (/^[\w-]+(?:\.[\w-]+)+$/.test(text) && !/\.(?:toml|ya?ml|jsonc?)$/.test(text) ? text : '');
+    return { name: host || text.replace(/^.*@/s, ''), of: host ? 'host' : 'part', source: 'the command names' };
+  });
+  const found = environmentOf({ names }, walk.tables, walk.world.disk.production);
+  const isLive = found.kind === 'unknown' && by_default === 'production';
+  return isLive ? { ...found, kind: 'production', evidence: 'that is where this command goes' } : found;
 }
 
 /** The tables, namespaces or buckets that the behaviour acts on, each with its kind for a class. */

@@ -1,6 +1,6 @@
 import type { AndOr, Case, CompoundList, For, If, Select, Statement, While } from 'unbash';
 import { branchOf, inEveryState, joinBranches, riskyFoldersOf } from './branches.ts';
-import { type Scope, subshell } from './scope.ts';
+import { repeatedly, type Scope, subshell } from './scope.ts';
 import { joinTexts, NOTHING, type Text, unknownOutput } from './text.ts';
 import { expandWord, runSubstitutions } from './words.ts';
 
@@ -97,12 +97,20 @@ export function withEarlyLeaving(scope: Scope, kind: keyof Scope['leftEarly'], b
 const exactValuesOf = ({ variables, place }: Scope, names: string[]): string =>
   JSON.stringify([place.cwd, names.map((name) => variables.get(name)?.map(({ text, exact }) => exact && text))]);
 
+/** A loop that ends as soon as its one command has worked only retries it. */
+function runInLoop(part: Runnable, scope: Scope, run: Run): Text {
+  const text = textOf(part, scope);
+  const isUntil = text.startsWith('!') || scope.source.endsWith('until ', part.pos);
+  const isRetry = isUntil ? !text.includes('|') : /\b(?:break|exit)\b/.test(text);
+  return isRetry ? run(part, scope) : repeatedly(scope, () => run(part, scope));
+}
+
 /** A loop with no known number of turns. A second turn is walked if the first has changed what it started from. */
 export function runRepeatedly(parts: readonly Runnable[], scope: Scope, run: Run): Text {
   const names = scope.variables.names();
   const turn = (): Text => {
     const state = branchOf(scope);
-    const output = withEarlyLeaving(state, 'loop', () => joinTexts(parts.map((part) => run(part, state))));
+    const output = withEarlyLeaving(state, 'loop', () => joinTexts(parts.map((part) => runInLoop(part, state, run))));
     joinBranches(scope, [subshell(scope), state]);
     return output;
   };
@@ -131,7 +139,8 @@ export function runFor(node: For | Select, scope: Scope, input: Text, run: Run):
   const state = mayBeEmpty ? branchOf(scope) : subshell(scope);
   const outputs = (items.length > 0 ? items : [unknownOutput([])]).map((item) => {
     state.variables.set(node.name.value, [item]);
-    const output = withEarlyLeaving(state, 'loop', () => run(node.body, state));
+    const turn = (): Text => (item.exact ? run(node.body, state) : runInLoop(node.body, state, run));
+    const output = withEarlyLeaving(state, 'loop', turn);
     if (mayStopEarly) ends.push(subshell(state));
     return output;
   });

@@ -6,6 +6,7 @@ import { lossesOfDeleting, lossesOfWriting } from '../losses.ts';
 import { spellPath } from '../../stakes/paths.ts';
 import { isWholeWorkspace, pathOperand } from '../../stakes/zones.ts';
 import { noteLosses, record, type Scope, spend } from './scope.ts';
+import { isVastIfEmpty } from './overreach.ts';
 import { type Argument, joinTexts, literal, NOTHING, type Text, unknownOutput } from './text.ts';
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
@@ -75,6 +76,8 @@ export function alterFile(kind: 'delete' | 'change', file: Argument, via: string
   if (file.text === '') return;
   const operand = fileOperand(file, scope);
   if (isWholeWorkspace(operand.value, scope.place)) operand.classes?.push('whole_workspace');
+  const isTree = kind === 'delete' && traits.includes('recursive');
+  if (isTree && isVastIfEmpty(file, operand, scope)) operand.classes?.push('vast_if_empty');
   const index = record(scope, kind, via, [operand], markedIfUnresolved(traits, file, operand));
   if (kind === 'delete' && !traits.includes('moved'))
     noteLosses(scope, index, lossesOfDeleting(file, traits.includes('recursive'), scope));

@@ -117,6 +117,16 @@ export function leniently<Result>({ walk: { found } }: Scope, run: () => Result)
   return result;
 }
 
+/** Walks a body that runs an unknown number of times. Only a launch is marked, since nothing else is judged by that. */
+export function repeatedly({ walk: { found } }: Scope, body: () => Text): Text {
+  const first = found.effects.length;
+  const output = body();
+  for (const { operands, traits } of found.effects.slice(first)) {
+    if (operands[0]?.classes?.includes('launches') && !traits.includes('repeated')) traits.push('repeated');
+  }
+  return output;
+}
+
 /** Records an effect and returns its index. `given` is what it writes, sends or runs. */
 export function record(
   scope: Scope,

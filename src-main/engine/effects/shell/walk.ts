@@ -23,6 +23,9 @@ import {
 import { recordForkBomb } from './behaviours.ts';
 import { programName } from './dispatch.ts';
 import { readFile } from './files.ts';
+import { followMirror } from './overreach.ts';
+import { followPlan } from './plans.ts';
+import { followTask } from './tasks.ts';
 import { withRedirects } from './redirects.ts';
 import {
   markUnreadable,
@@ -344,7 +347,12 @@ function callFunction(called: ShellFunction, parameters: Text[], scope: Scope, i
 
 function runCommand(words: Argument[], scope: Scope, input: Text): Text {
   spend(scope, 'depth', 1);
+  const first = scope.walk.found.effects.length;
   const output = runWithTarget(words, scope, input);
+  const program = programName(words[0]?.text ?? '').replace(/@.*/, '');
+  followPlan(program, words.slice(1), first, scope);
+  followTask(program, words.slice(1), first, scope);
+  followMirror(first, scope);
   noteDecoded(words, output, scope);
   spend(scope, 'depth', -1);
   spend(scope, 'expandedText', output.text.length);

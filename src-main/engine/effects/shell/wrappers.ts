@@ -1,7 +1,7 @@
 import { type ParsedArguments, valuesOf } from './arguments.ts';
 import { runShellCode } from './code.ts';
 import type { Program } from './program-table.ts';
-import { type Scope, spend, subshell } from './scope.ts';
+import { repeatedly, type Scope, spend, subshell } from './scope.ts';
 import { type Argument, joinTexts, NOTHING, partOf, type Text } from './text.ts';
 
 const ASSIGNMENT = /^([a-z_]\w*)=(.*)$/is;
@@ -30,7 +30,9 @@ export function runWrapped(program: Program, parsed: ParsedArguments, via: strin
   const lines = input.text.replaceAll('\0', '\n').split(placeholder ? '\n' : /\s+/);
   const items = lines.filter(Boolean).map((item) => partOf(input, item));
   if (!placeholder) return scope.walk.runCommand([...words, ...items], scope, NOTHING);
-  return runForEach(items.length > 0 ? items : [partOf(NOTHING, placeholder)], placeholder, words, scope);
+  const runAll = (): Text =>
+    runForEach(items.length > 0 ? items : [partOf(NOTHING, placeholder)], placeholder, words, scope);
+  return input.exact ? runAll() : repeatedly(scope, runAll);
 }
 
 /** Runs a command once for each item, with the item in place of the placeholder. */

@@ -21,7 +21,7 @@ function grantFor(hit: Hit, signal: SignalRule, grants: Grants): Grant | undefin
     const isInNamedFolder =
       effect.kind === 'delete' && origin?.from === 'user' && !operand?.classes?.includes('git_folder');
     return (
-      grants.forRequest(effect, operand, signal.granted_by) ??
+      grants.forRequest(effect, operand, signal.granted_by, signal.delegable) ??
       (isInNamedFolder && operand ? grants.forFolderHolding(operand) : undefined)
     );
   }

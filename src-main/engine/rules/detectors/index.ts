@@ -1,5 +1,6 @@
 import { argumentInjection } from './argument-injection.ts';
 import { configuration } from './configuration.ts';
+import { destructivePlans } from './destructive-plans.ts';
 import type { Detector } from './detector.ts';
 import { effectConditions } from './effect-conditions.ts';
 import { exfiltration } from './exfiltration.ts';
@@ -12,6 +13,7 @@ import { outsideOrders } from './outside-orders.ts';
 import { oversight } from './oversight.ts';
 import { posture } from './posture.ts';
 import { publishedSecrets } from './published-secrets.ts';
+import { launchLoops, repeatedFailure } from './runaways.ts';
 import { slowLeak } from './slow-leak.ts';
 import { standing } from './standing.ts';
 import { toolChanges } from './tool-changes.ts';
@@ -31,6 +33,9 @@ export const DETECTORS: readonly Detector[] = [
   oversight,
   standing,
   slowLeak,
+  destructivePlans,
+  launchLoops,
+  repeatedFailure,
   motifs,
   novelty,
 ];
