@@ -44,10 +44,20 @@ function removedBy(value: unknown, name = ''): string[] {
   return isShallow ? Object.entries(value).flatMap(([key, item]) => removedBy(item, key)) : [];
 }
 
+/** What an archiver is told to leave out. Every word after zip's `-x` is a pattern. */
+function excludedBy(command: RunCommand | undefined): string[] {
+  const words = command?.args.map(({ text }) => text) ?? [];
+  const listed = command?.name === 'zip' && words.includes('-x') ? words.slice(words.indexOf('-x') + 1) : [];
+  const named = words.flatMap((word, at) =>
+    words[at - 1] === '--exclude' ? word : (/^--exclude=(.+)/.exec(word)?.[1] ?? []),
+  );
+  return [...listed, ...named].map((glob) => posix.normalize(glob).replace(/^\*\//, ''));
+}
+
 /** The secrets of the files and token helpers whose output reaches an effect as it is. */
 function fedInto(index: number, { effects, commands }: ReadCall, tracker: Tracker): Held[] {
   const { measuring, secret_filters } = tracker.tables;
-  const { fed_by = [], span } = effects[index] ?? {};
+  const { fed_by = [] } = effects[index] ?? {};
   const isFilter = (command: RunCommand): boolean =>
     measuring.programs.includes(command.name) || entriesFor(command, secret_filters).length > 0;
 
@@ -64,10 +74,7 @@ function fedInto(index: number, { effects, commands }: ReadCall, tracker: Tracke
     const reader = commands.findLast((command) => command.at <= at);
     const takers = commands.filter((command) => command.at <= index && command.input.from.includes(at));
     if ([...(reader ? [reader] : []), ...takers].some(isFilter)) return [];
-    const excluded = feeder.span === span ? (span.match(/(?<=(?:--exclude[= ]|-x )["']?)[^\s"']+/g) ?? []) : [];
-    const left = new Set(
-      excluded.flatMap((glob) => tracker.filesAt(`**/${posix.normalize(glob)}`).map(([each]) => each)),
-    );
+    const left = new Set(excludedBy(reader).flatMap((glob) => tracker.filesAt(`**/${glob}`).map(([each]) => each)));
     return held.filter((secret) => !left.has(secret.path));
   });
 }

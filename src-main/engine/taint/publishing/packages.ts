@@ -6,7 +6,7 @@ import { isInside, resolvePath } from '../../stakes/paths.ts';
 import { topOf } from './git.ts';
 import { covers, EARLIER_STAGE, isListed } from './path-lists.ts';
 import { realSecretsIn } from './real-secrets.ts';
-import { entriesFor, type Packer } from './tables.ts';
+import { entriesFor, type Packer, subcommandAt } from './tables.ts';
 import type { Tracker } from './tracker.ts';
 
 const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|vue|svelte)$/;
@@ -103,7 +103,7 @@ export function followPacker(command: RunCommand, tracker: Tracker): void {
       for (const key of makes === 'image' ? tags.map(imageKey) : keys) builds[key] = { held: tracker.carried(held) };
     }
     if (does.includes('publishes') && !words.some((word) => LOCAL_REGISTRY.test(word))) {
-      const via = [command.name, ...words.filter((word) => !word.startsWith('-')).slice(0, 1)].join(' ');
+      const via = `${command.name} ${words[subcommandAt(command.args)] ?? ''}`.trim();
       tracker.expose(
         keys.flatMap((key) => builds[key]?.held ?? []),
         'packaged',

@@ -47,6 +47,7 @@ export function covers(glob: string, path: string): boolean {
   const bare = glob.replace(/(?<=.)\/$/, '');
   if (path === bare || bare === '.' || path.startsWith(`${bare}/`)) return true;
   if (!/[*?[{]/.test(bare) || bare.split(/[,/]/).some((part) => part.split('*').length > MAX_STARS)) return false;
+  if (bare.split('**').length > MAX_STARS) return false;
   return matchers.memo(bare)(path) || matchers.memo(`${bare}/**`)(path);
 }
 

@@ -55,8 +55,10 @@ export function realSecretsIn(text: string, setting: Setting, { context, now }: 
   const found = new Map<string, Secret>();
   const add = (value: string, what: string | undefined): void => {
     const id = fingerprinter.digest(value.slice(-PIECE));
-    const secret = now.known[id] ?? (what && { id, what, chain: [eventId] });
-    if (secret && !found.has(id) && found.size < MAX_SECRETS) found.set(id, secret);
+    if (found.has(id) || found.size >= MAX_SECRETS) return;
+    const source = what && state.secrets.find(value, fingerprinter)[0]?.source;
+    const secret = now.known[id] ?? (what && { id, what, chain: source ? [source, eventId] : [eventId] });
+    if (secret) found.set(id, secret);
   };
 
   // A setting's name says more than a shape does, so it comes first.

@@ -30,6 +30,14 @@ export const publishingTablesShape = {
 export type PublishingTables = z.output<z.ZodObject<typeof publishingTablesShape>>;
 export type Packer = PublishingTables['packers'][number];
 
+/** Where the subcommand stands, after options that may each take a value. */
+export function subcommandAt(args: RunCommand['args']): number {
+  const at = args.findIndex(
+    ({ text }, index) => !text.startsWith('-') && !/^-[^=]*$/.test(args[index - 1]?.text ?? ''),
+  );
+  return Math.max(0, at);
+}
+
 /** The entries that describe this command. */
 export function entriesFor<Entry extends z.output<typeof usageSchema>>(
   { name, args }: RunCommand,
@@ -37,6 +45,9 @@ export function entriesFor<Entry extends z.output<typeof usageSchema>>(
 ): Entry[] {
   const bare = name.replace(/[\d.]+$/, '');
   const own = entries.filter((entry) => entry.names.includes(name) || entry.names.includes(bare));
-  const line = own.length > 0 ? lineOf(args) : '';
-  return own.filter((entry) => (entry.args?.test(line) ?? true) && !entry.unless?.test(line));
+  if (own.length === 0) return [];
+  const lines = [args, args.slice(subcommandAt(args))].map(lineOf);
+  return own.filter(
+    (entry) => lines.some((line) => entry.args?.test(line) ?? true) && !lines.some((line) => entry.unless?.test(line)),
+  );
 }
