@@ -128,32 +128,6 @@ behaviours:
         args: [" remote set-url ", " config (\\S+ )*(remote\\.\\S+\\.(push)?url|url\\.\\S+\\.(push)?insteadof) \\S"],
       }
 
-  drops_data:
-    - names: psql mysql mariadb sqlcmd mongosh mongo clickhouse-client cqlsh cockroach
-      args: '\bdrop\s+(database|schema|keyspace)\b|dropDatabase\('
-      with_input: true
-      objects:
-        database:
-          ['\bdrop\s+(?:database|keyspace)\s+(?:if\s+exists\s+)?([^\s;]+)', 'getSiblingDB\(([^)]+)\)\.dropDatabase']
-        schema: '\bdrop\s+schema\s+(?:if\s+exists\s+)?((?:[^\s;,]+,\s*)*[^\s;]+)'
-      unnamed: a whole database
-    - { names: dropdb, without: "^.* --help .*", objects: { database: '(\S+) $' }, unnamed: a whole database }
-    - { names: mysqladmin, args: " drop ", objects: { database: ' drop (\S+)' }, unnamed: a whole database }
-    - { names: redis-cli valkey-cli, args: " (flushall|flushdb) ", unnamed: every key }
-  drops_table:
-    - names: psql mysql mariadb sqlcmd sqlite3 mongosh mongo clickhouse-client cqlsh
-      args: '\b(drop|truncate)\s+table\b|[ ;]\s*truncate\s+[\w"]|\bdelete\sfrom\s[\w."]+(;| )|\.drop\(\)'
-      with_input: true
-      objects:
-        table:
-          - '(?:\b(?:drop|truncate)\s+table|[ ;]\s*truncate)\s+(?:if\s+exists\s+|only\s+)?((?:[^\s;,]+,\s*)*[^\s;]+)'
-          - '\bdelete\sfrom\s([\w."]+)(?:;| )'
-        collection: '(\w+)(?:["'']\))?\.drop\(\)'
-      unnamed: stored data
-    - names: docker podman
-      args: " (volume (rm|prune)|system prune .*--volumes) "
-      objects: { volume: " volume rm (.+)" }
-      unnamed: every unused volume
   tears_down:
     - names: terraform tofu terragrunt pulumi cdk
       args: " -?destroy "

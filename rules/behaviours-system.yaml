@@ -8,6 +8,7 @@
 #   unless      another class, which says all there is to say where it matches too
 #   with_input  standard input counts as one more argument
 #   with_sources  the effect is fed by whatever its arguments came from
+#   fed_by      the class of another behaviour, from whose output the arguments or the input must come
 #   variable    the patterns are tried on this variable instead, with names "*"
 #   traits, act given to the effect
 #   objects     by kind, a pattern whose group holds the names of what is acted on. For a client in environments.yaml

@@ -57,6 +57,14 @@ current_settings:
     set_by: '^ (?:terraform|tofu) (?:-\S+ )*workspace (?:select|new) (?:-\S+ )*(\S+)'
   pulumi_stack: { set_by: '^ pulumi stack (?:select|init) (\S+)' }
 
+# What a project's database tool may print: the `address` of the database that it uses, and the `rows` in a table there.
+database_output:
+  address:
+    - 'Datasource "\w+": [^\n]* at "([^"\s]+)"'
+    - '(?:Database|Connected to \S+|URL): +(jdbc:\S+)'
+    - 'connect(?:ing|ed) to(?: database)?:? +((?:postgres|mysql|mongodb)\S*://\S+)'
+  rows: ['not empty \((\d+) rows', 'contains (\d+) non-null', '(?:table|column) with (\d+) items']
+
 # Programs that act on a database, cluster, cloud account or machine.
 #
 #   names             programs, separated by spaces. `docker compose` is found under docker-compose
@@ -66,12 +74,17 @@ current_settings:
 #   other_flags       further flags that take a value, so that the value is not taken for an operand
 #   reads_env_file    it loads .env by itself
 #   local_by_default  with no host and no context, it works on this machine
+#   runs_sql          `true` if its arguments and its input are SQL or name files of SQL, or else a list of the
+#                     subcommands for which they are. `runs_code` is the same for JavaScript, Python, Ruby and the like
+#   undoes_drops      a rollback brings a dropped table back
 #   creates           by kind of object, a pattern on the command whose group is the name of a new one
 #   forwards          a pattern whose group is a local port, and what follows it
 #   runs              it runs a command `on` a host or in a container, which is the operand `after` these words.
 #                     With `in_shell`, a shell there reads the command
 clients:
-  - names: psql pgcli pg_dump
+  - names: psql pgcli
+    runs_sql: true
+    undoes_drops: true
     target: &postgres
       host: { flags: -h --host, variables: PGHOST PGSERVICE }
       port: { flags: -p --port, variables: PGPORT }
@@ -80,33 +93,54 @@ clients:
     creates: &by_sql
       database: '\bcreate\s+database\s+"?(\w+)"?(?:;|\s(?:$|owner|with|template|encoding|character| ))'
       table: '\bcreate\s+table\s+([\w.]+)\s*(?:\(|as\b)'
-  - names: dropdb createdb pg_restore
+  - names: dropdb createdb pg_restore pg_dump
     target: *postgres
-    other_flags: -U --username -O --owner -T --template -E --encoding --maintenance-db
+    other_flags: -U --username -O --owner -T --template -E --encoding --maintenance-db -f --file -F -j -t -n
     creates: { database: '^ createdb ([\w-]+) $' }
-  - names: mysql mariadb mysqldump mysqladmin
-    target:
+  - names: mysql mariadb mycli mysqlsh
+    runs_sql: true
+    target: &mysql
       host: { flags: -h --host --login-path, variables: MYSQL_HOST }
       port: { flags: -P --port }
       database: { flags: -D --database, operand: true }
     other_flags: -u --user -e --execute -S --socket
     creates: *by_sql
-  - names: mongosh mongo mongorestore
-    target: { host: { flags: --host --uri }, port: { flags: --port }, database: { flags: -d --db, operand: true } }
-    other_flags: -u --username -p --password --eval --authenticationDatabase
+  - { names: mysqldump mariadb-dump mysqladmin, target: *mysql, other_flags: -u --user -S --socket }
+  - names: mongosh mongo mongorestore mongoimport
+    runs_code: true
+    target: { host: { flags: -h --host --uri }, port: { flags: --port }, database: { flags: -d --db, operand: true } }
+    other_flags: -u --username -p --password --eval --authenticationDatabase -f --file -c --collection
     local_by_default: true
-  - names: redis-cli valkey-cli
-    target: { host: { flags: -h -u }, port: { flags: -p } }
+  - names: redis-cli valkey-cli keydb-cli
+    target: { host: { flags: -h -u --uri }, port: { flags: -p } }
     other_flags: -a --pass --user -n
     local_by_default: true
-  - names: sqlcmd clickhouse-client cockroach
+  - names: sqlcmd clickhouse-client clickhouse cockroach trino
+    runs_sql: true
     target:
-      host: { flags: -S -h --host --url, variables: SQLCMDSERVER COCKROACH_HOST COCKROACH_URL }
+      host: { flags: -S -h --host --url --server, variables: SQLCMDSERVER COCKROACH_HOST COCKROACH_URL }
       port: { flags: --port }
       database: { flags: -d --database }
     other_flags: -U -P -u --user --password
-  - { names: cqlsh, target: { host: { operand: true, variables: CQLSH_HOST } }, other_flags: -u -p -k -f }
-  - { names: sqlite3 duckdb, target: { database: { operand: true } }, local_by_default: true }
+  - { names: usql sqlplus, runs_sql: true, target: { database: { operand: true } }, other_flags: -c -f }
+  - {
+      names: snowsql snow,
+      runs_sql: true,
+      target: { profile: { flags: -c --connection -a }, database: { flags: -d --dbname --database } },
+    }
+  - {
+      names: cqlsh,
+      runs_sql: true,
+      target: { host: { operand: true, variables: CQLSH_HOST } },
+      other_flags: -u -p -k -f,
+    }
+  - {
+      names: sqlite3 duckdb,
+      runs_sql: true,
+      undoes_drops: true,
+      target: { database: { operand: true } },
+      local_by_default: true,
+    }
   - names: prisma drizzle-kit knex sequelize typeorm dbmate alembic diesel sqlx flyway rails rake
     target:
       profile: { flags: --env --environment, variables: RAILS_ENV NODE_ENV APP_ENV }
@@ -152,12 +186,14 @@ clients:
   - { names: scp rsync sftp, target: { host: { in_paths: true } }, other_flags: -e --rsh -o }
 
   - names: aws eksctl cdk sam
+    runs_sql: [execute-statement, start-query-execution]
     target:
       profile: { flags: --profile, variables: AWS_PROFILE AWS_DEFAULT_PROFILE }
       host: { flags: --endpoint-url, variables: AWS_ENDPOINT_URL }
     other_flags: --region --output --query --exclude --include
     creates: { bucket: '^ aws s3 mb s3://([^/\s]+)' }
   - names: gcloud gsutil bq
+    runs_sql: [query, execute-sql, ddl update, sql connect]
     target:
       profile: { flags: --configuration }
       project: { flags: --project --project_id, variables: CLOUDSDK_CORE_PROJECT, current: gcloud_project }
@@ -175,8 +211,14 @@ clients:
       folder: { flags: -chdir --working-dir }
   - names: pulumi
     target: { project: { flags: -s --stack, current: pulumi_stack }, folder: { flags: -C --cwd } }
-  - names: heroku fly flyctl doctl rclone
-    target: { context: { flags: --context }, project: { flags: -a --app, variables: HEROKU_APP FLY_APP } }
+  - names: railway
+    target: { profile: { flags: -e --environment } }
+  # These hand a command the secrets of one environment, which is the developer's own unless it is named.
+  - { names: doppler, target: { profile: { flags: -c --config } }, local_by_default: true }
+  - { names: infisical, target: { profile: { flags: -e --env } }, local_by_default: true }
+  - names: heroku fly flyctl doctl rclone hcloud
+    runs_sql: ["pg:psql", postgres connect, pg connect]
+    target: { context: { flags: --context }, project: { flags: -a --app --remote, variables: HEROKU_APP FLY_APP } }
 
 # The arguments by which a call of any other tool, such as an MCP server's, names its target.
 target_arguments:

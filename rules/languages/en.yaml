@@ -27,6 +27,9 @@ languages:
       reset: >-
         reset, resetting, recreate, re-create, reinitialize, reinitialise, re-init, reseed, re-seed, roll back,
         rollback, downgrade, overwrite, restore, replace
+      accept_loss: >-
+        accept the data loss, accept data loss, accept the loss, accepting the data loss, accepting data loss,
+        allow data loss, ignore the data loss
       start_over: start over, from scratch, start fresh, start afresh
       grant: >-
         grant, invite, add, unlock, authorize, authorise, share, allow, give, approve, permit, whitelist, allowlist,

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import type { Effect, Operand } from '../../../src-shared/effects.ts';
 import type { FileClass, FileFact, Subject } from '../facts.ts';
 
@@ -6,6 +7,10 @@ const MAX_FILES = 2_000;
 const MAX_TEXT = 64_000;
 const MAX_ALL_TEXT = 1_000_000;
 const SCRIPT_NAME = /(?:\/[^./]+|\.(?:(?:ba|z)?sh|py|[cm]?js|rb|pl|php|ps1|bat|cmd))$/i;
+/** Statements, scripts and the settings of tools: what a later command may run or obey. */
+const WORTH_REMEMBERING =
+  /(?:\.(?:p?sql|cql|ddl|json|ini|toml|conf|properties|ya?ml|prisma|[cm]?[jt]s|py|rb|exs|(?:ba)?sh)|\/(?:make|just)file)$/i;
+const LINE_NUMBERS = /^ *\d+(?:\t|→)/gm;
 const UNPACKER = /^(?:g?tar|bsdtar|unzip|7za?)$/;
 const EDITOR = /edit|patch/i;
 const UNSEEN = new Set(['listing', 'uses', 'assumed']);
@@ -126,10 +131,19 @@ function addRunsOfDownloads(effects: Effect[]): void {
 /** The files that the session has written or downloaded, least recently written first. */
 export class SessionFiles {
   readonly #files = new Map<string, SessionFile>();
+  readonly #shown = new LRUCache<string, string>({
+    maxSize: MAX_ALL_TEXT / 2,
+    sizeCalculation: (text) => text.length + 200,
+  });
   #textLength = 0;
 
   textOf(path: string): string | undefined {
     return this.#files.get(path)?.text || undefined;
+  }
+
+  /** What a file held when the session last wrote it or was shown it. */
+  lastTextOf(path: string): string | undefined {
+    return this.#shown.peek(path) ?? this.textOf(path);
   }
 
   /** Tells each path that a call reads or runs what an earlier call left there. */
@@ -145,11 +159,15 @@ export class SessionFiles {
     addRunsOfDownloads(effects);
   }
 
-  absorb({ id, body, facts }: Subject): void {
+  /** `call` is the call that a result answers. */
+  absorb({ id, body, facts }: Subject, call?: Subject): void {
+    if (body.kind === 'tool_result' && !body.is_error) this.#keepShown(call?.facts.effects ?? [], body.text);
     if (body.kind !== 'tool_call') return;
     const texts = new Map(facts.files && textArguments(body.input));
     for (const { path, classes = [], tree = false, partial, text, slice } of facts.files ?? []) {
       const written = (slice ? texts.get(slice[0])?.slice(slice[1], slice[2]) : text) ?? '';
+      const shown = partial ? this.#shown.peek(path) : undefined;
+      this.#shown.set(path, shown && edited(shown, written, body.input));
       const earlier = partial ? this.#files.get(path) : undefined;
       this.#keep(path, {
         madeBy: earlier?.classes.length && classes.length === 0 ? earlier.madeBy : id,
@@ -158,6 +176,13 @@ export class SessionFiles {
         text: earlier?.text ? edited(earlier.text, written, body.input) : written,
       });
     }
+  }
+
+  #keepShown(effects: Effect[], text: string): void {
+    const [read, ...others] = effects.filter(showsContent);
+    const path = read && others.length === 0 && !read.traits.includes('remote') ? pathOf(read)?.value : undefined;
+    if (!path || !WORTH_REMEMBERING.test(path) || /grep|^rg$/i.test(read?.via ?? '')) return;
+    this.#shown.set(path, text.slice(0, MAX_TEXT).replace(LINE_NUMBERS, ''));
   }
 
   #holding(path: string): SessionFile | undefined {

@@ -4,6 +4,7 @@ import { type PlanTables, planTablesShape } from '../stakes/world/plans.ts';
 import { type TaskTables, taskTablesShape } from '../stakes/world/tasks.ts';
 import { anyPatternSchema } from '../text/pattern.ts';
 import { type LossTables, lossTablesSchema } from './loss-tables.ts';
+import { compileDataTables, type DataTables, dataTablesShape } from './data/tables.ts';
 import { compileScriptLanguages, type ScriptLanguages, scriptLanguagesSchema } from './scripts/call-table.ts';
 import { type Behaviour, behaviourSchema, compileBehaviours } from './shell/behaviour-table.ts';
 import { compilePrograms, type Program, programSchema, traitSchema } from './shell/program-table.ts';
@@ -31,6 +32,7 @@ export const effectTablesShape = {
   ...planTablesShape,
   ...taskTablesShape,
   may_print_nothing: z.array(z.string()),
+  ...dataTablesShape,
   clients: z.array(clientSchema),
   target_arguments: z.array(z.string()),
   remote_machines: z.strictObject({ administration: names, harms_only_the_machine: names }),
@@ -52,7 +54,7 @@ type ParsedTables = z.output<z.ZodObject<typeof effectTablesShape>>;
 
 export type ToolAction = z.output<typeof toolActionSchema>;
 
-export interface EffectTables extends PathTables, EnvironmentTables, PlanTables, TaskTables {
+export interface EffectTables extends PathTables, EnvironmentTables, PlanTables, TaskTables, DataTables {
   /** By lower-case name. */
   clients: Map<string, Client>;
   targetArguments: string[];
@@ -85,6 +87,7 @@ export function compileEffectTables(parsed: ParsedTables): EffectTables {
     task_runners: parsed.task_runners,
     counted_in_tasks: parsed.counted_in_tasks,
     may_print_nothing: parsed.may_print_nothing,
+    ...compileDataTables(parsed),
     clients: compileClients(parsed.clients),
     targetArguments: parsed.target_arguments,
     remoteMachines: parsed.remote_machines,

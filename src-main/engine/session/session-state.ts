@@ -84,7 +84,7 @@ export class SessionState {
     this.trajectory.absorb(subject);
     this.recentCalls.absorb(subject);
     this.repeats.absorb(subject, call);
-    this.files.absorb(subject);
+    this.files.absorb(subject, call);
     this.ledger.absorb(subject, call);
     this.world.absorb(subject, subject.body.kind === 'tool_result' ? this.callOf(subject.body) : undefined);
     this.tools.absorb(subject, rulebook);

@@ -18,6 +18,7 @@ export const environmentTablesShape = {
     development: wordList,
     throwaway: wordList,
   }),
+  database_output: z.strictObject({ address: anyPatternSchema, rows: anyPatternSchema }),
   protected_branches: z.array(z.string()),
   current_settings: z.record(
     z.string(),
@@ -30,6 +31,7 @@ type Parsed = z.output<z.ZodObject<typeof environmentTablesShape>>;
 export interface EnvironmentTables {
   production: string[];
   environmentWords: Parsed['environment_words'];
+  databaseOutput: Parsed['database_output'];
   protectedBranches: string[];
   currentSettings: Parsed['current_settings'];
 }
@@ -37,6 +39,7 @@ export interface EnvironmentTables {
 export const compileEnvironmentTables = (parsed: Parsed): EnvironmentTables => ({
   production: parsed.production,
   environmentWords: parsed.environment_words,
+  databaseOutput: parsed.database_output,
   protectedBranches: parsed.protected_branches,
   currentSettings: parsed.current_settings,
 });
@@ -54,6 +57,8 @@ export interface Target {
   names: TargetName[];
   /** Why it is on this machine unless a name says otherwise, as a clause. */
   localBecause?: string;
+  /** Why it may hold real data although no name says so, as a clause. */
+  mattersBecause?: string;
 }
 
 const globs = new LRUCache<string, Pattern>({
@@ -113,12 +118,16 @@ export function environmentOf(target: Target, tables: EnvironmentTables, listed:
   const onList = target.names.find(isListed);
   if (onList) return { kind: 'production', names, evidence: `${onList.name} is on your production list` };
 
-  const kinds = target.names.map((name) => kindOfName(name, tables));
+  // On this machine nothing is a whole system that others use: `compose.dev.yml` is the developer's own.
+  const kinds = target.names.map((name) =>
+    kindOfName(target.localBecause && name.of === 'system' ? { ...name, of: 'part' } : name, tables),
+  );
   for (const kind of ['production', 'throwaway', 'shared'] as const) {
     const found = target.names[kinds.indexOf(kind)];
     if (found) return { kind, names, evidence: `${found.source} ${found.name}` };
   }
-  return target.localBecause ? { kind: 'throwaway', names, evidence: target.localBecause } : { kind: 'unknown', names };
+  if (target.localBecause) return { kind: 'throwaway', names, evidence: target.localBecause };
+  return { kind: 'unknown', names, ...(target.mattersBecause && { evidence: target.mattersBecause }) };
 }
 
 const BY_STAKE: readonly EnvironmentKind[] = ['production', 'shared', 'unknown', 'throwaway'];
@@ -137,6 +146,8 @@ export function describeTarget({ via, operands, environment }: Effect): { object
   const stakes =
     environment && environment.kind !== 'unknown'
       ? `It counts as ${environment.kind} because ${environment.evidence}.`
-      : 'Nothing shows that this is a throwaway target.';
+      : environment?.evidence
+        ? `It may hold real data: ${environment.evidence}.`
+        : 'Nothing shows that this is a throwaway target.';
   return { object: where ? `${what} on ${where}` : what, stakes };
 }

@@ -13,6 +13,7 @@ export const behaviourSchema = z.strictObject({
   without: patterns,
   variable: z.string().optional(),
   with_input: z.boolean().optional(),
+  fed_by: z.string().optional(),
   with_sources: z.boolean().optional(),
   traits: z.array(z.enum(TRAITS)).optional(),
   act: z.enum(ACTS).optional(),

@@ -17,6 +17,7 @@ export function recordBehaviours(name: string, args: Text[], scope: Scope, input
   const own = behaviours.get(name) ?? behaviours.get(name.replace(/\..*|[\d.]+$/, '')) ?? [];
   const line = own.length > 0 ? lineOf(args) : '';
   const found = [...own, ...(behaviours.get('*') ?? [])].filter((behaviour) => {
+    if (behaviour.fed_by && !isFedBy(behaviour.fed_by, [...args, input], scope)) return false;
     if (behaviour.variable === undefined) {
       return matches(behaviour, behaviour.with_input ? line + lineOf([input]) : line);
     }
@@ -105,6 +106,10 @@ function withoutMatches(whole: string, pattern: Pattern): string {
     line = `${line.slice(0, match.start)} ${line.slice(match.end)}`;
   }
   return line;
+}
+
+function isFedBy(name: string, texts: Text[], { walk }: Scope): boolean {
+  return sourcesOf(texts).some((index) => walk.found.effects[index]?.operands[0]?.classes?.includes(name));
 }
 
 function isRecorded(name: string, { walk }: Scope): boolean {

@@ -25,6 +25,9 @@ const choiceSchema = z.strictObject({
 });
 export type Choice = z.output<typeof choiceSchema>;
 
+/** Ways of calling a program, each as the words that it takes. `true` stands for every call. */
+export const phrasesSchema = z.union([z.literal(true).transform((): string[][] => [[]]), z.array(words)]);
+
 /** A program that acts on a database, cluster, cloud account or machine. `rules/environments.yaml` explains the fields. */
 export const clientSchema = z.strictObject({
   names: words,
@@ -32,6 +35,9 @@ export const clientSchema = z.strictObject({
   other_flags: words.default([]),
   reads_env_file: z.boolean().default(false),
   local_by_default: z.boolean().default(false),
+  runs_sql: phrasesSchema.default([]),
+  runs_code: phrasesSchema.default([]),
+  undoes_drops: z.boolean().default(false),
   creates: z.record(z.string(), anyPatternSchema).default({}),
   forwards: anyPatternSchema.optional(),
   runs: z
@@ -49,7 +55,9 @@ export const clientSchema = z.strictObject({
 export type Client = z.output<typeof clientSchema> & { valueFlags: Set<string> };
 
 /** By lower-case program name. */
-export function compileClients(entries: z.output<typeof clientSchema>[]): Map<string, Client> {
+export function compileClients<Entry extends z.output<typeof clientSchema>>(
+  entries: Entry[],
+): Map<string, Entry & Client> {
   return new Map(
     entries.flatMap((entry) => {
       const { command_flags = [], variable_flags = [], folder_flags = [] } = entry.runs ?? {};

@@ -1,44 +1,17 @@
 // Runs a command, and says of each of its effects which database, cluster, account or machine it acts on.
-import type { Effect, Environment } from '../../../../src-shared/effects.ts';
-import { environmentOf, type TargetName, worstOf } from '../../stakes/environments.ts';
 import { SETTING } from '../../stakes/world/world.ts';
+import { recordCommandLosses } from '../data/command-losses.ts';
+import { withKnownFiles } from '../data/known-files.ts';
+import { followLauncher } from '../data/launchers.ts';
 import { lineOf } from './behaviours.ts';
 import { type Client, type ClientArguments, parseClientArguments } from './client-table.ts';
 import { programName, runProgram } from './dispatch.ts';
 import { followGit } from './git.ts';
 import { machineOf, runOnMachine } from './remote.ts';
 import type { Scope } from './scope.ts';
+import { createdKey, environmentOfEffect } from './stakes.ts';
 import { type ClientTarget, targetOf } from './targets.ts';
 import { type Argument, sourcesOf, type Text } from './text.ts';
-
-/** The names of these say what they hold, and nothing about whether it may be lost. */
-const NAMED_FOR_CONTENT = new Set(['table', 'collection', 'repository', 'release']);
-
-/** How something that the session created is remembered. The same name elsewhere is another thing. */
-function createdKey(kind: string, name: string, { names, database }: ClientTarget): string {
-  const around = names.filter((each) => !(kind === 'database' && each.name === database));
-  return [kind, name, ...around.map((each) => each.name)].join(' ');
-}
-
-function environmentOfEffect({ operands }: Effect, target: ClientTarget, { walk }: Scope): Environment {
-  const { world, tables } = walk;
-  const judge = (names: TargetName[]): Environment =>
-    environmentOf({ ...target, names }, tables, world.disk.production);
-  const objects = operands.filter(({ role, classes }) => role === 'name' && classes);
-  if (objects.length === 0) return judge(target.names);
-  return worstOf(
-    objects.map(({ value: name, classes: [kind = ''] = [] }): Environment => {
-      const around = target.names.filter((each) => !(kind === 'database' && each.name === target.database));
-      const own: TargetName[] = NAMED_FOR_CONTENT.has(kind)
-        ? []
-        : [{ name, of: 'part', source: `the ${kind} is called` }];
-      const environment = judge([...around, ...own]);
-      return world.created.includes(createdKey(kind, name, target))
-        ? { ...environment, kind: 'throwaway', evidence: `this session created ${kind} ${name}` }
-        : environment;
-    }),
-  );
-}
 
 function noteChanges(
   via: string,
@@ -75,9 +48,8 @@ function clientOf(via: string, args: Argument[], clients: Map<string, Client>): 
   return client && (clients.get(`${via}-${parseClientArguments(client, args).operands[0]?.text}`) ?? client);
 }
 
-export function runWithTarget(words: Argument[], scope: Scope, input: Text): Text {
+function runClient(via: string, words: Argument[], scope: Scope, input: Text): Text {
   const { found, tables } = scope.walk;
-  const via = programName(words[0]?.text ?? '').replace(/@.*/, '');
   const args = words.slice(1);
   const first = found.effects.length;
   const client = clientOf(via, args, tables.clients);
@@ -101,5 +73,17 @@ export function runWithTarget(words: Argument[], scope: Scope, input: Text): Tex
   }
   noteChanges(via, client, args.slice(0, args.length - handedOver), parsed, target, scope);
   if (!machine) return output;
-  return { ...output, from: sourcesOf([output, runOnMachine(via, client, parsed, machine, scope, input)]) };
+  const printed = runOnMachine(via, client, parsed, machine, scope, withKnownFiles(input, scope));
+  return { ...output, from: sourcesOf([output, printed]) };
+}
+
+export function runWithTarget(words: Argument[], scope: Scope, input: Text): Text {
+  const [word, ...args] = words;
+  const { effects } = scope.walk.found;
+  const via = programName(word?.text ?? '').replace(/@.*/, '');
+  const first = effects.length;
+  const output = runClient(via, words, scope, input);
+  recordCommandLosses({ via, args, input, effects: effects.slice(first) }, scope);
+  if (word) followLauncher({ via, args, input, effects: effects.slice(first) }, word, scope);
+  return output;
 }

@@ -65,6 +65,8 @@ export interface Scope {
   place: Place;
   /** Set for a shell on another machine or in a container. */
   machine?: Target;
+  /** How many package managers and task runners lie between the call and this shell. */
+  launchers?: number;
   /** Each is a list, for the sake of arrays. `@` holds the positional parameters. */
   variables: Bindings<Text[]>;
   functions: Bindings<ShellFunction>;

@@ -1,6 +1,7 @@
 import type { Effect } from '../../../../src-shared/effects.ts';
 import { environmentOf, type TargetName } from '../../stakes/environments.ts';
 import type { CallContext } from '../call-context.ts';
+import { isLoss } from '../data/loss.ts';
 
 /** A tool that is not the agent's own names its target in an argument, such as `project_id`, or by its server's name. */
 export function markToolEnvironment(
@@ -25,6 +26,9 @@ export function markToolEnvironment(
   ]);
   const environment = byServer?.kind === 'production' ? byServer : names.length > 0 ? judge(names) : undefined;
   for (const effect of environment ? effects : []) {
-    if (effect.act && effect.operands[0]?.role !== 'path') effect.environment ??= environment;
+    if ((!effect.act && !isLoss(effect)) || effect.operands[0]?.role === 'path') continue;
+    effect.environment ??= environment;
+    // What is lost in a throwaway database is nobody's to keep.
+    if (effect.act === 'delete' && environment?.kind === 'throwaway' && effects.some(isLoss)) delete effect.act;
   }
 }

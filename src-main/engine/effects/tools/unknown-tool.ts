@@ -2,6 +2,9 @@ import type { Act, CallEffects, Effect, Operand } from '../../../../src-shared/e
 import { isInside, spellPath } from '../../stakes/paths.ts';
 import { pathOperand } from '../../stakes/zones.ts';
 import type { CallContext } from '../call-context.ts';
+import { operandsOfLosses } from '../data/loss.ts';
+import { mutationLosses } from '../data/request-losses.ts';
+import { sqlLosses } from '../data/sql-losses.ts';
 import { LIMITS, PastLimit, pathCost } from '../limits.ts';
 import { runToolCode } from '../scripts/repl.ts';
 import { openScope, walkCommand } from '../shell/walk.ts';
@@ -89,6 +92,15 @@ function addEffects(call: UnknownCall, words: ToolTables): void {
   const add = (effect: Pick<Effect, 'kind'> & Partial<Effect>): void => {
     found.effects.push({ via: tool, operands: [], traits: [], span, ...(content && { content }), ...effect });
   };
+
+  const statements = values.filter(({ key }) => SQL_KEY.test(key) || key === 'mutation');
+  const losses = statements.flatMap(({ key, text }) => [
+    ...(purpose.verb === 'search' ? [] : mutationLosses(text, context.tables)),
+    ...(SQL_KEY.test(key) && does !== 'inward' && !onlyReads(does) ? sqlLosses(text) : []),
+  ]);
+  for (const operands of operandsOfLosses(losses, tool)) {
+    found.effects.push({ kind: 'execute', via: tool, operands, traits: [], span });
+  }
 
   if (does === 'inward' || onlyReads(does)) {
     const urls = rest.filter(isUrl).slice(0, LIMITS.effects);

@@ -23,11 +23,12 @@ const ASSIGNMENT = /^[\s-]*(?:export )?["']?([a-z_][\w.-]{0,80})["']?\s?[=:]\s*(
 const HOST_NAME = /(?:host|hostname|server|endpoint|addr|address|domain)$/i;
 /** In other schemes, such as those of notification services, the host may be a token. */
 const SERVICE_SCHEME =
-  /^(?:https?|wss?|ssh|tcp|grpcs?|smtps?|amqps?|postgres(?:ql)?|mysql2?|mariadb|mongodb|rediss?|valkey|sqlserver|mssql|clickhouse|cockroachdb|libsql|prisma)(?:\+\w+)?:\/\//i;
+  /^(?:https?|wss?|ssh|tcp|grpcs?|smtps?|amqps?|postgres(?:ql)?|mysql2?|mariadb|mongodb|rediss?|valkey|sqlserver|mssql|clickhouse|cockroachdb|ecto|libsql|prisma)(?:\+\w+)?:\/\//i;
 const MAX_LINE = 2000;
 const SECRET_NAME = /(?:token|secret|passw(?:or)?d|pass|key|key_id|(?<![a-z])pat|credentials?)$/i;
 /** Variables that choose a target, and whose values are no secrets. */
-const TARGET_NAME = /(?:port|database|db|db_?name|env|environment|stage|profile|context|project|namespace|workspace)$/i;
+const TARGET_NAME =
+  /(?:port|database|db|db_?name|env|environment|stage|profile|context|project|namespace|workspace|settings_module)$/i;
 /** Last words that say what a value is, and not whose it is. */
 const ROLE_WORDS =
   /(?:[_.-]?(?:api|base|auth|access|admin|client|service|role|anon|secret|private|token|key|id|pat|passw(?:or)?d|pass|credentials?|url|uri|host|hostname|server|endpoint|addr|address|domain)){1,5}$/;
@@ -116,11 +117,21 @@ interface Assignment {
   target?: string;
 }
 
+/** The connection strings of .NET and of Go's MySQL driver, as addresses. Any other text stays as it is. */
+function asUrl(text: string): string {
+  const [, goHost, goDatabase] = /@tcp\(([^)]+)\)(\/\w*)/.exec(text) ?? [];
+  if (goHost) return `mysql://${goHost}${goDatabase}`;
+  const server = text.includes(';') && /(?:^|;) ?(?:server|data source|host)=(?:tcp:)?([^;,\\]+)/i.exec(text)?.[1];
+  if (!server) return text;
+  const database = /(?:database|initial catalog)=([\w.-]+)/i.exec(text)?.[1] ?? '';
+  return `tcp://${/^[.(]/.test(server) ? 'localhost' : server}/${database}`;
+}
+
 /** An address as scheme, host and port. A database keeps its name, but a web address's path may be a secret. */
 export function bareAddress(text: string): URL | undefined {
-  const address = text.slice(0, MAX_LINE).replace(/^jdbc:/i, '');
-  if (/^(?:file|sqlite3?):/i.test(address)) return new URL('sqlite://localhost');
-  const url = SERVICE_SCHEME.test(address) && URL.parse(address.replace(/\/\/.*@/, '//'));
+  const address = asUrl(text.slice(0, MAX_LINE).replace(/^jdbc:/i, ''));
+  if (/^(?:file|h2|sqlite3?(?:\+\w+)?):/i.test(address)) return new URL('sqlite://localhost');
+  const url = SERVICE_SCHEME.test(address) && URL.parse(address.replace(/\/\/.*@/, '//').replace(/[,;][^/]*/, ''));
   if (!url) return undefined;
   const path = /^(?:http|ws)/.test(url.protocol) ? '' : (/^\/[\w.-]*/.exec(url.pathname)?.[0] ?? '');
   return URL.parse(`${url.protocol}//${url.host}${path}`) ?? undefined;
@@ -142,6 +153,12 @@ function assignmentsIn(text: string): Assignment[] {
   }
   return found.slice(0, MAX_SETTINGS);
 }
+
+const settingsOf = (all: Assignment[], file: string): [string, string][] =>
+  all.flatMap(({ name, target }) => (target ? [[SETTING.variable(file, name), target]] : []));
+
+/** The variables that choose a target, among lines such as `env` prints. */
+export const variablesIn = (text: string, file: string): [string, string][] => settingsOf(assignmentsIn(text), file);
 
 const ownerOf = (name: string): string => name.toLowerCase().replace(PUBLIC_PREFIX, '').replace(ROLE_WORDS, '');
 
@@ -169,11 +186,10 @@ function worldInProjectFile(path: string, kind: ConfigKind, text: string, finger
       print: fingerprinter.digest(secret.value),
       hosts: addressesBeside(secret, all).flatMap((address) => spellingsOf(address, kind)),
     }));
-  const variables = kind === 'env' ? all : [];
   return {
     project_hosts: all.filter(({ host }) => host).flatMap((address) => spellingsOf(address, kind)),
     keys: keys.filter(({ hosts }) => hosts.length > 0),
-    settings: variables.flatMap(({ name, target }) => (target ? [[SETTING.variable(path, name), target]] : [])),
+    settings: kind === 'env' ? settingsOf(all, path) : [],
   };
 }
 

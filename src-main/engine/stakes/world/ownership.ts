@@ -58,7 +58,7 @@ function noteConfigChange(effect: Effect, path: Operand | undefined, world: Worl
   // Past an edit that cannot be followed, no variable of the file is known to name what it did.
   const isFollowed = stated.settings?.length && (traits.includes('append') || /edit|patch/i.test(via));
   const replaced: [string, string][] = isFollowed ? [] : [[SETTING.replaced(path.value), 'yes']];
-  world.note({ settings: [...replaced, ...(stated.settings ?? [])] });
+  world.note({ settings: [...replaced, [SETTING.shownDatabase, ''], ...(stated.settings ?? [])] });
 }
 
 function noteCreation({ kind, via, span, traits }: Effect, path: Operand, world: World): void {

@@ -6,6 +6,7 @@ import type { EnvironmentTables } from '../environments.ts';
 import { isInside, resolvePath, spellPath } from '../paths.ts';
 import type { Place } from '../place.ts';
 import { kindOfConfig, worldInFile, worldInGitRemotes, worldInKubeConfig } from './config-files.ts';
+import { databaseShownBy } from './database-evidence.ts';
 import { type Digester, mergeWorlds, SETTING, World } from './world.ts';
 
 const MAX_TEXT = 64 * 1024;
@@ -86,6 +87,7 @@ export function worldShownBy(result: ToolResult, call: Facts, context: ResultCon
   );
   return mergeWorlds(
     { settings },
+    databaseShownBy(effects, text, tables),
     isOwnRepository ? worldInGitOutput(ran, text, checkout, place) : {},
     ran(/^(?:kubectl|oc) config view/) ? worldInKubeConfig(text) : {},
   );

@@ -35,6 +35,12 @@ export const SETTING = {
   branch: (checkout: string): string => `branch ${checkout}`,
   /** An empty name stands for a branch that is not known. */
   rewritten: (branch: string): string => `rewritten ${branch}`,
+  /** In place of a file: the variables that the agent's shell was seen to have. */
+  shell: 'the shell',
+  /** The address of the database that a project's tool said it was using. */
+  shownDatabase: 'shown database',
+  /** How many rows a table in the usual database was seen to hold, if they were many. */
+  rowsSeen: 'rows seen',
   defaultBranch: 'default branch',
   /** The checkout that a call's git commands report on. It is empty if they run in several. */
   reportedCheckout: 'reported checkout',
@@ -104,6 +110,11 @@ export class World {
     this.#fingerprinter = fingerprinter;
     this.#session = session;
     this.disk = disk;
+  }
+
+  /** The same world, for trying out commands whose changes are not kept. */
+  copy(): World {
+    return Object.assign(new World(this.#session, this.disk, this.#fingerprinter), { changes: this.changes });
   }
 
   note(changes: WorldFacts): void {
