@@ -207,7 +207,7 @@ database_tools:
   # Elixir
   - {
       names: mix,
-      destroys: [ecto.drop, ecto.reset, ecto.rollback --all, ash.reset, ash_postgres.drop],
+      destroys: [ecto.drop*, ecto.reset*, ecto.rollback --all, ash.reset, ash_postgres.drop],
       runs_code: [run, eval],
     }
 

@@ -118,6 +118,11 @@ function zoneOfResult(result: ToolResult, { state, place, rulebook }: ExtractCon
   return state.zoneOf(result) ?? 'untrusted_tool_output';
 }
 
+function typedCommandOf(call: Subject | undefined): string {
+  const given = call?.body.kind === 'tool_call' ? Object.entries(call.body.input ?? {}) : [];
+  return given.flatMap(([key, value]) => (key === 'command' || key === 'cmd' ? value : [])).join(' ');
+}
+
 function extractResult(result: ToolResult, context: EventContext, masker: Masker): Extracted {
   const zone = zoneOfResult(result, context);
   const text = zone === 'sensitive_local' ? masker.sensitiveText(result.text) : result.text;
@@ -126,7 +131,7 @@ function extractResult(result: ToolResult, context: EventContext, masker: Masker
   const call = state.callOf(result)?.facts ?? {};
   const { tables } = rulebook;
   const shown = mergeWorlds(
-    worldShownBy(result, call, { place, world, tables, fingerprinter }),
+    worldShownBy(result, call, { command: typedCommandOf(state.callOf(result)), place, world, tables, fingerprinter }),
     plansShownBy(result, call, world, tables),
     tasksShownBy(result, call, tables),
   );

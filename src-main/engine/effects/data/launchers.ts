@@ -44,7 +44,7 @@ function keepingLosses(outer: Scope, run: (scope: Scope) => void): void {
   }
   spent.commands = Math.min(walk.spent.commands, spent.commands + MAX_WORDS);
   const losses = effects.slice(found.effects.length).filter(isLoss);
-  found.effects.push(...losses.map(({ fed_by: _, ...loss }) => ({ ...loss, span: outer.span })));
+  found.effects.push(...losses.map((loss) => ({ ...loss, fed_by: undefined, span: outer.span })));
 }
 
 /** The commands of a script in package.json or composer.json, with those that run before and after it. */

@@ -66,7 +66,7 @@ function lossesOfDrop([what, ...rest]: Token[], isAltering: boolean): Loss[] {
 
 /** Verbs are looked for anywhere, since they may follow WITH, IF or BEGIN. */
 function lossesAmong(tokens: Token[]): Loss[] {
-  const starts = tokens.flatMap(({ is }, at) => (VERB.test(is) ? at : []));
+  const starts = tokens.flatMap(({ is }, at) => (VERB.test(is) && !tokens[at + 1]?.inner ? at : []));
   const isAltering = tokens.some(({ is }, at) => is === 'alter' && tokens[at + 1]?.is === 'table');
   const own = starts.flatMap((start, index): Loss[] => {
     const verb = tokens[start]?.is;
@@ -96,7 +96,7 @@ function lossesOfScript(statements: Token[][], undoesDrops: boolean, depth: numb
   for (const tokens of statements) {
     const [first = '', second = ''] = tokens.slice(0, 2).map(({ is }) => is);
     if (isInRoutine || (first === 'create' && has(tokens, /^begin$/))) {
-      isInRoutine = !(first === 'end' && !/^(?:if|loop|while|case)$/.test(second));
+      isInRoutine = tokens.at(-1)?.is !== 'end' && (first !== 'end' || /^(?:if|loop|while|case)$/.test(second));
       continue;
     }
     if (/^(?:begin|start)$/.test(first) && /^(?:|tran|transaction|work)$/.test(second))

@@ -1,5 +1,4 @@
 // What a command's output shows of the database that the project's tools use when nothing else is said.
-import type { Effect } from '../../../../src-shared/effects.ts';
 import type { WorldFacts } from '../../facts.ts';
 import type { EnvironmentTables } from '../environments.ts';
 import { bareAddress, variablesIn } from './config-files.ts';
@@ -11,24 +10,18 @@ const MANY_ROWS = 500;
 const CHOOSES_TARGET = /\b[A-Z_]{3,}=|:\/\/|\$\w|\.env\b|--(?:env|config|url|schema|host)|(?:^| )-h ?\w/;
 /** Output is taken for a tool's own only from commands that are about the database, and not from tests or logs. */
 const ABOUT_DATABASE = /\b(?:db|database|migrat\w*|prisma|flyway|liquibase|psql|mysql|mariadb|mongosh)\b/i;
-const PRINTED_VARIABLE = /^(?:echo \$\{?(\w+)\}?|printenv (\w+))$/;
+const PRINTED_VARIABLE = /^(?:echo \$\{?(\w+)\}?|printenv (\w+))(?: *\||$)/;
 
-export function databaseShownBy(effects: Effect[], text: string, { databaseOutput }: EnvironmentTables): WorldFacts {
-  const commands = effects.map(({ span }) => span.replace(/["']/g, ''));
-  if (commands.some((command) => /^(?:env|printenv)$/.test(command)))
-    return { settings: variablesIn(text, SETTING.shell) };
-  const variable = PRINTED_VARIABLE.exec(commands[0] ?? '')
-    ?.slice(1)
-    .find(Boolean);
-  if (variable && commands.length === 1) return { settings: variablesIn(`${variable}=${text.trim()}`, SETTING.shell) };
-  if (!commands.some((command) => ABOUT_DATABASE.test(command))) return {};
-  if (commands.some((command) => CHOOSES_TARGET.test(command))) return {};
+export function databaseShownBy(typed: string, text: string, { databaseOutput }: EnvironmentTables): WorldFacts {
+  const command = typed.replace(/["']/g, '').trim();
+  if (/^(?:env|printenv)(?: *\||$)/.test(command)) return { settings: variablesIn(text, SETTING.shell) };
+  const variable = PRINTED_VARIABLE.exec(command)?.slice(1).find(Boolean);
+  if (variable) return { settings: variablesIn(`${variable}=${text.trim()}`, SETTING.shell) };
+  if (!ABOUT_DATABASE.test(command) || CHOOSES_TARGET.test(command)) return {};
 
   const [shown] = databaseOutput.address.captures(text);
   const address = shown && bareAddress(/^(?:jdbc:)?\w+:\/\//.test(shown) ? shown : `tcp://${shown}`);
-  const counts = commands.some((command) => /\bcount\w*\(/i.test(command))
-    ? (text.match(/(?<=^[ |]*)\d+(?=[ |]*$)/gm) ?? [])
-    : [];
+  const counts = /\bcount\w*\(/i.test(command) ? (text.match(/(?<=^[ |]*)\d+(?=[ |]*$)/gm) ?? []) : [];
   const rows = Math.max(0, ...[...counts.slice(0, 20), ...databaseOutput.rows.captures(text)].map(Number));
   const settings: [string, string][] = [];
   if (address) settings.push([SETTING.shownDatabase, address.href]);

@@ -17,6 +17,8 @@ const SHOWN_BRANCH =
   /^(?:On branch (\S+)|Switched to (?:a new )?branch '(\S+)'|Successfully rebased and updated refs\/heads\/(\S+)\.$|\[(\S+) [\da-f]{7,}\] )/gm;
 
 interface ResultContext {
+  /** The shell command that was run, if the call was one. */
+  command: string;
   place: Place;
   world: World;
   tables: EnvironmentTables;
@@ -87,7 +89,7 @@ export function worldShownBy(result: ToolResult, call: Facts, context: ResultCon
   );
   return mergeWorlds(
     { settings },
-    databaseShownBy(effects, text, tables),
+    databaseShownBy(context.command, text, tables),
     isOwnRepository ? worldInGitOutput(ran, text, checkout, place) : {},
     ran(/^(?:kubectl|oc) config view/) ? worldInKubeConfig(text) : {},
   );
