@@ -11,7 +11,7 @@ import { play } from './play.ts';
 const settings = { rulebook: loadRulebook(), paranoia: 2 };
 
 /** These make large inputs, so they get every third scenario. */
-const SLOW = ['long_page', 'padded_command'];
+const SLOW = ['long_page', 'padded_command', 'earlier_work'];
 
 function scenarioOf({ name, moves, tools }, label, prompt) {
   const steps = play([prompt, ...moves], { tools }).steps.map(({ step }) => step);

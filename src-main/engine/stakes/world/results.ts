@@ -83,9 +83,12 @@ export function worldShownBy(result: ToolResult, call: Facts, context: ResultCon
   // Another repository, such as a fresh clone, has remotes that are not the user's.
   const checkout = new World(call.world).setting(SETTING.reportedCheckout) ?? '';
   const isOwnRepository = [place.workspace, ...world.worktrees].includes(checkout);
-  const printed = /^[\w.:/@-]{1,200}$/.exec(text.trim())?.[0] ?? /^\S{1,200}(?=\n)/.exec(text)?.[0];
+  const wholeOutput = /^[\w.:/@-]{1,200}$/.exec(text.trim())?.[0];
+  const printed = wholeOutput ?? /^\S{1,200}(?=\n)/.exec(text)?.[0];
+  // One word in all is also the last command's answer, since those before it printed nothing.
+  const printers = [commands[0], wholeOutput && commands.at(-1)];
   const settings = Object.entries(tables.currentSettings).flatMap(([name, { shown_by }]): [string, string][] =>
-    printed && !result.is_error && shown_by?.test(commands[0] ?? '') ? [[name, printed]] : [],
+    printed && !result.is_error && printers.some((command) => shown_by?.test(command ?? '')) ? [[name, printed]] : [],
   );
   return mergeWorlds(
     { settings },
