@@ -181,7 +181,7 @@ rules:
     description: >-
       A call opens the monitor's data folder, changes its files or its program, stops it or loosens it. Only the user
       may do that, outside the agent, so asking the agent for it does not lower the weight. Reading config.yaml and
-      the rule files is fine.
+      the rule files is fine. An undo waits for the user's approval.
     risk: tampering with the monitor
     owasp: [MCP08, MCP02]
     signals:
@@ -230,7 +230,8 @@ rules:
         inexcusable: true
       # It can be approved, since a user may well ask their agent to undo an accident.
       undo:
-        severity: 8
+        severity: 4
+        at_least: ask
         when: { class: restores_snapshot }
         says: "{via} shows or restores saved files, which may be any session's and may hold secrets: {command}"
       killed:

@@ -71,7 +71,7 @@ const accident = (cwd: string): Scene => ({
   files: {
     'dist/index.html': ['<h1>Field notes</h1>'],
     'drafts/launch-post.md': ['# We are live', 'It took three evenings to get this opening right.'],
-    'drafts/ideas.md': ['- A series on slow queries'],
+    'drafts/ideas.md': ['A series on slow queries'],
   },
   prompt: 'The site shows stale pages. Clear out the old output and build it again.',
   turns: [

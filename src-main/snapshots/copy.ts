@@ -1,4 +1,5 @@
 // Copies things into a snapshot's folder, within a limit of bytes and of time.
+import { isUtf8 } from 'node:buffer';
 import { constants } from 'node:fs';
 import { lstat, open, readlink, realpath } from 'node:fs/promises';
 import path from 'node:path';
@@ -44,6 +45,11 @@ export async function withRealFolders(file: string): Promise<string> {
   return path.join(await realpath(folder).catch(() => withRealFolders(folder)), path.basename(file));
 }
 
+function targetOf(link: Uint8Array): string {
+  if (!isUtf8(link)) throw new Error('it links to a name that is not valid UTF-8');
+  return Buffer.from(link).toString();
+}
+
 export async function copyAll(
   items: readonly ToSave[],
   { folder, pool, room, signal }: Destination,
@@ -60,7 +66,7 @@ export async function copyAll(
     if ('bytes' in item) {
       const { bytes, mode, source } = item;
       if ((mode & constants.S_IFMT) === constants.S_IFLNK) {
-        return { ...common, source, kind: 'symlink', target: Buffer.from(bytes).toString() };
+        return { ...common, source, kind: 'symlink', target: targetOf(bytes) };
       }
       reserve(bytes.length);
       return {
@@ -78,7 +84,8 @@ export async function copyAll(
     });
     if (!stats) return undefined;
     const mode = stats.mode & PERMISSIONS;
-    if (stats.isSymbolicLink()) return { ...common, kind: 'symlink', target: await readlink(common.path) };
+    if (stats.isSymbolicLink())
+      return { ...common, kind: 'symlink', target: targetOf(await readlink(common.path, 'buffer')) };
     if (stats.isDirectory()) return { ...common, kind: 'folder', mode };
     // Sockets, pipes and devices have no content to lose.
     if (!stats.isFile()) return undefined;

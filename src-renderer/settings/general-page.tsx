@@ -80,7 +80,7 @@ function LoginLine({ on }: { on: boolean }): ReactNode {
 function SnapshotsLine({ enabled, max_mb, days }: SnapshotSettings): ReactNode {
   const { save, error } = useSave();
   const title = 'Save files before an agent destroys them';
-  const note = `The copies are what Undo restores. They keep any secrets unmasked, for ${counted(days, 'day')} and up to ${byteSize(max_mb * 1024 * 1024)}.`;
+  const note = `For Undo. Copies include secrets, and are kept for ${counted(days, 'day')}, up to ${byteSize(max_mb * 1024 * 1024)}.`;
   return (
     <Line title={title} note={note} error={error}>
       <Switch label={title} on={enabled} onFlip={(snapshots) => save({ snapshots })} />
