@@ -52,5 +52,5 @@ test("a loss is reported only when a call has run and someone else's changes are
   expect(await monitor.api.call('snapshots', {})).toHaveLength(7);
   // Closing waits for the snapshots that are being looked at.
   await monitor.close();
-  expect(reported.toSorted()).toEqual(['deleted', 'replaced', 'tracked']);
+  expect(reported.toSorted((a, b) => a.localeCompare(b))).toEqual(['deleted', 'replaced', 'tracked']);
 });
