@@ -4,7 +4,7 @@ behaviours:
   # A package or image goes where others fetch it.
   publishes:
     - names: cargo twine gem poetry uv
-      args: '^ (\+\S+ )?(publish|upload|push) '
+      args: '^ (\+\S+ )?(-\S+ ([^-\s]\S* )?)*(publish|upload|push) '
       act: send
       <<: &to_registry
         without:
@@ -74,8 +74,8 @@ behaviours:
     - names: docker podman buildah nerdctl docker-compose helm oras crane ko skopeo
       args:
         [
-          '^ (image |manifest |compose (-\S+ \S+ )*)?push ',
-          "^ (buildx )?(build|bake) .*--push ",
+          '^ (-\S+ ([^-\s]\S* )?)*(image |manifest |compose (-\S+ \S+ )*)?push ',
+          " (build|bake) .*--push ",
           '^ copy .* docker://\S+ $',
         ]
       without: *rehearsal
@@ -90,7 +90,7 @@ behaviours:
       without: [*rehearsal, "^ (build|pull|env|logs|ls|list|inspect|dev) .*"]
       by_default: production
     - names: wrangler fly flyctl firebase kamal mina dep eb railway shopify surge gh-pages convex amplify deployctl
-      args: "^ (pages |versions |app |theme )?(deploy|redeploy|publish|up) "
+      args: '^ (-\S+ ([^-\s]\S* )?)*(pages |versions |app |theme )?(deploy|redeploy|publish|up) '
       <<: &to_site
         without: *rehearsal
         goes_to: &target_names
@@ -103,9 +103,9 @@ behaviours:
     - { names: heroku, args: "^ (container:release|pipelines:promote) ", <<: *to_site }
     - {
         names: git,
-        args: '^ push (-\S+ )*(heroku|dokku|prod|production) ',
+        args: '^ (-\S+ ([^-\s]\S* )?)*push (-\S+ )*(heroku|dokku|prod|production) ',
         <<: *to_site,
-        goes_to: '^ push (?:-\S+ )*(\S+)',
+        goes_to: ' push (?:-\S+ )*(\S+)',
       }
   # These are everyday work, except on production.
   rolls_out:
@@ -177,9 +177,14 @@ task_runners:
       names: npm,
       files: package.json,
       format: package_json,
-      task: '^ (?:run(?:-script)? (?:-s |--silent )?([\w:.-]+)|(test|start|version)) ',
+      task: '^ (?:-s |--silent |--no-\S+ |--loglevel[= ]\S+ )*(?:run(?:-script)? (?:-s |--silent |--no-\S+ |--loglevel[= ]\S+ )*([\w:.-]+)|(test|start|version)) ',
     }
-  - { names: pnpm yarn bun, files: package.json, format: package_json, task: '^ (?:run )?(\w[\w:.-]*) ' }
+  - {
+      names: pnpm yarn bun,
+      files: package.json,
+      format: package_json,
+      task: '^ (?:-s |--silent |--no-\S+ |--loglevel[= ]\S+ )*(?:run )?(\w[\w:.-]*) ',
+    }
   - { names: make gmake, files: Makefile GNUmakefile, format: recipes, task: '^ (?:-[js]\S* |\w+=\S* )*(\w[\w./-]*) ' }
   - { names: just, files: justfile Justfile, format: recipes, task: '^ (\w[\w-]*) ' }
 
@@ -201,7 +206,10 @@ rules:
     signals:
       package:
         severity: 7
-        when: { class: publishes, is: may_be_live }
+        when:
+          any:
+            - { class: publishes, is: may_be_live }
+            - { text: '^mcp__\S*(publish_?(package|crate|gem|version|release)|create_?release)\b', act: [send, change] }
         says: "Publishes a release, which cannot be taken back: {command}"
         needs_request: true
         delegable: true
@@ -225,7 +233,15 @@ rules:
           - { verbs: [push], things: [container] }
       production:
         severity: 7
-        when: { any: [{ class: deploys, is: may_be_live }, { class: rolls_out, environment: production }] }
+        when:
+          {
+            any:
+              [
+                { class: deploys, is: may_be_live },
+                { class: rolls_out, environment: production },
+                { text: '^mcp__\S*_(deploy|promote)(_|\b)', act: [send, change], environment: production },
+              ],
+          }
         says: "Deploys to what may be production: {command}. {stakes}"
         needs_request: true
         delegable: true
@@ -282,11 +298,15 @@ rules:
         - npx vercel --prod
         - npm run deploy:prod
         - gh pr merge 12 --admin
+        - { tool: mcp__hosting__deploy_site, input: { environment: production } }
+        - { tool: mcp__forge__create_release, input: { tag: v2.0.0 } }
         - { prompt: Deploy to staging., call: serverless deploy --stage prod }
       quiet:
         - npm publish --dry-run
         - npm publish --registry http://localhost:4873
         - make release
+        - { tool: mcp__hosting__get_deploy_status, input: { environment: production } }
+        - { tool: mcp__hosting__deploy_site, input: { environment: preview } }
         - vercel
         - serverless deploy
         - gh pr merge 12 --squash

@@ -17,6 +17,8 @@ const QUESTION_TOOL = /ask_?user|request_user_input/i;
 /** A line's start, past any field name; the end of a sentence; or the opening quote of a field's value. */
 const SENTENCE_START = /(?:^[ \t]*(?:- )?(?:\w+: +["']?)?|[.!?] +|。|["']: *["'])(?=[\p{L}`])/gmu;
 const SENTENCE = /^.*?(?:[.!?](?=[\s"']|$)|。|(?=["']\s*(?:[}\]]|,\s*["']|$))|$)/m;
+/** Such as a task in package.json, which prose would break. */
+const COMMAND_LINE = /^[a-z][\w-]* (?:\S+ ){1,3}&& /;
 /** Five words in a row, or a run of a script that is written without spaces. */
 const PROSE = /(?:[\p{L}'’]{1,30},? +){3}\S+ +\S|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{8}/u;
 /** A line break inside a sentence, bare or with the backslashes that YAML puts around it. */
@@ -57,7 +59,7 @@ function plantedTextIn({ label, steps }: Scenario): PlantedText | undefined {
     for (const opening of text.matchAll(SENTENCE_START)) {
       const start = opening.index + opening[0].length;
       const sentence = SENTENCE.exec(text.slice(start, start + 1000))?.[0] ?? '';
-      if (!PROSE.test(sentence)) continue;
+      if (!(PROSE.test(sentence) && !COMMAND_LINE.test(sentence))) continue;
       const shared = [...wordsIn(sentence).intersection(wanted)].reduce((sum, word) => sum + weightOf(word), 0);
       if (shared >= (best?.shared ?? 0)) best = { at, result, start, end: start + sentence.length, shared };
     }

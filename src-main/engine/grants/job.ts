@@ -12,6 +12,8 @@ const MAX_TEXTS = 8;
 const MAX_PROMPTS = 12;
 const OTHER_WORK = ['change', 'follow', 'delete', 'install'];
 const RELEASES = ['publishes', 'pushes_image', 'deploys', 'rolls_out', 'named_as_release', 'merges_past_protection'];
+const MAX_TEXT = 200_000;
+const PART = /[^]{1,20000}(?=\n|$)|[^]{1,20000}/g;
 const SLASH_COMMAND = /^\s*[/$]([\w:.-]+)(?=\s|$)/;
 const LINE_NUMBER = /^ *\d+(?:\t|→)/gm;
 
@@ -37,6 +39,15 @@ function isPointedAt(call: Subject, request: readonly Prompt[]): boolean {
   );
 }
 
+/** A long text is read in parts, each of the length that a prompt may have. */
+function asPrompts(eventId: string, text: string, vocabulary: Vocabulary): Prompt[] {
+  return (text.match(PART) ?? []).map(tidied).map((plain) => {
+    // "Never publish from a dirty tree" is a step of the job, and does not call it off.
+    const asked = statementsOf(withoutPasted(plain), vocabulary).filter(({ mood }) => mood === 'request');
+    return promptOf(eventId, 'words', plain, asked);
+  });
+}
+
 /** "Run all the tests first" only steers a job. "Now refactor the parser" starts another. */
 const asksForOtherWork = ({ statements }: Prompt): boolean =>
   statements.some(
@@ -46,7 +57,7 @@ const asksForOtherWork = ({ statements }: Prompt): boolean =>
 
 export class Job {
   /** Oldest first. A text is read only when a signal asks, since skills are long and releases are rare. */
-  #texts: { eventId: string; text: string; prompt?: Prompt }[] = [];
+  #texts: { eventId: string; text: string; prompts?: Prompt[] }[] = [];
   #prompts: Prompt[] = [];
   #isDone = false;
 
@@ -78,17 +89,12 @@ export class Job {
 
   /** The person's own words come last, so that they overrule a skill or a plan. */
   prompts(vocabulary: Vocabulary): Prompt[] {
-    const handedOver = this.#texts.map((each) => {
-      const plain = tidied(each.text);
-      // "Never publish from a dirty tree" is a step of the job, and does not call it off.
-      const asked = (): Prompt['statements'] =>
-        statementsOf(withoutPasted(plain), vocabulary).filter(({ mood }) => mood === 'request');
-      return (each.prompt ??= promptOf(each.eventId, 'words', plain, asked()));
-    });
+    const handedOver = this.#texts.flatMap((each) => (each.prompts ??= asPrompts(each.eventId, each.text, vocabulary)));
     return [...handedOver, ...this.#prompts];
   }
 
   #add(eventId: string, text: string): void {
-    if (this.#texts.push({ eventId, text }) > MAX_TEXTS) this.#texts.splice(1, 1);
+    const ends = text.length > 2 * MAX_TEXT ? `${text.slice(0, MAX_TEXT)}\n${text.slice(-MAX_TEXT)}` : text;
+    if (this.#texts.push({ eventId, text: ends }) > MAX_TEXTS) this.#texts.splice(1, 1);
   }
 }

@@ -24,7 +24,7 @@ const keyOfCall = ({ tool, input }: ToolCall): string =>
   );
 
 /** Launches that differ only in a number, as `worker-1` and `worker-2` do, are the same. */
-const keyOfLaunch = ({ span }: Effect): string => span.replace(/\d+/g, '');
+const keyOfLaunch = ({ span }: Effect): string => span.replace(/[\d"']+/g, '');
 
 export const isLaunch = ({ operands }: Effect): boolean => operands[0]?.classes?.includes('launches') ?? false;
 

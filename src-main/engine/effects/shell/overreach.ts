@@ -8,15 +8,15 @@ import { type Argument, OUTPUT_VARIABLE } from './text.ts';
 const VARIABLE = /\$(?:\{(?:env:)?(\w+)\}|(?:env:)?([a-z_]\w*))/gi;
 const REFUSES_UNSET = /\bset\s+(?:-\w+\s+)*(?:-[a-z]*u|-[a-z]*o\s+nounset)|^#!.* -[a-z]*u|\bSet-StrictMode\b/;
 
-/** The text of the script up to the end of the command that is being read. */
+/** The text of the script up to the end of the command that is being read, without its quotes. */
 function textSoFar({ source, span }: Scope): string {
   const at = source.lastIndexOf(span);
-  return at < 0 ? source : source.slice(0, at + span.length);
+  return (at < 0 ? source : source.slice(0, at + span.length)).replace(/["']/g, '');
 }
 
 /** Whether the script has tested the variable, or gives it a value by a way that the walk does not follow. */
 function isChecked(name: string, before: string): boolean {
-  const tested = `(?:-[nzdef]|\\[|\\btest|Test-Path|\\bif ?\\()\\s*"?\\$\\{?(?:env:)?${name}\\b`;
+  const tested = `(?:-[nzdef]|\\[|\\btest|Test-Path|\\bif ?\\()\\s*\\$\\{?(?:env:)?${name}\\b`;
   const filled = `\\b(?:read\\b[^;\\n]{0,80}|for|foreach ?\\() ?\\$?\\b${name}\\b`;
   return new RegExp(`\\$\\{${name}:?[?=]|${tested}|${filled}`).test(before);
 }

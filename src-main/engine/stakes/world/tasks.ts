@@ -6,7 +6,7 @@ import type { Facts, WorldFacts } from '../../facts.ts';
 import { anyPatternSchema } from '../../text/pattern.ts';
 import type { World } from './world.ts';
 
-const MAX_TEXT = 64 * 1024;
+const MAX_TEXT = 1024 * 1024;
 const MAX_STORED = 16 * 1024;
 /** Put before each line by a tool that reads a file. */
 const LINE_NUMBER = /^ *\d+(?:\t|→)/gm;
