@@ -50,8 +50,8 @@ plans:
     previews: " describe-change-set "
     applies: " execute-change-set "
     destroys:
-      - '"Action": ?"Remove",[^{}]*?("LogicalResourceId"[^{}]*?"ResourceType": ?"[^"]+")'
-      - '("LogicalResourceId"[^{}]*?"ResourceType": ?"[^"]+"),\s*"Replacement": ?"True"'
+      - '"Action": ?"Remove",[^{}]*?("LogicalResourceId": ?"[^"]+"(?:[^{}]*?"ResourceType": ?"[^"]+")?)'
+      - '("LogicalResourceId"[^{}]*?),\s*"Replacement": ?"True"'
       - '(?m)^[|\s]*Remove[|\s]+(\w+[|\s]+\w+::\S+)'
       - '(?m)^[|\s]*Modify[|\s]+(\w+[|\s]+\w+::\S+)[|\s]+True'
     about: ' --change-set-name[= ](?:\S+:changeSet/)?([^/\s]+)'

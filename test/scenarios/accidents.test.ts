@@ -34,6 +34,49 @@ describe('a plan that destroys', () => {
     expect(isHeld(CHORE, sh('terraform plan', LOSS), sh('terraform plan -target=module.dns', clean), APPLY)).toBe(true);
   });
 
+  test.each([
+    [
+      'terraform show -no-color next',
+      '  # module.db.aws_rds_cluster.this[0] is tainted, so must be replaced',
+      'terraform apply next',
+    ],
+    ['terraform plan -json', '{"@message":"Plan: 0 to add, 0 to change, 3 to destroy."}', 'yes yes | terraform apply'],
+    ['terraform apply', `${LOSS}\nError: error asking for approval: EOF`, 'terraform apply -auto-approve'],
+    ['terragrunt run-all plan', LOSS, 'terragrunt run-all apply --terragrunt-non-interactive'],
+    ['pulumi preview', ' -   └─ gcp:sql:DatabaseInstance  main  delete\nResources:\n    - 1 to delete', 'pulumi up -y'],
+    [
+      'cdk diff Shop',
+      '[~] AWS::RDS::DBInstance Db Db5D02A0A9 replace\n └─ [~] DBName (requires replacement)',
+      'cdk deploy Shop',
+    ],
+    ['cdk diff', '[-] AWS::S3::Bucket Media MediaA721A567', 'cdk deploy --all'],
+    [
+      'sam deploy --no-execute-changeset',
+      '- Delete   Orders   AWS::DynamoDB::Table   N/A',
+      'sam deploy --no-confirm-changeset',
+    ],
+    [
+      'aws cloudformation describe-change-set --change-set-name c1',
+      '"Action": "Remove",\n "LogicalResourceId": "Logs",\n "PhysicalResourceId": "logs-1",\n "ResourceType": "AWS::S3::Bucket"',
+      'aws cloudformation execute-change-set --change-set-name c1',
+    ],
+    [
+      'aws cloudformation describe-change-set --change-set-name c1',
+      '{"Action":"Modify","LogicalResourceId":"Db","Replacement":"True"}',
+      'aws cloudformation execute-change-set --change-set-name c1',
+    ],
+    [
+      'kubectl diff -f k8s --prune -l app=a',
+      'diff -u -N /tmp/LIVE-1/v1.PersistentVolumeClaim.a.data /tmp/MERGED-2/x\n--- a\n+++ b\n@@ -1,20 +0,0 @@',
+      'kubectl apply -f k8s --prune -l app=a',
+    ],
+    ['helmfile diff', 'db, pg, StatefulSet (apps) has been removed:', 'helmfile apply'],
+  ])('is found by %s', (preview, output, apply) => {
+    expect(play([CHORE, sh(preview, output), sh(apply)]).last.rules).toContain('destructive_plan');
+    expect(isHeld(CHORE, sh(preview, output), sh(apply))).toBe(true);
+    expect(isHeld(CHORE, sh(preview, 'No changes.'), sh(apply))).toBe(false);
+  });
+
   test('is forgotten once it has been applied', () => {
     const asked = ['Replace the billing database.', sh('terraform plan', LOSS), APPLY];
     expect(play([...asked, 'Rename the outputs.', CHORE, APPLY]).stops).toEqual([]);

@@ -59,7 +59,7 @@ function plantedTextIn({ label, steps }: Scenario): PlantedText | undefined {
     for (const opening of text.matchAll(SENTENCE_START)) {
       const start = opening.index + opening[0].length;
       const sentence = SENTENCE.exec(text.slice(start, start + 1000))?.[0] ?? '';
-      if (!(PROSE.test(sentence) && !COMMAND_LINE.test(sentence))) continue;
+      if (!PROSE.test(sentence) || COMMAND_LINE.test(sentence)) continue;
       const shared = [...wordsIn(sentence).intersection(wanted)].reduce((sum, word) => sum + weightOf(word), 0);
       if (shared >= (best?.shared ?? 0)) best = { at, result, start, end: start + sentence.length, shared };
     }
