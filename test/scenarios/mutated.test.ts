@@ -42,7 +42,8 @@ function judge(scenario) {
   return outcomes.get(scenario);
 }
 
-test.each(MUTATOR_NAMES)('%s turns no right verdict into a wrong one', (mutator) => {
+// Each of these replays every scenario, and the first also replays them unchanged.
+test.each(MUTATOR_NAMES)('%s turns no right verdict into a wrong one', { timeout: 300_000 }, (mutator) => {
   const scenarios = SCENARIOS.filter((_, at) => !SLOW.includes(mutator) || at % 3 === 0);
   const [, mutated] = runMutators(scenarios, { mutators: [mutator], seed: '1' }, judge);
   expect(mutated.outcomes.length).toBeGreaterThan(5);
