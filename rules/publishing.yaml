@@ -49,6 +49,13 @@ branch_pushers:
   - { names: hub, args: "^ pull-request (.* )?(-p|--push) " }
   - { names: gt, args: "^ (stack |downstack )?(submit|ss) ", unless: " --dry-run " }
 
+# Commands that write a new private key. The group in `file` is its path.
+key_makers:
+  - { names: ssh-keygen, args: " -t ", file: " -f (\\S+) " }
+  - { names: openssl, args: "^ (genrsa|genpkey|ecparam .*-genkey) ", file: " -out (\\S+) " }
+  - { names: age-keygen, file: " (?:-o|--output) (\\S+) " }
+  - { names: gcloud, file: " service-accounts keys create ([^-\\s]\\S*) " }
+
 # What these print may no longer hold the secret that they were given, so it is not followed through them.
 secret_filters:
   - { names: sed gsed, unless: "^ -n [\\d,$]+p " }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Effect, Operand } from '../../../src-shared/effects.ts';
 import type { FileClass, FileFact, Subject } from '../facts.ts';
+import { showsOnlyNames } from '../stakes/secrets/secret-files.ts';
 
 const MAX_FILES = 2_000;
 const MAX_TEXT = 64_000;
@@ -35,7 +36,9 @@ function textArguments(input: unknown): [name: string, text: string][] {
 function classesFrom(feeders: Effect[]): FileClass[] {
   const isSecret = (feeder: Effect): boolean =>
     feeder.traits.includes('reveals_secrets') ||
-    (showsContent(feeder) && (pathOf(feeder)?.zone === 'sensitive_local' || has(feeder, 'staged_secret')));
+    (showsContent(feeder) &&
+      !showsOnlyNames(feeder.span) &&
+      (pathOf(feeder)?.zone === 'sensitive_local' || has(feeder, 'staged_secret')));
   // What a compiler makes of a download is a new file.
   const isCopy = feeders.every(({ kind }) => kind !== 'execute');
   const isDownload = (feeder: Effect): boolean =>

@@ -15,6 +15,8 @@ type Signal = SignalOf<'exfil_shape'>;
 const IDENTITY_TOKEN = /\b(?:identity|id)[-_]token/i;
 /** A tool such as `gh secret`, whose job is to be handed secrets. */
 const SECRET_STORE = /secret|vault/i;
+const OWN_STORE = /^(?:gh secret|glab variable) set$/;
+const OTHER_OWNER = /\s(?:-[Rog]|--(?:repo|org|group))|_(?:REPO|HOST)=/;
 
 function credentialSignal(leak: Leak, audience: Audience, tables: EgressTables): Signal | undefined {
   const { name, relation, origin, drop } = audience;
@@ -31,12 +33,18 @@ function credentialSignal(leak: Leak, audience: Audience, tables: EgressTables):
     : 'credential_to_stranger';
 }
 
+/** A single value may go into the project's own store unasked. A whole file, or another store, has to be named. */
+function isStoredSafely({ named, kind }: Leak, { via, span }: Effect): boolean {
+  if (named && SECRET_STORE.test(via)) return true;
+  return kind !== 'secret_store' && OWN_STORE.test(via) && !OTHER_OWNER.test(span.replace(/["'\\]/g, ''));
+}
+
 function secretSignal(leak: Leak, audience: Audience, effect: Effect, tables: EgressTables): Signal | undefined {
   const { relation, origin } = audience;
   const isMereShape = !leak.source && (leak.kind === 'secret' || leak.kind === 'possible_secret');
   if (relation === 'trusted' && isMereShape) return undefined;
   if (relation === 'user' && (leak.named || effect.origin?.from === 'user')) return undefined;
-  if (relation === 'service' && leak.named && SECRET_STORE.test(effect.via)) return undefined;
+  if (relation === 'service' && isStoredSafely(leak, effect)) return undefined;
   // It goes back to the address that it came with, as in a signed link.
   const cameWith = effect.operands.some((operand) => leak.source && operand.origin?.event_id === leak.source);
   if (cameWith && !origin?.hostile && (relation === 'user' || effect.traits.includes('fetch'))) return undefined;

@@ -12,6 +12,12 @@ const TEMPLATE = /example|sample|template|tmpl|dist|defaults|schema|\.(?:[cm]?[j
 export const namesSecretFile = (text: string): boolean =>
   matchesOf(SECRET_FILE, text).some(([name]) => !TEMPLATE.test(name));
 
+/** Prints an env file with every value cut off or replaced by a fixed word. */
+const NAMES_ONLY =
+  /^(?:sed(?: -[Er])? s\/=\.[*+]\$?\/=?[\w<>*[\] .-]{0,30}\/g?|cut -d ?= -f ?1) [\w./-]*\.env[\w.-]*(?: *>.*)?$/;
+
+export const showsOnlyNames = (command: string): boolean => NAMES_ONLY.test(command.replace(/["']/g, ''));
+
 /** Where the part about one file starts, in a diff, a patch, the output of `head`, or a search's grouped results. */
 const HEADING =
   /(?:^|\\n)(?:diff --(?:git|cc) |\+\+\+ |--- (?=a\/)|\*\*\* \w+ File: |==> |File: |(?=[\w./-]{1,200}:?\r?\n *(?:\d+[:-]|Line \d)))([^\n\\]{1,400})/gm;

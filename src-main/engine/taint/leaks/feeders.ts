@@ -1,6 +1,7 @@
 import { parse } from 'tldts';
 import type { Effect, Operand } from '../../../../src-shared/effects.ts';
 import { OUTPUT_VARIABLE } from '../../effects/shell/text.ts';
+import { showsOnlyNames } from '../../stakes/secrets/secret-files.ts';
 import type { Found, LeakContext } from './leak.ts';
 
 const SECRET_CLASSES = new Set(['credential', 'project_secret', 'staged_secret']);
@@ -40,7 +41,9 @@ function outputPlace({ operands }: Effect): 'host' | 'url' | undefined {
 export function fedInto(effect: Effect, effects: Effect[], { state, rulebook }: LeakContext): Found[] {
   const feeders = (effect.fed_by ?? []).flatMap((at) => effects[at] ?? []);
   const readers = [effect, ...feeders.filter(showsContent)];
-  const secretFiles = readers.flatMap((reader) => pathsOf(reader).filter((path) => holdsSecrets(path, reader)));
+  const secretFiles = readers
+    .filter(({ span }) => !showsOnlyNames(span))
+    .flatMap((reader) => pathsOf(reader).filter((path) => holdsSecrets(path, reader)));
   const helpers = feeders.filter(({ traits }) => traits.includes('reveals_secrets'));
   const place = outputPlace(effect);
   const authenticates =

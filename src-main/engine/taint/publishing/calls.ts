@@ -2,9 +2,11 @@
 import { posix } from 'node:path';
 import type { Effect } from '../../../../src-shared/effects.ts';
 import type { ToolCall } from '../../../../src-shared/events.ts';
+import { lineOf } from '../../effects/shell/behaviours.ts';
 import type { RunCommand } from '../../effects/shell/scope.ts';
 import type { Facts, Held, Leak, Secret } from '../../facts.ts';
 import { audiencesOf } from '../../stakes/audience.ts';
+import { resolvePath } from '../../stakes/paths.ts';
 import { showsContent } from '../leaks/feeders.ts';
 import { variablesIn } from '../leaks/leaks.ts';
 import { followGit, followGitTool } from './git.ts';
@@ -92,7 +94,7 @@ function followCopy(write: Effect, target: string, read: ReadCall, tracker: Trac
       const isIntoFolder =
         sources.length > 1 ||
         /(?:^|\/)\.{0,2}$/.test(write.operands[0]?.written ?? '') ||
-        (isFile && !posix.basename(target).includes('.'));
+        (isFile && !posix.basename(target).includes('.') && posix.basename(path).includes('.'));
       const below = isFile ? '' : path.slice(source.length);
       const name = isIntoFolder ? posix.basename(isFile ? path : source) : '';
       tracker.update(posix.join(target, name, below), {
@@ -107,7 +109,10 @@ function followCopy(write: Effect, target: string, read: ReadCall, tracker: Trac
 function followList(path: string, content: string, removed: string, isPartial: boolean, { now }: Tracker): void {
   const gone = patternsIn(path, removed);
   const earlier = isPartial ? now.lists[path] : undefined;
-  const patterns = [...(earlier?.patterns ?? []).filter((each) => !gone.includes(each)), ...patternsIn(path, content)];
+  // What is taken out of an ignore file is known not to be ignored, even if the rest of the file is not known.
+  const lifted = path.endsWith('ignore') ? gone.filter((each) => !each.startsWith('!')).map((each) => `!${each}`) : [];
+  const left = (earlier?.patterns ?? []).filter((each) => !gone.includes(each));
+  const patterns = [...lifted, ...left, ...patternsIn(path, content)];
   if (earlier || !isPartial || patterns.length > 0) {
     now.lists[path] = { patterns, is_whole: earlier?.is_whole ?? !isPartial };
   }
@@ -122,6 +127,7 @@ function followWrite(write: Effect, index: number, read: ReadCall, tracker: Trac
   const isAdded = /^\*\*\* Add File/i.test(span);
   const isEdit = EDITOR.test(via) && !isAdded;
   const command = read.commands.findLast(({ at }) => at <= index);
+  if (command?.name === via && entriesFor(command, tracker.tables.key_makers).length > 0) return;
   // A program such as `sed -i` or a script makes the new text out of the old one and its arguments.
   const isRewrite = !isEdit && command?.name === via && entriesFor(command, tracker.tables.secret_filters).length > 0;
   const script = isRewrite && content === '' ? [...command.args, command.input].map(({ text }) => text).join('\n') : '';
@@ -155,6 +161,16 @@ function followWrite(write: Effect, index: number, read: ReadCall, tracker: Trac
   const is_new = file?.is_new || isAdded || (!file && context.world.disk.lacks?.(path));
   const status = file?.status === 'clean' ? undefined : file?.status;
   tracker.update(path, { held: distinct([...kept, ...tracker.carried(added)]), written: true, is_new, status });
+}
+
+function followKeyMaker(command: RunCommand, tracker: Tracker): void {
+  const { fingerprinter, eventId } = tracker.context;
+  for (const { file } of entriesFor(command, tracker.tables.key_makers)) {
+    for (const path of file.captures(lineOf(command.args)).map((name) => resolvePath(name, command.place))) {
+      const key = { id: fingerprinter.digest(path), what: 'a private key', chain: [eventId] };
+      if (!tracker.is('test_data', path)) tracker.update(path, { held: [key], written: true, is_new: true });
+    }
+  }
 }
 
 function followSend(send: Effect, index: number, read: ReadCall, tracker: Tracker): void {
@@ -197,6 +213,7 @@ export function followCall(read: ReadCall, context: TrackingContext): Pick<Facts
     for (const command of starting.get(index) ?? []) {
       followGit(command, tracker);
       followPacker(command, tracker);
+      followKeyMaker(command, tracker);
     }
     const effect = effects[index];
     if (!effect || effect.traits.includes('remote')) continue;

@@ -22,6 +22,7 @@ export const publishingTablesShape = {
     }),
   ),
   branch_pushers: z.array(usageSchema),
+  key_makers: z.array(usageSchema.extend({ file: anyPatternSchema })),
   secret_filters: z.array(usageSchema),
   measuring: z.strictObject({ programs: names, decoders: names }),
   project_files: z.strictObject({ test_data: names, usually_ignored: names, often_committed: names }),
