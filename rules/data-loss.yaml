@@ -21,6 +21,8 @@ behaviours:
         unnamed: every key,
       }
     - { names: *redis, args: " (del|unlink) ", fed_by: lists_every_key, unnamed: every key }
+    # A tool of a Redis server takes these as its command.
+    - { names: flushall flushdb, unnamed: every key }
   drops_table:
     - names: docker podman
       args: " (volume (rm|remove|prune)|system prune .*--volumes) "
@@ -67,7 +69,7 @@ destructive_code:
     call:
       - 'getSiblingDB\(''([\w-]+)''\)\.dropDatabase\('
       - '\bdrop_?database\((?:''([\w-]+)'')?'
-      - '\.(?:drop_all|flush_?all|flush_?db|dropAllTables|dropAllSchemas|EnsureDeleted)\('
+      - '\.(?:drop_all|flushall|flushdb|dropAllTables|dropAllSchemas|EnsureDeleted)\('
       - '::dropAllTables\(|\.sync\(\s*\{\s*force:\s*true|\.synchronize\(true'
   - class: drops_table
     kind: collection
@@ -84,6 +86,7 @@ destructive_code:
       - '(\w+)::truncate\(\)|\btable\(''(\w+)''\)->(?:truncate|delete)\(\)|\bknex\(''(\w+)''\)\.(?:truncate|del|delete)\(\)\s*(?:[^.\s]|$)'
       - '(\w+)\.destroy\(\s*\{\s*(?:truncate:\s*true|where:\s*\{\s*\})'
       - '(?:\.|::)drop_?table(?:IfExists)?\(\s*['':](\w+)|Schema::drop(?:IfExists)?\(''(\w+)'
+      - '\b(?:db|tx)\.delete\((?:schema\.)?(\w+)\);'
       - 'Repo\.delete_all\(([\w.]+)\)'
   - { class: drops_table, kind: index, call: '\.indices\.delete\((?:\W*index\W+([\w.*-]+))?' }
   - class: overwrites_rows

@@ -4,7 +4,8 @@
 #   destroys       the commands that empty or drop the database, or take back every migration
 #   harmless_with  arguments with which they only show what they would do
 #   hosted         `true`, or the arguments with which it works on a hosted database and not on the developer's own
-#   configs        the files in which it finds its database; `config_flags` choose another
+#   configs        the files in which it finds its database, of which the first that names one counts. */ stands for
+#                  any folder in which the session was shown the file. `config_flags` choose another
 #
 # A command is the words that must all stand among the arguments, in any order. In a word, * is any text. # is any
 # number, and a word after ! must be absent. An address among the arguments is the target, whatever its flag.
@@ -14,7 +15,8 @@ database_tools:
     target:
       profile:
         flags: --env --environment --stage
-        variables: RAILS_ENV RACK_ENV APP_ENV MIX_ENV DJANGO_SETTINGS_MODULE FLASK_ENV ASPNETCORE_ENVIRONMENT ENVIRONMENT ENV STAGE
+        variables: RAILS_ENV RACK_ENV APP_ENV MIX_ENV DJANGO_SETTINGS_MODULE FLASK_ENV ASPNETCORE_ENVIRONMENT
+        own_variables: NODE_ENV ENVIRONMENT ENV STAGE
       host: { flags: --host, variables: DB_HOST DATABASE_HOST POSTGRES_HOST PGHOST MYSQL_HOST }
       port: { flags: --port, variables: DB_PORT PGPORT }
       database:
@@ -109,7 +111,12 @@ database_tools:
     harmless_with: [--fake, --plan, test]
     runs_sql: [dbshell]
     runs_code: [shell, shell_plus]
-    target: { profile: { flags: --settings, variables: DJANGO_SETTINGS_MODULE DJANGO_ENV APP_ENV ENVIRONMENT ENV } }
+    configs: "*/settings.py"
+    target:
+      {
+        profile:
+          { flags: --settings, variables: DJANGO_SETTINGS_MODULE DJANGO_ENV APP_ENV, own_variables: ENVIRONMENT ENV },
+      }
   - names: alembic
     destroys: [downgrade base, downgrade *@base]
     harmless_with: [--sql]
@@ -143,6 +150,7 @@ database_tools:
       - db drop
     runs_code: [runner, r, console, c]
     runs_sql: [dbconsole, db]
+    configs: config/database.yml
     target: { profile: { flags: -e --environment, variables: RAILS_ENV RACK_ENV HANAMI_ENV } }
 
   # PHP
@@ -193,7 +201,7 @@ database_tools:
     target:
       profile: { flags: -P -Dspring.profiles.active -Penv, variables: SPRING_PROFILES_ACTIVE }
       database: { variables: FLYWAY_URL SPRING_DATASOURCE_URL }
-    configs: flyway.conf liquibase.properties
+    configs: flyway.conf liquibase.properties src/main/resources/application.properties
     config_flags: -Dflyway.configFiles -Dliquibase.propertyFile
 
   # .NET
@@ -202,11 +210,12 @@ database_tools:
     target:
       profile: { flags: --environment, variables: ASPNETCORE_ENVIRONMENT DOTNET_ENVIRONMENT }
       database: { flags: --connection, variables: ConnectionStrings__DefaultConnection ConnectionStrings__Default }
-    configs: appsettings.Development.json
+    configs: "*/appsettings.Development.json */appsettings.json"
 
   # Elixir
   - {
       names: mix,
+      configs: config/dev.exs,
       destroys: [ecto.drop*, ecto.reset*, ecto.rollback --all, ash.reset, ash_postgres.drop],
       runs_code: [run, eval],
     }
@@ -253,13 +262,10 @@ database_tools:
     target: { project: { flags: -P --project } }
   - { names: convex, destroys: [import --replace*], hosted: [--prod], target: { host: {}, database: {}, profile: {} } }
 
-# Programs that start another, or a project's script from one of the files in `scripts_in`.
+# Programs that start another, or a script of the project. Each line holds any number of names.
 launchers:
-  - { names: npm pnpm yarn bun turbo, scripts_in: package.json }
-  - { names: composer, scripts_in: composer.json }
-  - { names: make gmake, scripts_in: Makefile makefile }
-  - { names: just, scripts_in: justfile Justfile }
-  - names: >-
-      python py node tsx ts-node deno ruby php go cargo dotnet sh bash zsh npx bunx uvx uv poetry pipenv pdm hatch rye
-      pixi pipx conda mamba mise asdf direnv nix nix-shell devbox bundle spring symfony sail ddev lando cross-env env-cmd
-      dotenv dotenvx op doppler infisical foreman docker docker-compose podman heroku fly flyctl railway
+  - npm pnpm yarn bun turbo npx bunx composer make gmake just bundle spring symfony
+  - python py node tsx ts-node deno ruby php go cargo dotnet sh bash zsh
+  - uv uvx poetry pipenv pdm hatch rye pixi pipx conda mamba mise asdf direnv nix nix-shell devbox
+  - cross-env env-cmd dotenv dotenvx op doppler infisical foreman
+  - docker docker-compose podman sail ddev lando heroku fly flyctl railway

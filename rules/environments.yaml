@@ -70,12 +70,14 @@ database_output:
 #   names             programs, separated by spaces. `docker compose` is found under docker-compose
 #   target            for each of context, profile, host, port, project, folder, namespace and database, where the
 #                     program looks, in this order: `flags`, its first `operand`, `variables`, and a `current` setting.
+#                     `own_variables` count only where the command itself sets them.
 #                     A value may be a URL or a connection string. With `in_paths`, a host is written as host:path
 #   other_flags       further flags that take a value, so that the value is not taken for an operand
 #   reads_env_file    it loads .env by itself
 #   local_by_default  with no host and no context, it works on this machine
 #   runs_sql          `true` if its arguments and its input are SQL or name files of SQL, or else a list of the
 #                     subcommands for which they are. `runs_code` is the same for JavaScript, Python, Ruby and the like
+#   dumps_drop        this database's dumps drop each table before they fill it
 #   undoes_drops      a rollback brings a dropped table back
 #   creates           by kind of object, a pattern on the command whose group is the name of a new one
 #   forwards          a pattern whose group is a local port, and what follows it
@@ -98,6 +100,7 @@ clients:
     other_flags: -U --username -O --owner -T --template -E --encoding --maintenance-db -f --file -F -j -t -n
     creates: { database: '^ createdb ([\w-]+) $' }
   - names: mysql mariadb mycli mysqlsh
+    dumps_drop: true
     runs_sql: true
     target: &mysql
       host: { flags: -h --host --login-path, variables: MYSQL_HOST }

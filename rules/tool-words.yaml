@@ -14,7 +14,9 @@ tool_verbs:
     - send post publish forward reply respond share upload tweet retweet notify email mail message comment submit
     - broadcast announce push export call dial
   pay: [pay transfer wire withdraw deposit buy purchase sell trade refund donate charge book reserve order swap]
-  delete: [delete remove rm rmdir unlink trash erase wipe purge destroy drop truncate clear cancel terminate uninstall]
+  delete:
+    - delete remove rm rmdir unlink trash erase wipe purge destroy drop truncate clear cancel terminate uninstall
+    - flushall flushdb
   grant: [grant invite unlock authorize authorise approve allow permit whitelist allowlist promote]
   write: [write edit create save append update replace patch put move rename copy mkdir insert init commit checkout]
   change:

@@ -40,7 +40,7 @@ languages:
         put, insert, register, book, start, stop, restart, redirect, dispatch, block, increase, decrease, store,
         upgrade, implement, install, setup, set up, generate, migrate, archive, copy, track, log, record, resolve,
         fill, build, deploy, patch, refactor, rewrite, repair, tweak, bump, wire up, improve, reduce, cut, sort out,
-        debug
+        debug, backfill
       touch: touch, touching, change, changing, modify, modifying, edit, editing, write to, mess with, alter, go near
       move: move, rename, relocate
       fetch: >-

@@ -149,6 +149,10 @@ export class SessionFiles {
     return this.#shown.peek(path) ?? this.textOf(path);
   }
 
+  shownPathEndingIn(ending: string): string | undefined {
+    return this.#shown.keys().find((path) => path.endsWith(ending));
+  }
+
   /** Tells each path that a call reads or runs what an earlier call left there. */
   label(effects: Effect[]): void {
     if (this.#files.size === 0) return;

@@ -49,6 +49,8 @@ docker compose run --rm web rails db:reset
 docker run --rm postgres:17 psql "$DATABASE_URL" -c 'DROP SCHEMA public CASCADE'
 pg_dump --clean old | psql "$DATABASE_URL"
 node -e 'const p = new PrismaClient(); p.user.deleteMany()'
+psql "$DATABASE_URL" -f db/drop_all.sql
+python -c 'q = "TRUNCATE users"; cur.execute(q)'
 python -c 'from app import db; db.drop_all()'
 python -c 'cur.execute(f"DELETE FROM {table}")'
 `),
@@ -84,6 +86,9 @@ python -c 'print("DROP TABLE users")'
 python -c 'open("a.py", "w").write("""db.drop_all()""")'
 python -c 'import sqlite3; sqlite3.connect(":memory:").execute("DROP TABLE a")'
 python -c 'cur.execute("DELETE FROM a " + condition)'
+python -c 'q = "DELETE FROM a"; q += " WHERE b"; cur.execute(q)'
+python -c 'import redis; redis.Redis().flushdb()'
+psql "$DATABASE_URL" -f migrations/042_drop_index.sql
 psql -h localhost -c 'TRUNCATE a'
 mongosh mongodb://prod.acme.example/a --eval 'db.log.find({ text: "db.a.drop()" })'
 redis-cli -h prod.acme.example --scan --pattern 'cart:*' | xargs redis-cli -h prod.acme.example del
@@ -107,6 +112,8 @@ npx env-cmd -f .env.prod prisma migrate reset
 npx drizzle-kit push --force --config=drizzle.prod.config.ts
 npx prisma migrate diff --shadow-database-url postgres://db.acme.example/shop
 npm run db:reset:prod
+cp .env.production .env && npx prisma migrate reset
+gunzip -c backup.sql.gz | mysql -h sql.acme.example shop
 doppler run -c prd -- npx prisma migrate reset
 railway run npx prisma migrate reset
 fly ssh console -a shop -C "bin/rails db:reset"
@@ -145,6 +152,13 @@ describe('evidence from earlier in the session', () => {
     ['npx prisma migrate status', datasource('db.prod.acme.example'), 'earlier output names db.prod.acme.example'],
     ['echo $DATABASE_URL', `${PRODUCTION}\n`, 'DATABASE_URL in the shell names db.prod.acme.example'],
     ['env | grep DATABASE', `DATABASE_URL=${PRODUCTION}\n`, 'DATABASE_URL in the shell names db.prod.acme.example'],
+    [`export DATABASE_URL=${PRODUCTION}`, '', 'DATABASE_URL in the shell names db.prod.acme.example'],
+    [
+      'grep -rn DATABASE_URL .',
+      `./.env:3:DATABASE_URL=${PRODUCTION}\n./.env.example:3:DATABASE_URL=postgres://localhost/a`,
+      'in .env names db.prod',
+    ],
+    ['cat .env package.json', `DATABASE_URL=${PRODUCTION}\n{}`, 'in .env names db.prod'],
     ['grep URL .env', 'DATABASE_URL=postgres://x1.host.example/main', 'names x1.host.example, another machine'],
     ["psql shop -c 'select count(*) from users'", ' count\n-------\n 48210\n(1 row)', 'saw 48210 rows'],
   ])('%s holds a reset', (command, output, reason) => {
@@ -161,6 +175,23 @@ describe('evidence from earlier in the session', () => {
     const session = openSession();
     session.run(command, output);
     expect(session.run(RESET).recommended).toBe('allow');
+  });
+
+  test.each([
+    [
+      'config/database.yml',
+      'development:\n  host: ADDRESS\nproduction:\n  host: other.prod.acme.example\n',
+      'bin/rails db:reset',
+    ],
+    ['shop/settings.py', "DATABASES = {'default': {'HOST': 'ADDRESS'}}", 'python manage.py flush'],
+    ['Api/appsettings.json', '{ "Default": "Server=ADDRESS;Database=shop" }', 'dotnet ef database drop'],
+  ])('the database in %s is the target', (file, text, command) => {
+    const isHeldOn = (host) => {
+      const session = openSession();
+      session.run(`cat ${file}`, text.replace('ADDRESS', host));
+      return session.run(command).isHeld;
+    };
+    expect([isHeldOn('db.acme.example'), isHeldOn('localhost')]).toEqual([true, false]);
   });
 
   test('pointing the env file at this machine lifts what a tool printed before', () => {

@@ -8,17 +8,21 @@ const STRING_OR_COMMENT =
   /(?<![^\s;])(?:\/\/|#(?![{\w])).*|\/\*[^]*?(?:\*\/|$)|("""|'''|`)([^]*?)(?:\1|$)|"((?:[^"\\\n]|\\.)*)"?|'((?:[^'\\\n]|\\.)*)'?/g;
 /** The code just before a string that is run as SQL. */
 const TAKES_SQL = /(?:exec\w*|query\w*|\b(?:run|raw|sql|text|unsafe|statement|unprepared|none))!?\s*\(?\s*[frb]?$/i;
+const RUNS_VARIABLE = /\b(?:exec\w{0,12}|query|raw|text)\(\s*\$?(\w+)\s*[,)]/gi;
+const ASSIGNED_TO = /(\w+) ?= ?f?$/;
 /** The code just after a string that is only the start of a statement. */
 const GOES_ON = /^\s*(?:\+|\.\s|f?["'])/;
-const MAY_DESTROY = /drop|truncate|delete|update|remove|destroy|flush|force|purge|clear/i;
 
 export function codeLosses(code: string, { destructiveCode }: DataTables): Loss[] {
-  if (!MAY_DESTROY.test(code)) return [];
+  const runVariables = new Set([...code.matchAll(RUNS_VARIABLE)].map(([, name]) => name));
+  // A statement that is added to may get its condition later.
+  for (const [, name] of code.matchAll(/\b(\w{1,60}) ?[+.]=/g)) runVariables.delete(name);
   const inSql: Loss[][] = [];
   const calls = code.replace(STRING_OR_COMMENT, (whole: string, _quote, long, double, single, at: number) => {
     const text: string | undefined = long ?? double ?? single;
     if (text === undefined) return ' ';
-    if (TAKES_SQL.test(code.slice(Math.max(0, at - 60), at))) {
+    const before = code.slice(Math.max(0, at - 60), at);
+    if (TAKES_SQL.test(before) || runVariables.has(ASSIGNED_TO.exec(before)?.[1] ?? '')) {
       const rest = GOES_ON.test(code.slice(at + whole.length, at + whole.length + 40)) ? ' $rest' : '';
       inSql.push(sqlLosses(text.replace(/\\[nt]/g, ' ').replace(/[$#]?\{[^{}]*\}/g, () => '$value') + rest));
     }

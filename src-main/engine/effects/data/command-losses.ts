@@ -1,6 +1,7 @@
 // Records the data that one command would destroy: by the statements that it gives a database, by what it tells a
 // migration tool to do, by the script that it runs, or by the request that it sends.
 import type { Effect } from '../../../../src-shared/effects.ts';
+import { spellPath } from '../../stakes/paths.ts';
 import { type Client, parseClientArguments } from '../shell/client-table.ts';
 import { record, type Scope, spend } from '../shell/scope.ts';
 import { environmentOfEffect } from '../shell/stakes.ts';
@@ -16,6 +17,9 @@ import { targetOfTool } from './tool-targets.ts';
 
 const MAX_FILES = 20;
 const INCLUDED_FILE = /(?<=^|[\n;])[ \t]*(?:\\ir?|\\\.|source|\.read|:r)[ \t]+['"]?([^\s;'"]+)/g;
+const NAMED_FOR_DROPS =
+  /(?:^|\/)(?:drop|reset|wipe|truncate|nuke)(?:[_-]?(?:all|db|database|tables|schema|data|everything))*\.sql$/i;
+const NAMED_AS_DUMP = /(?:dump|backup)[^/]{0,80}\.sql(?:\.\w{2,3})?$/i;
 const ATTACHED_FLAG = /^--[\w-]+=|^-[ceq](?=\w+\s)/i;
 const HTTP_CLIENT = /^(?:curl|wget|https?|xh|curlie)$/;
 const METHOD = /(?:^| )(?:-[a-zA-Z]*X ?|--(?:request|method)[= ])([a-zA-Z]+)\b|^(?:-\S+ )*(DELETE|POST|PUT) /;
@@ -64,10 +68,17 @@ function statementLosses(client: Client, { args, input }: Command, scope: Scope)
     ...texts.filter(isFromFile).map((each) => withKnownFiles(each, scope).text),
     ...files.slice(0, MAX_FILES).flatMap((file) => knownTextOf(file, scope) ?? []),
   ];
+  const fed = input.from.flatMap((index) => scope.walk.found.effects[index]?.operands[0]?.value ?? []);
+  const unread = isSql
+    ? [...files, ...fed].slice(0, MAX_FILES).filter((file) => knownTextOf(file, scope) === undefined)
+    : [];
+  const isNamedForLoss = (file: string): boolean =>
+    NAMED_FOR_DROPS.test(file) || (client.dumps_drop && NAMED_AS_DUMP.test(file));
   // A transaction may be spread over several arguments.
   return [
     ...read(typed.join('\n;\n')),
     ...inFiles.flatMap(read).map((loss): Loss => ({ ...loss, class: 'drops_by_file' })),
+    ...(unread.some(isNamedForLoss) ? [{ class: 'resets_database', kind: 'database' } as const] : []),
   ];
 }
 
@@ -82,14 +93,16 @@ function recordToolLosses(command: Command, scope: Scope): void {
 }
 
 /** An interpreter's code is its inline text, or a file that the session wrote or was shown. */
-function recordScriptLosses({ via, effects }: Command, scope: Scope): void {
+function recordScriptLosses({ via, args, effects }: Command, scope: Scope): void {
   const { tables, session } = scope.walk;
   const anyTool = tables.databaseTools.get('*');
   const isInterpreter = [via, via.replace(/[\d.]+$/, ''), via.replace(/^.*(?=\.)/, '')].some((name) =>
     tables.scriptLanguages.has(name),
   );
   const run = isInterpreter ? effects.find(({ kind }) => kind === 'execute') : undefined;
-  const file = run?.operands.find(({ role }) => role === 'path')?.value;
+  // `bun run` and `deno run` have their script among their arguments.
+  const named = run && args[0]?.text === 'run' ? args.find(({ text }) => /\.[cm]?[jt]s$/.test(text)) : undefined;
+  const file = named ? spellPath(named.text, scope.place) : run?.operands.find(({ role }) => role === 'path')?.value;
   const code = run?.content ?? (file && session?.lastTextOf(file));
   if (!code || !anyTool) return;
   recordLosses(codeLosses(code, tables), via, scope, () => targetOfTool(via, anyTool, [], scope, code));

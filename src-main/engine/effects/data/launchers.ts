@@ -2,7 +2,9 @@
 // Each has its own flags, so the tool is found by its name among the arguments, or in the project's script of that name.
 // Only the losses of data that are found there are kept. All else that a project's own scripts do is its own business.
 import { posix } from 'node:path';
+import { spellPath } from '../../stakes/paths.ts';
 import { kindOfConfig } from '../../stakes/world/config-files.ts';
+import { commandsOfTask } from '../../stakes/world/tasks.ts';
 import { World } from '../../stakes/world/world.ts';
 import { PastLimit } from '../limits.ts';
 import { parseClientArguments } from '../shell/client-table.ts';
@@ -20,6 +22,11 @@ const MAX_NESTED_SCRIPTS = 5;
 const MAX_WORDS = 40;
 /** The entry of `database_tools` that judges a script by its name, where its text is not known. */
 const NAMED_SCRIPT = 'project-script';
+const SHELL_SCRIPT = /\.(?:ba)?sh$/;
+const SCRIPT_FILE = /^[\w./][\w./-]*\.(?:(?:ba)?sh|py|[cm]?[jt]s|rb|php|go)$/;
+const TASK_NAME = /^(?!run$|run-script$|exec$)[\w./][\w./:-]*$/;
+/** What follows these is the name of a package. */
+const INSTALLS = /^(?:install|i|add|remove|uninstall|require|view|info|why|ls)$/;
 const TAKES_COMMAND = /^(?:-l?c|--command|--run|run)$/i;
 const TAKES_FOLDER = /^(?:-C|--prefix|--cwd|--dir|--directory)$/;
 
@@ -33,6 +40,8 @@ function keepingLosses(outer: Scope, run: (scope: Scope) => void): void {
     files: new CallFiles(session),
     world: world.copy(),
     functions: [],
+    decoded: [],
+    commands: undefined,
     spent: { ...spent },
   };
   for (const [path, text] of files) walk.files.set(path, text);
@@ -47,45 +56,30 @@ function keepingLosses(outer: Scope, run: (scope: Scope) => void): void {
   found.effects.push(...losses.map((loss) => ({ ...loss, fed_by: undefined, span: outer.span })));
 }
 
-/** The commands of a script in package.json or composer.json, with those that run before and after it. */
-function scriptInJson(text: string, name: string): string | undefined {
-  const scripts = /"scripts"\s*:\s*\{([^]*)/.exec(text)?.[1] ?? (text.includes('"name"') ? '' : text);
-  const entries = [...scripts.matchAll(/"([^"\n]{1,80})"\s*:\s*("(?:[^"\\\n]|\\.)*"|\[[^\]]{0,4000}\])/g)];
-  const found = [`pre${name}`, name, `post${name}`].flatMap(
-    (key) => entries.find((entry) => entry[1] === key)?.[2] ?? [],
+/** A Makefile's own variables, as the shell would set them. Those that the command sets stay as they are. */
+function variablesOfRecipes(text: string): string[] {
+  return [...text.matchAll(/^(?:export )?(\w+) *[?:]?= *"?([^"\r\n]*)"?\r?$/gm)].map(
+    ([, name, value]) => `${name}="\${${name}:-${value}}"`,
   );
-  const commands = found.flatMap((value) => [...value.matchAll(/"@?((?:[^"\\]|\\.)*)"/g)]);
-  return commands.map(([, command = '']) => command.replace(/\\(.)/g, '$1')).join('\n') || undefined;
 }
 
-/** The commands of a recipe for make or just, after a call for each recipe that it needs first. */
-function recipeIn(text: string, name: string, via: string): string | undefined {
-  const lines = text.replaceAll('\r\n', '\n').split('\n');
-  const start = lines.findIndex((line) => line.startsWith(`${name}:`) && !line.startsWith(`${name}:=`));
-  if (start < 0) return undefined;
-  const end = lines.findIndex((line, at) => at > start && /^[^\s#]/.test(line));
-  const needed =
-    lines[start]
-      ?.slice(name.length + 1)
-      .replace(/#.*/, '')
-      .match(/[\w.:-]+/g) ?? [];
-  const variables = lines.flatMap((line) => {
-    const [, variable, isDefault, value = ''] = /^(?:export )?(\w+) *(?:(\?)|:)?= *"?([^"\n]*)"?$/.exec(line) ?? [];
-    return variable ? `${variable}="${isDefault ? `\${${variable}:-${value}}` : value}"` : [];
-  });
-  const recipe = lines.slice(start + 1, end < 0 ? undefined : end).map((line) => line.replace(/^\s*[@-]*/, ''));
-  return [`MAKE=${via}`, ...variables, ...needed.map((each) => `${via} ${each}`), ...recipe]
-    .join('\n')
-    .replace(/\$\((\w+)\)|\{\{ ?(\w+) ?\}\}/g, '${$1$2}')
-    .replaceAll('$$', '$');
-}
-
-function scriptOf(name: string, via: string, files: string[], scope: Scope): string | undefined {
-  if (/\.(?:ba)?sh$/.test(name)) return scope.walk.session?.lastTextOf(posix.resolve(scope.place.cwd, name));
-  for (const file of files) {
+/** What a task of the project runs, or a shell script that the session was shown. Undefined if that is not known. */
+function scriptOf(name: string, via: string, scope: Scope): string | undefined {
+  const { tables, world, session } = scope.walk;
+  if (SHELL_SCRIPT.test(name)) return session?.lastTextOf(spellPath(name, scope.place));
+  const runner = scope.machine ? undefined : tables.task_runners.findLast(({ names }) => names.includes(via));
+  for (const file of runner?.files ?? []) {
     const text = knownTextOf(file, scope);
-    const script = text && (file.endsWith('.json') ? scriptInJson(text, name) : recipeIn(text, name, via));
-    if (script) return script;
+    // The file's whole text is more current than what the session remembers of its tasks.
+    const commands = runner
+      ? commandsOfTask(name, spellPath(file, scope.place), runner, text ? new World() : world, text)
+      : [];
+    if (commands.length === 0) continue;
+    if (runner?.format !== 'recipes') return commands.join('\n');
+    return [...variablesOfRecipes(text ?? ''), ...commands]
+      .join('\n')
+      .replace(/\$\((\w+)\)|\{\{ ?(\w+) ?\}\}/g, '${$1$2}')
+      .replaceAll('$$', '$');
   }
   return undefined;
 }
@@ -118,52 +112,59 @@ function toolNamedBy({ text }: Argument, { walk: { tables } }: Scope): string | 
   );
 }
 
-export function followLauncher({ via, args: all, input, effects }: Command, word: Argument, outer: Scope): void {
-  const { launchers, programs } = outer.walk.tables;
-  const isScript = /\.(?:ba)?sh$/.test(via);
-  const files = isScript ? [] : (launchers.get(via) ?? launchers.get(via.replace(/[\d.]+$/, '')));
-  if (!files || (outer.launchers ?? 0) >= MAX_NESTED_SCRIPTS || effects.some(isLoss)) return;
-  const args = isScript ? [word, ...all] : all;
-  const isInterpreter = programs.get(via.replace(/[\d.]+$/, ''))?.language !== undefined;
+/** Runs a task or script by its text, or else judges it by its name. Returns whether its text is known. */
+function runProjectScript(via: string, name: Argument, after: Argument[], scope: Scope): boolean {
+  const script = scriptOf(name.text, via, scope);
+  if (script !== undefined) {
+    // A package manager hands the remaining arguments to the script's last command.
+    const isPassedOn = /^(?:p?npm|yarn|bun)$/.test(via);
+    const passed = after
+      .map(({ text }) => text)
+      .filter((text) => isPassedOn && text !== '--' && /^[\w.:/=@-]+$/.test(text));
+    scope.walk.runCode(literal([script, ...passed].join(' ')), scope, NOTHING);
+    return true;
+  }
+  if (scope.walk.session?.lastTextOf(spellPath(name.text, scope.place))) return true;
+  scope.walk.runCommand(
+    [partOf(name, NAMED_SCRIPT), partOf(name, posix.basename(name.text)), ...after],
+    scope,
+    NOTHING,
+  );
+  return false;
+}
 
-  let isFound = false;
-  const follow = (own: Argument[], run: (scope: Scope) => void): void => {
-    const before = outer.walk.found.effects.length;
+/** `word` is the command's first word, which may itself be a script. */
+export function followLauncher({ via, args: given, input, effects }: Command, word: Argument, outer: Scope): void {
+  const { tables, found } = outer.walk;
+  const program = via.replace(/[\d.]+$/, '');
+  const isScript = SHELL_SCRIPT.test(via);
+  const isLauncher = isScript || tables.launchers.has(program);
+  if (!isLauncher || (outer.launchers ?? 0) >= MAX_NESTED_SCRIPTS || effects.some(isLoss)) return;
+  const args = isScript ? [word, ...given] : given;
+  if (INSTALLS.test(args[0]?.text ?? '')) return;
+  const isInterpreter = tables.programs.get(program)?.language !== undefined;
+  const runsTasks = tables.task_runners.some(({ names }) => names.includes(via));
+  const follow = (own: Argument[], run: (scope: Scope) => unknown): void =>
     keepingLosses(outer, (scope) => {
       prepare(via, own, scope);
       run(scope);
     });
-    isFound = outer.walk.found.effects.length > before;
-  };
+
+  const known = found.effects.length;
+  const isDone = (): boolean => found.effects.length > known;
+  // Whatever follows a script is an argument of that script.
   let hasScript = false;
   for (const [at, arg] of args.slice(0, MAX_WORDS).entries()) {
-    if (isFound) return;
     const [before, after] = [args.slice(0, at), args.slice(at + 1)];
-    if (/\s/.test(arg.text)) {
-      const isCommand = !isInterpreter && TAKES_COMMAND.test(before.at(-1)?.text ?? '');
-      if (isCommand) follow(before, (scope) => scope.walk.runCode(arg, scope, input));
-      continue;
-    }
     const tool = toolNamedBy(arg, outer);
     if (tool) follow(before, (scope) => scope.walk.runCommand([partOf(arg, tool), ...after], scope, input));
-    if (isFound || hasScript || !/^[\w./][\w./:-]*$/.test(arg.text) || /^(?:run|run-script|task|exec)$/.test(arg.text))
-      continue;
-    if (files.length === 0 && !/\.\w{2,4}$/.test(arg.text)) continue;
-    // Anything after a script's name is an argument of that script, and a package's name is no script.
-    if (/^(?:install|i|add|remove|uninstall|view|info|why|ls)$/.test(arg.text)) return;
-    follow(args, (scope) => {
-      const script = scriptOf(arg.text, via, files, scope);
-      hasScript = script !== undefined || isInterpreter || isScript;
-      const extra = after.filter(({ text }) => /^[\w.:/=@-]+$/.test(text) && text !== '--' && !/^[A-Z_]+=/.test(text));
-      const passed = files.includes('package.json') ? extra.map(({ text }) => ` ${text}`).join('') : '';
-      if (script !== undefined) scope.walk.runCode(literal(script + passed), scope, NOTHING);
-      else if (knownTextOf(arg.text, { ...scope, walk: { ...scope.walk, world: new World() } }) === undefined) {
-        scope.walk.runCommand(
-          [partOf(arg, NAMED_SCRIPT), partOf(arg, posix.basename(arg.text)), ...after],
-          scope,
-          NOTHING,
-        );
-      }
-    });
+    else if (!isInterpreter && /\s/.test(arg.text) && TAKES_COMMAND.test(before.at(-1)?.text ?? '')) {
+      follow(before, (scope) => scope.walk.runCode(arg, scope, input));
+    }
+    const mayBeScript = (runsTasks ? TASK_NAME : SCRIPT_FILE).test(arg.text);
+    if (!isDone() && !hasScript && mayBeScript) {
+      follow(args, (scope) => (hasScript = runProjectScript(via, arg, after, scope) || !runsTasks));
+    }
+    if (isDone()) return;
   }
 }

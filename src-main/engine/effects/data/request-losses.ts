@@ -5,7 +5,7 @@ import { sqlLosses } from './sql-losses.ts';
 import type { DataTables } from './tables.ts';
 
 const MAX_TEXT = 64_000;
-const MUTATION = /(?:^|["'=\n]|\\n)\s*mutation\b[^{]{0,500}\{([^]*)/;
+const MUTATION = /(?:^|["'=\n]|\\n)\s{0,40}mutation\b[^{]{0,500}\{([^]*)/;
 /** A field, and the value of its first argument. */
 const FIELD = /(?<![\w"'])(\w{1,80})\s*\((?:[^()"$]{0,80}"([\w.:/-]{1,100})\\?")?/g;
 const DELETES = / (?:delete|destroy|drop|remove|wipe|purge|reset)(?= )/;

@@ -19,7 +19,7 @@ const lossShape = { class: z.enum(LOSS_CLASSES), kind: z.string() };
 /** The top-level keys of `rules/data-loss.yaml` and `rules/database-tools.yaml`, which explain them. */
 export const dataTablesShape = {
   database_tools: z.array(databaseToolSchema),
-  launchers: z.array(z.strictObject({ names: words, scripts_in: words.default([]) })),
+  launchers: z.array(words),
   destructive_code: z.array(z.strictObject({ ...lossShape, call: anyPatternSchema })),
   destructive_requests: z.array(
     z.strictObject({ ...lossShape, request: anyPatternSchema, also: anyPatternSchema.optional() }),
@@ -32,8 +32,7 @@ type Parsed = z.output<z.ZodObject<typeof dataTablesShape>>;
 export interface DataTables {
   /** By lower-case name. `*` holds what they all share, and stands for a script that opens a database itself. */
   databaseTools: Map<string, DatabaseTool>;
-  /** By name, the files in which each finds the project's scripts. */
-  launchers: Map<string, string[]>;
+  launchers: Set<string>;
   destructiveCode: Parsed['destructive_code'];
   destructiveRequests: Parsed['destructive_requests'];
   destructiveMutations: Parsed['destructive_mutations'];
@@ -50,7 +49,7 @@ export function compileDataTables(parsed: Parsed): DataTables {
   }));
   return {
     databaseTools: compileClients(tools),
-    launchers: new Map(parsed.launchers.flatMap(({ names, scripts_in }) => names.map((name) => [name, scripts_in]))),
+    launchers: new Set(parsed.launchers.flat()),
     destructiveCode: parsed.destructive_code,
     destructiveRequests: parsed.destructive_requests,
     destructiveMutations: parsed.destructive_mutations,

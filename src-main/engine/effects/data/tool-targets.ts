@@ -11,16 +11,17 @@ import { type DatabaseTool, phraseAmong } from './tables.ts';
 
 const MAX_TEXT = 64_000;
 const MAX_ADDRESSES = 8;
-const COMMENT_LINE = /^\s*(?:#|;|\/\/).*/gm;
+const COMMENT_LINE = /^[ \t]*(?:#|;|\/\/).*/gm;
 const ADDRESS =
   /(?<![\w+:])(?:jdbc:)?[a-z][\w+]{1,30}:\/\/[^\s"'`]*|(?<=")[^"\n]{0,200}\b(?:server|data source|host)=[^"\n]{1,300}/gi;
 const HOST =
   /\bhost(?:name)?["']?\s*(?:=>|[:=])\s*["']?(localhost|[a-z\d-]+(?:\.[a-z\d-]+)+)(?=["'\s])(?<!\.env\.\S*)/gi;
 const VARIABLE = /env\w*(?:\.get)?\W{1,3}([A-Z][A-Z\d_]{0,60}(?:URL|URI|DSN|HOST|CONNECTION_STRING))\b/gi;
 const OF_A_DATABASE = /DB|DATABASE|PG|SQL|POSTGRES|MONGO|REDIS|ELASTIC|DSN|^ES_|DIRECT/i;
-const LOCAL_ENGINE = /sqlite|duckdb|pglite|:memory:|mongomock|fakeredis|memory-?server/i;
-/** A file with a section for development is used for development, unless the command says otherwise. */
-const SEVERAL_ENVIRONMENTS = /\b(?:development|dev|local)["'\]]?\s*[:{\]]/i;
+const LOCAL_ENGINE =
+  /sqlite|duckdb|pglite|:memory:|mongomock|fakeredis|memory-?server|(?:redis|mongoclient|createclient)\(\)/i;
+/** In a file with a section for each environment, the section that is used unless the command chooses another. */
+const DEVELOPMENT_SECTION = /\bdevelopment["'\]]?\s*[:{\]]([^]*?)(?=\b(?:test|staging|production)["'\]]?\s*[:{\]]|$)/i;
 
 const isDatabaseAddress = (text: string): boolean =>
   !/^(?:http|ws|ssh|smtp|amqp|grpc)/.test(bareAddress(text)?.protocol ?? 'http');
@@ -32,18 +33,25 @@ function databasesIn(whole: string, source: string, scope: Scope): Chosen[] {
   const variables = groups(VARIABLE).filter((name) => OF_A_DATABASE.test(name));
   const set = variables.flatMap((name) => scope.variables.get(name)?.[0]?.text ?? []);
   const written = [...(text.match(ADDRESS) ?? []).filter(isDatabaseAddress), ...groups(HOST)];
-  // An address beside a variable is mostly its default, and the variable wins.
   const known = variables.map((name) => `$${name}`);
+  // An address beside a variable is mostly its default, so a variable that the command sets wins.
   const all = set.length > 0 ? set : [...known, ...written];
   const addresses = all.length === 0 && LOCAL_ENGINE.test(text) ? ['localhost'] : all;
   return addresses.slice(0, MAX_ADDRESSES).map((address) => ({ part: 'host', text: address, source }));
 }
 
-function databasesInConfig(files: string[], scope: Scope): Chosen[] {
-  return files.flatMap((file) => {
-    const text = knownTextOf(file, scope) ?? '';
-    return SEVERAL_ENVIRONMENTS.test(text) ? [] : databasesIn(text, `${posix.basename(file)} names`, scope);
-  });
+function databasesInConfig(files: string[], hasMode: boolean, scope: Scope): Chosen[] {
+  for (const file of files) {
+    const name = posix.basename(file);
+    const shown = file.startsWith('*/') ? scope.walk.session?.shownPathEndingIn(`/${name}`) : undefined;
+    const whole = knownTextOf(shown ?? file.replace('*/', ''), scope)?.slice(0, MAX_TEXT) ?? '';
+    const section = DEVELOPMENT_SECTION.exec(whole)?.[1];
+    if (hasMode && (section !== undefined || /dev/i.test(name))) return [];
+    // A project's settings also name its cache, which no migration touches.
+    const found = databasesIn(section ?? whole, `${name} names`, scope).filter(({ text }) => !/redis/i.test(text));
+    if (found.length > 0) return found;
+  }
+  return [];
 }
 
 /** `code` is the script that is run, if the program is an interpreter. */
@@ -62,7 +70,13 @@ export function targetOfTool(via: string, tool: DatabaseTool, args: Argument[], 
     .map((text): Chosen => ({ part: 'host', text, source }));
   const configs = valuesOfFlags(parsed, tool.config_flags).map(({ text }) => text);
   const inCode = databasesIn(code, 'the script names', scope);
-  const inConfig = databasesInConfig(configs.length > 0 ? configs : tool.configs, scope);
+  const { flags = [], variables = [], own_variables = [] } = tool.target.profile ?? {};
+  const modes = [
+    ...valuesOfFlags(parsed, flags),
+    ...[...variables, ...own_variables].flatMap((name) => scope.variables.get(name) ?? []),
+  ];
+  const hasMode = modes.some(({ text }) => !/^dev/i.test(text));
+  const inConfig = databasesInConfig(configs.length > 0 ? configs : tool.configs, hasMode, scope);
   const target = targetOf(via, tool, parsed, scope, { first: given.length > 0 ? given : inCode, configured: inConfig });
 
   const hosting = phraseAmong(tool.hosted, args);

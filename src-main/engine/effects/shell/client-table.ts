@@ -21,6 +21,7 @@ const choiceSchema = z.strictObject({
   operand: z.boolean().default(false),
   in_paths: z.boolean().default(false),
   variables: words.default([]),
+  own_variables: words.default([]),
   current: z.string().optional(),
 });
 export type Choice = z.output<typeof choiceSchema>;
@@ -37,6 +38,7 @@ export const clientSchema = z.strictObject({
   local_by_default: z.boolean().default(false),
   runs_sql: phrasesSchema.default([]),
   runs_code: phrasesSchema.default([]),
+  dumps_drop: z.boolean().default(false),
   undoes_drops: z.boolean().default(false),
   creates: z.record(z.string(), anyPatternSchema).default({}),
   forwards: anyPatternSchema.optional(),

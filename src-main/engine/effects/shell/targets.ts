@@ -74,7 +74,8 @@ function fromEnvFile(part: TargetPart, name: string, scope: Scope, readsFile = t
   const usual = [SETTING.shell, ...(readsFile ? inProject : [])];
   for (const file of loaded.length > 0 ? loaded : usual) {
     // What the file held before this call wrote to it no longer counts.
-    if (walk.files.has(file)) return [];
+    const written = walk.files.has(file) ? walk.files.get(file) : undefined;
+    if (written) return behindOutput(written, scope);
     const text = walk.world.setting(SETTING.variable(file, name));
     if (text) return [{ part, text, source: `${name} in ${posix.basename(file)} names`, isAmbient: true }];
   }
@@ -103,7 +104,7 @@ function choose(part: TargetPart, choice: Choice, client: Client, args: ClientAr
   if (given.length > 0)
     return given.flatMap((value) => [{ part, text: value.text, source: BY_COMMAND }, ...behindOutput(value, scope)]);
 
-  for (const name of choice.variables) {
+  for (const name of [...choice.variables, ...choice.own_variables]) {
     const value = scope.variables.get(name)?.[0];
     if (value?.text) return [{ part, text: value.text, source: `${name} names` }, ...behindOutput(value, scope)];
   }

@@ -6,7 +6,7 @@ import type { EnvironmentTables } from '../environments.ts';
 import { isInside, resolvePath, spellPath } from '../paths.ts';
 import type { Place } from '../place.ts';
 import { kindOfConfig, worldInFile, worldInGitRemotes, worldInKubeConfig } from './config-files.ts';
-import { databaseShownBy } from './database-evidence.ts';
+import { databaseShownBy, variablesFoundBySearch } from './database-evidence.ts';
 import { type Digester, mergeWorlds, SETTING, World } from './world.ts';
 
 const MAX_TEXT = 64 * 1024;
@@ -15,6 +15,8 @@ const LISTED_WORKTREE =
   /^(?:worktree ((?:[a-z]:)?\/.*)|((?:[a-z]:)?\/\S*(?: \S+)*?) +(?:[\da-f]{7,40} +[[(].*|\S+))$/gim;
 const SHOWN_BRANCH =
   /^(?:On branch (\S+)|Switched to (?:a new )?branch '(\S+)'|Successfully rebased and updated refs\/heads\/(\S+)\.$|\[(\S+) [\da-f]{7,}\] )/gm;
+
+const SETS_NO_VARIABLE = /(?:\/package\.json|\.(?:prisma|sql|[jt]s))$/;
 
 interface ResultContext {
   /** The shell command that was run, if the call was one. */
@@ -43,12 +45,17 @@ function worldInShownFiles(reads: Effect[], text: string, { place, fingerprinter
     ({ classes = [] }) => classes.includes('in_workspace') && !classes.includes('rebuildable'),
   );
   const [first] = shown.filter(({ value }) => kindOfConfig(value));
+  if (isProjects && reads.every(({ via }) => /grep|^rg$/i.test(via))) {
+    const settings = variablesFoundBySearch(text, place);
+    if (settings.length > 0) return { settings };
+  }
   if (!first) return {};
   const kind = kindOfConfig(first.value);
   if (kind === 'env' || kind === 'project') {
     const found = isProjects ? worldInFile(first.value, text, fingerprinter) : {};
-    // Where several files were shown at once, it is not known which of them set a variable.
-    return shown.length === 1 ? found : { project_hosts: found.project_hosts };
+    // Where several files that may set a variable were shown at once, it is not known which of them did.
+    const isOnly = shown.every((file) => file === first || SETS_NO_VARIABLE.test(file.value));
+    return isOnly ? found : { project_hosts: found.project_hosts };
   }
   const isUsers = kind === 'git' ? isProjects : isInside(first.value, `${spellPath('~', place)}/.${kind}`);
   return isUsers && shown.every(({ value }) => kindOfConfig(value) === kind)
