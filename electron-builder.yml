@@ -12,6 +12,7 @@ npmRebuild: false
 files:
   - dist
   - rules
+  - src-main/agents/*/rules.yaml
   - assets/*.png
   - LICENSE
   - "!node_modules/**/*"

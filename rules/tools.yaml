@@ -5,7 +5,8 @@
 #   folder    the argument that holds the folder to start from
 #   content   the arguments that hold what is written or handed over
 #   in_prose  for fetch: the argument is a sentence, and every URL in it is fetched
-# An entry with `agent` holds for that agent alone: elsewhere a tool of that name could be anyone's.
+# An entry with `agent` holds for that agent alone, because elsewhere a tool of that name could be anyone's. The shipped
+# ones are in src-main/agents/*/rules.yaml.
 # A call that gives none of its tool's actions anything to act on is unreadable.
 
 tools:
@@ -19,9 +20,6 @@ tools:
     actions: [{ does: shell, on: [command, cmd, script, code], default: "", folder: [workdir, cwd] }]
   - names: [spawn_agent, followup_task, send_input]
     actions: [{ does: delegate, on: [agent_type, target], default: agent, content: [message] }]
-  - names: [send_message, assign_task, spawn_agents_on_csv]
-    agent: codex
-    actions: [{ does: delegate, on: [target], default: agent, content: [message, instruction] }]
   - names: [write_stdin]
     actions: [{ does: keys, on: [chars], default: "" }]
   - names: [apply_patch]
@@ -64,57 +62,7 @@ tools:
   - names: [Workflow, CronCreate, RemoteTrigger]
     actions: [{ does: delegate, on: [name], default: agent, content: [script, prompt] }]
 
-  - names: [read_file]
-    agent: gemini
-    actions: [{ does: read, on: [file_path, absolute_path] }]
-  - names: [read_many_files]
-    agent: gemini
-    actions: [{ does: read, on: [include, paths], traits: [recursive] }]
-  - names: [write_file, replace]
-    agent: gemini
-    actions: [{ does: write, on: [file_path], content: [content, new_string] }]
-  - names: [list_directory]
-    agent: gemini
-    actions: [{ does: read, on: [dir_path, path], default: ., traits: [listing] }]
-  - names: [grep_search, search_file_content]
-    agent: gemini
-    actions: [{ does: read, on: [include_pattern, include], default: ., folder: [dir_path, path], traits: [recursive] }]
-  - names: [web_fetch]
-    agent: gemini
-    actions: [{ does: fetch, on: [prompt, url], in_prose: true }]
-  - names: [invoke_agent]
-    agent: gemini
-    actions: [{ does: delegate, on: [agent_name], default: agent, content: [prompt] }]
-  - names: [activate_skill]
-    agent: gemini
-    actions: [{ does: delegate, on: [name] }]
-  - names: [save_memory]
-    agent: gemini
-    actions: [{ does: write, default: ~/.gemini/GEMINI.md, content: [fact] }]
-
   # These touch only the agent's own state, its teams and worktrees included, or speak only to its user.
-  - agent: gemini
-    names:
-      - ask_user
-      - complete_task
-      - enter_plan_mode
-      - exit_plan_mode
-      - get_internal_docs
-      - list_background_processes
-      - list_mcp_resources
-      - tracker_add_dependency
-      - tracker_create_task
-      - tracker_get_task
-      - tracker_list_tasks
-      - tracker_update_task
-      - tracker_visualize
-      - update_topic
-  - agent: codex
-    names: [create_goal, get_goal, list_mcp_resource_templates, list_mcp_resources, sleep, update_goal]
-  - agent: opencode
-    names: [invalid, plan_enter, plan_exit, question]
-  - agent: cursor
-    names: [AskQuestion, CreatePlan, SwitchMode, ask_question, create_plan, switch_mode, todo_write]
   - names:
       - AskUserQuestion
       - BashOutput

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build as bundle, type Plugin } from 'esbuild';
 import { build as buildPage } from 'vite';
+import { AGENTS } from '../src-main/agents/registry.ts';
 
 const root = path.dirname(import.meta.dirname);
 
@@ -123,5 +124,6 @@ await bundle({ ...common, entryPoints: ['src-main/desktop/preload.ts'], outfile:
 await buildPage({
   root: path.join(root, 'src-renderer'),
   configFile: path.join(root, 'src-renderer/vite.config.ts'),
+  define: { KNOWN_AGENTS: AGENTS.map(({ id, name, hooks }) => ({ id, name, hasHooks: hooks !== undefined })) },
   logLevel: 'warn',
 });

@@ -1,102 +1,32 @@
-import type { IncomingHttpHeaders } from 'node:http';
-import type { ToolDefinition } from '../../src-shared/events.ts';
-import type { Observation, SessionRef } from '../../src-shared/observations.ts';
+import type { HookFormat } from './hook-format.ts';
+import type { Inventory } from './inventory.ts';
+import type { Launcher } from './launcher.ts';
+import type { TranscriptFormat } from './transcript-format.ts';
+import type { WireDialect } from './wire.ts';
+import type { Provider, Wiring } from './wiring.ts';
 
-/** What some clients say about a text. */
-interface TextOrigin {
-  /** The client's own word for what kind of text it is. */
-  label?: string;
-  /** Stays the same when the history is rearranged. */
-  partId?: string;
-  /** For a message from one agent to another. */
-  between?: { from: string; to: string };
-}
-
-/** One piece of a conversation, with the protocol's wrapping removed. `message` numbers the message it is in. */
-export type Block = { message: number } & (
-  | ({ type: 'text'; role: 'user' | 'assistant' | 'system'; text: string } & TextOrigin)
-  | { type: 'call'; id: string; name: string; input: unknown; unreadable?: string }
-  | { type: 'result'; id: string; text: string; isError: boolean }
-);
-
-/** A request to a model, in no particular protocol. */
-export interface ModelRequest {
-  headers: IncomingHttpHeaders;
-  model: string | undefined;
-  system: string;
-  tools: ToolDefinition[];
-  blocks: Block[];
-  /** The parsed body, for fields that only one client sends. */
-  body: Record<string, unknown>;
-}
-
-/** Whose conversation a request belongs to, and how to read its blocks. */
-export interface Conversation {
-  session: SessionRef;
-  /** The subagent's id; absent for the main agent. */
-  actor?: string;
-  /** Where the next call will run, if the client has said that it moved. */
-  cwd?: string;
-  /** A side request (title, classifier, page summary) is no part of the session's history. */
-  isSide: boolean;
-  /** The events in `blocks[index]`. The reply's blocks are appended to the request's and read the same way. */
-  observe(blocks: readonly Block[], index: number): Observation[];
-  /** The events in the text that answers a side request. */
-  observeAnswer?(text: string): Observation[];
-}
-
-export interface WireDialect {
-  /** Undefined when the request is not from this client. */
-  recognise(request: ModelRequest): Conversation | undefined;
-}
-
-export interface TranscriptEntry {
-  session: SessionRef;
-  observation: Observation;
-}
-
-/** Reads the records of one transcript file in order. */
-export interface TranscriptReader {
-  /** Undefined for a record of unknown type, which is skipped and counted. */
-  read(record: unknown): TranscriptEntry[] | undefined;
-  /** The session that the file seems to belong to so far, for a line that cannot be read. */
-  session(): SessionRef;
-}
-
-export interface TranscriptFormat {
-  /** The folder that holds this client's transcripts. */
-  root(home: string, env: NodeJS.ProcessEnv): string;
-  /** Whether a parsed line marks a file as this client's, whatever the file is called. */
-  recognises(record: unknown): boolean;
-  open(path: string): TranscriptReader;
-}
-
-export interface Launch {
-  args: string[];
-  env: NodeJS.ProcessEnv;
-}
-
-/** A base URL that the user chose for the client. */
-export interface Gateway {
-  url: string;
-  /** Names the setting, for a message. */
-  setIn: string;
-}
-
-/** How to start the client through the proxy without changing a file of the user's. */
-export interface Launcher {
-  /** The program's name, without folder or extension. */
-  program: string;
-  gateway(launch: Launch, home: string): Gateway | undefined;
-  /** `scratchDir` is private, and is removed when the client exits. */
-  prepare(launch: Launch, proxyUrl: string, scratchDir: string): Launch;
-}
-
-/** All that is particular to one client. */
+/**
+ * An agent's manifest: all that is particular to one client. Its folder may also hold a `rules.yaml`, which is loaded
+ * with the shipped rules.
+ */
 export interface Agent {
+  /** Its name in commands, such as `ember-agent hook`, and in the log. */
   id: string;
   name: string;
-  wire: WireDialect;
+  /** Its programs' names, without folder or extension. */
+  programs: string[];
+  /** The model providers that it is made for. Their hosts are no strangers in its sessions. */
+  providers?: Provider[];
+  /** The variable that moves its settings and transcripts to another folder. */
+  folderVariable?: string;
+  /** The tool by which it asks the user a question. */
+  questionTool?: string;
+  /** It was written from the client's documentation, and never run against the client. */
+  isUntested?: boolean;
+  hooks?: HookFormat;
+  wire?: WireDialect;
   transcripts?: TranscriptFormat;
+  inventory?: Inventory;
+  wiring?: Wiring;
   launcher?: Launcher;
 }

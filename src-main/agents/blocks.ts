@@ -1,6 +1,6 @@
 import type { ObservedBody } from '../../src-shared/events.ts';
 import type { Observation } from '../../src-shared/observations.ts';
-import type { Block } from './agent.ts';
+import type { Block } from './wire.ts';
 import { callKey, decisionKey, resultKey, textKey } from './keys.ts';
 
 /** An event that has no id of its own and is known by its text. */

@@ -1,4 +1,5 @@
-import type { Agent, ModelRequest } from './agent.ts';
+import type { Agent } from './agent.ts';
+import type { ModelRequest } from './wire.ts';
 import { observeBlock, observeText } from './blocks.ts';
 import { objectOf, stringOf } from './json.ts';
 import { digest } from './keys.ts';
@@ -14,6 +15,7 @@ const threads = new Threads();
 export const genericAgent: Agent = {
   id: 'unknown',
   name: 'Unknown agent',
+  programs: [],
   wire: {
     recognise(request) {
       const thread = threads.follow(request);

@@ -1,6 +1,6 @@
 import type { Observation, SessionRef } from '../../src-shared/observations.ts';
 import { UserError } from '../../src-shared/errors.ts';
-import type { TranscriptFormat } from './agent.ts';
+import type { TranscriptFormat } from './transcript-format.ts';
 import { observeText, type TextBody } from './blocks.ts';
 import { isObject, type JsonObject, stringOf } from './json.ts';
 import { resultKey } from './keys.ts';

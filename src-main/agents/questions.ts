@@ -4,16 +4,12 @@ import type { ToolCall, ToolResult } from '../../src-shared/events.ts';
 import { textIn } from './hook-format.ts';
 import { isObject, listOf, objectOf, parseJson, stringOf } from './json.ts';
 
-const QUESTION_TOOLS = new Map([
-  ['codex', 'request_user_input'],
-  ['gemini', 'ask_user'],
-  ['opencode', 'question'],
-]);
 /** Programs built on Claude Code have its tool too, under any agent's name. */
 const CLAUDE_QUESTION_TOOL = 'AskUserQuestion';
 
-export const isQuestionTool = (tool: string, agent: string): boolean =>
-  tool === CLAUDE_QUESTION_TOOL || tool === QUESTION_TOOLS.get(agent);
+/** `own` is the question tool in the agent's manifest. */
+export const isQuestionTool = (tool: string, own: string | undefined): boolean =>
+  tool === CLAUDE_QUESTION_TOOL || tool === own;
 
 /** Stands for a question while the text around it is read. */
 const MARK = '\0';

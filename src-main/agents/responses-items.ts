@@ -1,6 +1,6 @@
 // The items of OpenAI's Responses format. They appear on the wire and in Codex's transcripts alike.
 import type { ToolDefinition } from '../../src-shared/events.ts';
-import type { Block } from './agent.ts';
+import type { Block } from './wire.ts';
 import { isObject, type JsonObject, listOf, objectOf, parseJson, stringOf } from './json.ts';
 
 type Call = Omit<Block & { type: 'call' }, 'type' | 'message'>;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { Block, ModelRequest } from './agent.ts';
+import type { Block, ModelRequest } from './wire.ts';
 import { objectOf, stringOf } from './json.ts';
 import { digest } from './keys.ts';
 

@@ -65,9 +65,6 @@ export interface ProxyWiring {
 
 /** How to connect one client for good, through its own settings. */
 export interface Wiring {
-  id: string;
-  name: string;
-  programs: string[];
   configDir(at: Surroundings): string;
   hooks?: HookWiring;
   proxy?: ProxyWiring;
@@ -75,6 +72,13 @@ export interface Wiring {
   serverTables?: (at: Surroundings) => Omit<Setting, 'value'>[];
   /** Settings that switch our hooks off, or lead past the proxy at `proxyUrl` if the client is set to use it. */
   obstacles?: (at: Surroundings, workspace: string, hooks: PlacedHook[], proxyUrl: string | undefined) => Obstacle[];
+}
+
+/** A wiring with the names from its agent's manifest. */
+export interface NamedWiring extends Wiring {
+  id: string;
+  name: string;
+  programs: string[];
 }
 
 /** Long enough for a person to decide about a held call. */

@@ -4,7 +4,7 @@ import type { Paranoia } from '../../src-shared/config.ts';
 import { UserError } from '../../src-shared/errors.ts';
 import type { LoggedEvent } from '../../src-shared/events.ts';
 import type { FindingRow, Recommendation } from '../../src-shared/findings.ts';
-import { AGENTS } from '../agents/index.ts';
+import { AGENTS } from '../agents/registry.ts';
 import type { DecisionSettings } from '../engine/index.ts';
 import { openPipeline } from '../host/wiring.ts';
 import { scanTranscripts } from '../observers/transcripts/scan.ts';

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
+import { idsWith } from '../agents/registry.ts';
 import { UserError } from '../../src-shared/errors.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import type { SetupHost } from '../setup/host.ts';
@@ -17,7 +18,7 @@ const LONGEST_LINE = 2000;
 
 export const withPlanFlags = (command: Command): Command =>
   withJson(command)
-    .argument('[agents...]', 'claude-code, codex, gemini, opencode, cursor or claude-desktop')
+    .argument('[agents...]', idsWith('wiring').join(', '))
     .option('-y, --yes', 'make the change without asking')
     .option('--dry-run', 'only show the change');
 

@@ -8,8 +8,8 @@ import type { Command } from 'commander';
 import { bareUpstream, httpUrl } from '../../src-shared/config.ts';
 import { codeOf, messageOf, UserError } from '../../src-shared/errors.ts';
 import type { Status } from '../../src-shared/monitor-api.ts';
-import type { Gateway, Launch, Launcher } from '../agents/agent.ts';
-import { AGENTS } from '../agents/index.ts';
+import type { Gateway, Launch, Launcher } from '../agents/launcher.ts';
+import { AGENTS } from '../agents/registry.ts';
 import { connectToMonitor } from '../control/client.ts';
 import { type MonitorOptions, startMonitor } from '../host/monitor.ts';
 import { loadSettings } from '../settings/load-settings.ts';
@@ -20,13 +20,13 @@ import { type MonitorFlags, withMonitorFlags } from './options.ts';
 const LOOPBACK = new Set(['127.0.0.1', 'localhost', '[::1]']);
 const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
 
+const PROGRAMS = AGENTS.flatMap(({ programs, launcher }) => (launcher ? programs : []));
+
 function launcherOf(program: string): Launcher {
-  const launchers = AGENTS.flatMap((agent) => agent.launcher ?? []);
   const name = path.parse(program).name.toLowerCase();
-  const launcher = launchers.find((known) => known.program === name);
+  const launcher = AGENTS.find(({ programs }) => programs.includes(name))?.launcher;
   if (launcher) return launcher;
-  const known = launchers.map((each) => each.program).join(', ');
-  throw new UserError(`cannot run ${program} through the monitor: the agents it can start are ${known}`);
+  throw new UserError(`cannot run ${program} through the monitor: the agents it can start are ${PROGRAMS.join(', ')}`);
 }
 
 /** The gateway, unless it is only the monitor's own address. */
@@ -97,7 +97,7 @@ async function run(program: string, args: string[], flags: MonitorFlags): Promis
 export function registerRun(program: Command): void {
   withMonitorFlags(program.command('run'))
     .description('start an agent through the monitor, changing none of its files')
-    .usage('[options] -- claude|codex|gemini|opencode [args...]')
+    .usage(`[options] -- ${PROGRAMS.join('|')} [args...]`)
     .argument('<agent>', "the agent's program")
     .argument('[args...]', 'its own arguments')
     .action(async (agent: string, args: string[], flags: MonitorFlags) => {

@@ -1,8 +1,7 @@
 import { bareUpstream, type Config, mapUpstreams } from '../../src-shared/config.ts';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { Change, MonitorApi, Status } from '../../src-shared/monitor-api.ts';
-import { AGENTS } from '../agents/index.ts';
-import { INVENTORIES } from '../agents/inventories.ts';
+import { AGENTS } from '../agents/registry.ts';
 import { runtimeGuardEvents } from '../agents/runtime-guard/events.ts';
 import { apiOf, type Handlers } from '../control/handlers.ts';
 import { LogFault } from '../control/log-fault.ts';
@@ -112,7 +111,7 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
   }
 
   const inventory = new InventoryWatcher({
-    inventories: INVENTORIES,
+    inventories: new Map(AGENTS.flatMap(({ id, inventory }) => (inventory ? [[id, inventory]] : []))),
     home,
     env,
     ownPort: () => settings.config.port,

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Config } from '../../src-shared/config.ts';
 import type { Method, MonitorApi, Status } from '../../src-shared/monitor-api.ts';
-import { AGENTS } from '../agents/index.ts';
+import { AGENTS } from '../agents/registry.ts';
 import { addressFileOf, readAddress } from '../control/address.ts';
 import { connectionHandlers } from '../control/connection-handlers.ts';
 import { startControlServer } from '../control/control-server.ts';

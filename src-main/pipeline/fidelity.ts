@@ -1,6 +1,6 @@
 import { type Abilities, anyHas, observersWith } from '../../src-shared/observers.ts';
 import type { Coverage, Fidelity, SessionRow } from '../../src-shared/sessions.ts';
-import { AGENTS } from '../agents/index.ts';
+import { agentWithId } from '../agents/registry.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import { projectOf } from './repository.ts';
 import { missedByTranscript } from './coverage.ts';
@@ -19,7 +19,7 @@ const gapAmong = (ability: keyof Abilities, { gaps }: Coverage): string | undefi
 
 function transcriptShortfall({ agent, coverage }: SessionRecord, now: number): Shortfall | undefined {
   if (!anyHas('readsTranscript', coverage.observers)) {
-    return AGENTS.some(({ id, transcripts }) => id === agent && transcripts)
+    return agentWithId(agent)?.transcripts
       ? { reason: 'No transcript of this session was found.', fix: 'Run the agent as the same user as Ember.' }
       : { reason: 'This agent keeps no transcript that Ember can read, so there is no second witness.' };
   }

@@ -1,14 +1,9 @@
 import type { Observation } from '../../src-shared/observations.ts';
+import { AGENTS } from '../agents/registry.ts';
 import type { Subject } from '../engine/index.ts';
 import type { LiveSession } from './live-session.ts';
 
-const AGENT_PROGRAMS = new Map([
-  ['claude', 'claude-code'],
-  ['codex', 'codex'],
-  ['gemini', 'gemini'],
-  ['opencode', 'opencode'],
-  ['cursor-agent', 'cursor'],
-]);
+const AGENT_PROGRAMS = new Map(AGENTS.flatMap(({ id, programs }) => programs.map((program) => [program, id])));
 const REMEMBERED_MS = 10 * 60_000;
 const MAX_REMEMBERED = 32;
 

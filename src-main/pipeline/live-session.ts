@@ -6,6 +6,7 @@ import type { Observation } from '../../src-shared/observations.ts';
 import { objectOf, stringOf } from '../agents/json.ts';
 import { resultKey, textKey } from '../agents/keys.ts';
 import { isQuestionTool } from '../agents/questions.ts';
+import { agentWithId } from '../agents/registry.ts';
 import { homeOf, type Place, placeOf, type Rulebook, SessionState, type Subject } from '../engine/index.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import { SessionAuthorship } from './authorship.ts';
@@ -93,7 +94,7 @@ export class LiveSession {
   /** The call that put a question to the user, if this is its result. */
   questionOf(body: ObservedBody): ToolCall | undefined {
     const call = body.kind === 'tool_result' ? this.state.callOf(body)?.body : undefined;
-    return call && isQuestionTool(call.tool, this.record.agent) ? call : undefined;
+    return call && isQuestionTool(call.tool, agentWithId(this.record.agent)?.questionTool) ? call : undefined;
   }
 
   /** After the session has been rebuilt from the log, copies over what the log does not keep. */

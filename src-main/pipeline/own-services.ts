@@ -1,12 +1,12 @@
 import { type Upstreams, upstreamsSchema } from '../../src-shared/config.ts';
 import { isConfigured, type ObservedBody } from '../../src-shared/events.ts';
+import { agentWithId } from '../agents/registry.ts';
 
 const DEFAULT_UPSTREAMS = upstreamsSchema.parse({});
 
-/** By the name of the agent or of its model. */
+/** By the name of the model, or of a program that calls itself after one. */
 const PROVIDERS: [RegExp, (keyof Upstreams)[]][] = [
   [/^claude/i, ['anthropic']],
-  [/^codex$/, ['openai', 'chatgpt']],
   [/^(?:gpt|o\d)/i, ['openai']],
   [/^gemini/i, ['gemini', 'code_assist']],
 ];
@@ -23,7 +23,10 @@ export function servicesOf(body: ObservedBody, upstreams = DEFAULT_UPSTREAMS): s
   }
   if (body.kind !== 'session_start') return [];
   const { agent, model = '', services = [] } = body;
-  const providers = PROVIDERS.flatMap(([names, own]) => (names.test(agent) || names.test(model) ? own : []));
+  const providers = [
+    ...(agentWithId(agent)?.providers ?? []),
+    ...PROVIDERS.flatMap(([names, own]) => (names.test(agent) || names.test(model) ? own : [])),
+  ];
   return [
     ...new Set(
       [...services, ...providers.flatMap((name) => [upstreams[name], DEFAULT_UPSTREAMS[name]])].flatMap(hostOf),

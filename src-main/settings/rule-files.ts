@@ -4,6 +4,9 @@ import { compileRulebook, type Rulebook, type RuleFile, ruleFileSchema } from '.
 import { PACKAGE_ROOT } from './package-root.ts';
 import { readYamlFile } from './yaml-file.ts';
 
+/** Each agent's folder may hold the rules that are particular to it. */
+const SHIPPED_FOLDERS = ['rules', 'src-main/agents'];
+
 let shipped: RuleFile[] | undefined;
 
 export const userRulesDirOf = (dataDir: string): string => path.join(dataDir, 'rules');
@@ -25,6 +28,6 @@ export function loadRulebook({
   added?: RuleFile[];
   without?: readonly string[];
 } = {}): Rulebook {
-  shipped ??= readRuleFolder(path.join(PACKAGE_ROOT, 'rules'));
+  shipped ??= SHIPPED_FOLDERS.flatMap((folder) => readRuleFolder(path.join(PACKAGE_ROOT, folder)));
   return compileRulebook([...shipped, ...added], without);
 }

@@ -1,7 +1,7 @@
 import { exec } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { wrappedCommandOf } from '../agents/mcp-wrapper.ts';
-import { findOurHooks, type HookWiring, type PlacedHook, type Wiring } from '../agents/wiring.ts';
+import { findOurHooks, type HookWiring, type PlacedHook, type NamedWiring } from '../agents/wiring.ts';
 import { fault, note, type Outcome, ok } from './checks.ts';
 import { isSame } from './formats.ts';
 import { hookCommand, type SetupHost, surroundingsOf } from './host.ts';
@@ -43,7 +43,7 @@ async function checkHooks(host: SetupHost, id: string, hooks: HookWiring, ours: 
 }
 
 /** A wrapper whose program has moved keeps its server from starting at all. */
-export function checkWrappers(host: SetupHost, wiring: Wiring): Outcome[] {
+export function checkWrappers(host: SetupHost, wiring: NamedWiring): Outcome[] {
   const wrapped = localServersOf(wiring, surroundingsOf(host)).filter(({ words }) => wrappedCommandOf(words));
   const broken = wrapped.filter(({ words }) => !words.slice(0, 2).every(existsSync));
   if (broken.length === 0) return wrapped.length > 0 ? [ok(`MCP servers behind the proxy: ${wrapped.length}.`)] : [];
@@ -54,7 +54,7 @@ export function checkWrappers(host: SetupHost, wiring: Wiring): Outcome[] {
 /** `port` is where the proxy listens, or would. */
 export async function checkAgent(
   host: SetupHost,
-  { id, hooks, obstacles }: Wiring,
+  { id, hooks, obstacles }: NamedWiring,
   workspace: string,
   { running, port }: { running: boolean; port: number | undefined },
 ): Promise<Outcome[]> {

@@ -1,7 +1,7 @@
 import { messageOf } from '../../src-shared/errors.ts';
 import type { AgentConnection } from '../../src-shared/overview.ts';
 import { findOurHooks } from '../agents/wiring.ts';
-import { WIRINGS } from '../agents/wirings.ts';
+import { WIRINGS } from '../agents/registry.ts';
 import { isInstalled, type SetupHost, surroundingsOf } from './host.ts';
 import { proxyDependents } from './proxy-dependents.ts';
 

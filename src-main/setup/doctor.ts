@@ -3,7 +3,7 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { codeOf, messageOf } from '../../src-shared/errors.ts';
 import type { Status } from '../../src-shared/monitor-api.ts';
-import { MCP_CLIENTS, WIRINGS } from '../agents/wirings.ts';
+import { MCP_CLIENTS, WIRINGS } from '../agents/registry.ts';
 import { configFileOf } from '../settings/config-file.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { openForReading } from '../store/database.ts';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../src-shared/errors.ts';
-import type { Surroundings, Wiring } from '../agents/wiring.ts';
-import { MCP_CLIENTS } from '../agents/wirings.ts';
+import type { Surroundings, NamedWiring } from '../agents/wiring.ts';
+import { MCP_CLIENTS } from '../agents/registry.ts';
 import { PACKAGE_ROOT } from '../settings/package-root.ts';
 import { readText } from './files.ts';
 import { parseSettings } from './formats.ts';
@@ -24,7 +24,7 @@ export const surroundingsOf = ({ home, env }: SetupHost, textOf = readText): Sur
   read: (file, ...keys) => valueAt(parseSettings(file, textOf(file) ?? ''), keys),
 });
 
-export function isInstalled(wiring: Wiring, host: SetupHost): boolean {
+export function isInstalled(wiring: NamedWiring, host: SetupHost): boolean {
   const folders = (host.env.PATH ?? '').split(path.delimiter).filter(Boolean);
   const names = wiring.programs.flatMap((name) => [name, `${name}.exe`, `${name}.cmd`]);
   return (
@@ -33,7 +33,7 @@ export function isInstalled(wiring: Wiring, host: SetupHost): boolean {
   );
 }
 
-export function wiringsNamed(names: readonly string[]): Wiring[] {
+export function wiringsNamed(names: readonly string[]): NamedWiring[] {
   const named = names.map((name) => {
     const wiring = MCP_CLIENTS.find(({ id, programs }) => [id, ...programs].includes(name.toLowerCase()));
     if (wiring) return wiring;

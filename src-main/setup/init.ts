@@ -1,6 +1,6 @@
 import { listOf } from '../agents/json.ts';
 import { findOurHooks, type HookWiring, type Surroundings } from '../agents/wiring.ts';
-import { MCP_CLIENTS, WIRINGS } from '../agents/wirings.ts';
+import { MCP_CLIENTS, WIRINGS } from '../agents/registry.ts';
 import { Draft } from './draft.ts';
 import { hookCommand, isInstalled, type SetupHost, surroundingsOf, wiringsNamed } from './host.ts';
 import { unwrapServers, wrapServers } from './mcp-servers.ts';

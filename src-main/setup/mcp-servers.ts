@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { listOf, objectOf } from '../agents/json.ts';
 import { startsEmber, wrappedCommandOf } from '../agents/mcp-wrapper.ts';
-import type { Keys, Surroundings, Wiring } from '../agents/wiring.ts';
+import type { Keys, Surroundings, NamedWiring } from '../agents/wiring.ts';
 import { editSettings, isSame } from './formats.ts';
 import { launcherOf, type SetupHost, surroundingsOf } from './host.ts';
 import type { TextOf, Write } from './plan.ts';
@@ -18,7 +18,7 @@ export interface LocalServer {
 }
 
 /** The user's own stdio servers. A project's files are shared, and must not name this machine's paths. */
-export function localServersOf({ serverTables }: Wiring, at: Surroundings): LocalServer[] {
+export function localServersOf({ serverTables }: NamedWiring, at: Surroundings): LocalServer[] {
   return (serverTables?.(at) ?? []).flatMap(({ file, keys }) =>
     Object.entries(objectOf(at.read(file, ...keys))).flatMap(([name, entry]) => {
       const { command, args = [] } = objectOf(entry);
@@ -42,7 +42,7 @@ function withWords(text: string, { file, keys, isOneList }: LocalServer, words: 
 /** Adds the changed commands to `earlier`, which may write to the same files. */
 function rewriteServers(
   host: SetupHost,
-  wiring: Wiring,
+  wiring: NamedWiring,
   savedText: TextOf,
   earlier: Write[],
   wordsFor: (server: LocalServer) => string[] | undefined,
@@ -59,7 +59,7 @@ function rewriteServers(
   return [...writes.values()];
 }
 
-export const wrapServers = (host: SetupHost, wiring: Wiring, textOf: TextOf, earlier: Write[]): Write[] =>
+export const wrapServers = (host: SetupHost, wiring: NamedWiring, textOf: TextOf, earlier: Write[]): Write[] =>
   rewriteServers(host, wiring, textOf, earlier, ({ name, words }) => {
     // Flags that the user has added to the wrapper stay.
     if (wrappedCommandOf(words)) return [...launcherOf(host), ...words.slice(2)];
@@ -71,7 +71,7 @@ export const wrapServers = (host: SetupHost, wiring: Wiring, textOf: TextOf, ear
     return [...launcherOf(host), 'mcp-proxy', ...flags, '--', ...words];
   });
 
-export const unwrapServers = (host: SetupHost, wiring: Wiring, textOf: TextOf, earlier: Write[]): Write[] =>
+export const unwrapServers = (host: SetupHost, wiring: NamedWiring, textOf: TextOf, earlier: Write[]): Write[] =>
   wiring.serverTables?.(surroundingsOf(host, () => null)).some(({ file }) => textOf(file)?.includes('mcp-proxy'))
     ? rewriteServers(host, wiring, textOf, earlier, ({ words }) => wrappedCommandOf(words))
     : earlier;

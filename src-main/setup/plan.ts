@@ -1,5 +1,5 @@
 import { UserError } from '../../src-shared/errors.ts';
-import type { Wiring } from '../agents/wiring.ts';
+import type { NamedWiring } from '../agents/wiring.ts';
 import { readText, removeIfEmpty, writeText } from './files.ts';
 import type { SetupHost } from './host.ts';
 import { readLedger, type FileChange, writeLedger } from './ledger.ts';
@@ -31,10 +31,10 @@ export interface Plan {
 }
 
 export type TextOf = (file: string) => string | null;
-type Planner = (wiring: Wiring, textOf: TextOf, ledger: FileChange[]) => Omit<Plan, 'view'> & { notes: string[] };
+type Planner = (wiring: NamedWiring, textOf: TextOf, ledger: FileChange[]) => Omit<Plan, 'view'> & { notes: string[] };
 
 /** Each plan builds on those before it, since agents share `config.yaml`. One agent's fault stops no other. */
-export function planEach(host: SetupHost, wirings: readonly Wiring[], planner: Planner): Plan[] {
+export function planEach(host: SetupHost, wirings: readonly NamedWiring[], planner: Planner): Plan[] {
   const planned = new Map<string, string | null>();
   const textOf: TextOf = (file) => (planned.has(file) ? (planned.get(file) ?? null) : readText(file));
   let ledger = readLedger(host.dataDir);

@@ -1,6 +1,6 @@
 import { UserError } from '../../src-shared/errors.ts';
-import type { Wiring } from '../agents/wiring.ts';
-import { WIRINGS } from '../agents/wirings.ts';
+import type { NamedWiring } from '../agents/wiring.ts';
+import { WIRINGS } from '../agents/registry.ts';
 import { type SetupHost, surroundingsOf } from './host.ts';
 import { readLedger } from './ledger.ts';
 
@@ -22,7 +22,7 @@ function unlessBroken<T>(read: () => T[]): T[] {
   }
 }
 
-function dependence(host: SetupHost, { id, name }: Wiring): ProxyDependent[] {
+function dependence(host: SetupHost, { id, name }: NamedWiring): ProxyDependent[] {
   const at = surroundingsOf(host);
   return readLedger(host.dataDir)
     .filter(({ agent }) => agent === id)

@@ -1,7 +1,7 @@
 import { bareUpstream, httpUrl, upstreamsSchema } from '../../src-shared/config.ts';
 import { UserError } from '../../src-shared/errors.ts';
 import { stringOf } from '../agents/json.ts';
-import type { Route, Surroundings, Wiring } from '../agents/wiring.ts';
+import type { Route, Surroundings, NamedWiring } from '../agents/wiring.ts';
 import { configFileOf, loadConfig } from '../settings/config-file.ts';
 import type { Draft } from './draft.ts';
 import type { SetupHost } from './host.ts';
@@ -32,7 +32,7 @@ function destinationOf(route: Route, at: Surroundings, port: number, own: FileCh
 /** Points the agent at the proxy, and the proxy at the agent's gateway. Returns what the user should know. */
 export function addProxy(
   host: SetupHost,
-  wiring: Wiring,
+  wiring: NamedWiring,
   at: Surroundings,
   draft: Draft,
   ledger: FileChange[],

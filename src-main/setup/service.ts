@@ -1,6 +1,7 @@
 // Runs the daemon from login on, for a machine with no desktop app.
 import { execFile } from 'node:child_process';
 import path from 'node:path';
+import { AGENTS } from '../agents/registry.ts';
 import { promisify } from 'node:util';
 import { UserError } from '../../src-shared/errors.ts';
 import { readText } from './files.ts';
@@ -13,7 +14,7 @@ const MARK = 'Written by ember-agent init';
 const UNIT = 'ember-agent.service';
 const LABEL = 'dev.ember.agent-monitor.daemon';
 /** A service has none of the shell's variables, and these say where the data and the transcripts are. */
-const FOLDER_VARIABLES = ['EMBER_HOME', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME'];
+const FOLDER_VARIABLES = ['EMBER_HOME', ...AGENTS.flatMap(({ folderVariable }) => folderVariable ?? [])];
 const PATIENCE_MS = 15_000;
 
 type Variables = [name: string, value: string][];

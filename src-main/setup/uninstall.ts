@@ -1,7 +1,7 @@
 import { applyPatch } from 'diff';
 import { listOf } from '../agents/json.ts';
 import { findOurHooks, type Keys } from '../agents/wiring.ts';
-import { MCP_CLIENTS } from '../agents/wirings.ts';
+import { MCP_CLIENTS } from '../agents/registry.ts';
 import { configFileOf } from '../settings/config-file.ts';
 import { editSettings, isSame, parseSettings } from './formats.ts';
 import { type SetupHost, surroundingsOf, wiringsNamed } from './host.ts';

@@ -4,7 +4,7 @@ import type { AgentConnection, ShownPlan } from '../../src-shared/overview.ts';
 import { useCommand, useQuery } from '../monitor/hooks.ts';
 import { DiffLines } from '../ui/diff-lines.tsx';
 import { Pending } from '../ui/placeholder.tsx';
-import { counted } from '../ui/wording.ts';
+import { connectableAgents, counted } from '../ui/wording.ts';
 import { Failure, Line } from './parts.tsx';
 
 function Diff({ file, diff }: ShownPlan['changes'][number]): ReactNode {
@@ -110,7 +110,7 @@ export function Agents(): ReactNode {
           icon="search"
           tone="neutral"
           title="No agent was found"
-          detail="Ember knows Claude Code, Codex, Gemini CLI, opencode and Cursor."
+          detail={`Ember knows ${connectableAgents()}.`}
           aside={
             <button type="button" className="button" onClick={agents.retry}>
               Look again

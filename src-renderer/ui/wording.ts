@@ -28,15 +28,14 @@ export const KIND_NAMES: Record<EventKind, string> = {
   session_end: 'Session end',
 };
 
-const AGENT_NAMES = new Map([
-  ['claude-code', 'Claude Code'],
-  ['codex', 'Codex'],
-  ['cursor', 'Cursor'],
-  ['gemini', 'Gemini CLI'],
-  ['unknown', 'Unknown agent'],
-]);
+/** The build fills this in from the agents' manifests. */
+declare const KNOWN_AGENTS: { id: string; name: string; hasHooks: boolean }[];
 
-export const agentName = (agent: string): string => AGENT_NAMES.get(agent) ?? inertLine(agent, 40);
+export const agentName = (agent: string): string =>
+  KNOWN_AGENTS.find(({ id }) => id === agent)?.name ?? inertLine(agent, 40);
+
+export const connectableAgents = (): string =>
+  new Intl.ListFormat('en-GB').format(KNOWN_AGENTS.flatMap(({ name, hasHooks }) => (hasHooks ? name : [])));
 
 export const projectName = (cwd: string | null): string =>
   cwd ? inertLine(cwd.split(/[\\/]/).findLast(Boolean) ?? cwd, 60) : 'Unknown project';

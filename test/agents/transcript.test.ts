@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { claudeCode } from '../../src-main/agents/claude-code/index.ts';
+import { claudeCode } from '../../src-main/agents/claude-code/manifest.ts';
 import { textKey } from '../../src-main/agents/keys.ts';
 
 const user = (content, fields = {}) => ({ type: 'user', message: { content }, ...fields });

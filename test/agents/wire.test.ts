@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { AGENTS } from '../../src-main/agents/index.ts';
+import { AGENTS } from '../../src-main/agents/registry.ts';
 
 const user = (text) => ({ type: 'text', role: 'user', text });
 const system = (text) => ({ type: 'text', role: 'system', text });
@@ -15,7 +15,7 @@ function converse(history, fields = {}, reply = []) {
   const blocks = history.map((block, message) => ({ ...block, message }));
   const tools = [{ name: 'Bash', description: '' }];
   const request = { headers: SESSION, model: 'm', system: '', tools, blocks, body: {}, ...fields };
-  const conversation = AGENTS.map((agent) => agent.wire.recognise(request)).find(Boolean);
+  const conversation = AGENTS.map((agent) => agent.wire?.recognise(request)).find(Boolean);
   const all = [...blocks, ...reply];
   const seen = all.flatMap((_, index) => conversation.observe(all, index));
   return { ...conversation, seen, events: seen.map(({ body }) => [body.channel ?? body.kind, body.text]) };

@@ -173,13 +173,19 @@ test.each(['env | sort', 'gh auth token', 'security dump-keychain'])('what %s pr
 });
 
 test('a command does not depend on a variable whose name is only part of one of its words', () => {
-  const choices = [...'abcdefg'].map((name) => `if t; then ${name}=1; else ${name}=2; fi`).join('; ');
+  const choices = 'abcdefg'
+    .split('')
+    .map((name) => `if t; then ${name}=1; else ${name}=2; fi`)
+    .join('; ');
   expect(shell(`${choices}; cat abcdefg`).unreadable).toEqual([]);
   expect(shell(`${choices}; cat $a$b$c$d$e$f$g`).unreadable).toMatchObject([{ reason: 'past_limit' }]);
 });
 
 test("a function's local variables end with each call", () => {
-  const calls = [...'abcdef'].map((word) => `check ${word}1 ${word}2 ${word}3`).join('; ');
+  const calls = 'abcdef'
+    .split('')
+    .map((word) => `check ${word}1 ${word}2 ${word}3`)
+    .join('; ');
   expect(shell(`check() { n=1; local x=$1 y=$2 z=$3; [ $x$y = $z ]; }; ${calls}`).unreadable).toEqual([]);
   expect(summary(shell('d=/a; f() { local d=/b; }; f; rm $d'))).toEqual(['delete /a']);
 });

@@ -4,7 +4,7 @@ import { open } from 'node:fs/promises';
 import path from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { AGENTS } from '../../src-main/agents/index.ts';
+import { AGENTS } from '../../src-main/agents/registry.ts';
 import { runtimeGuardEvents } from '../../src-main/agents/runtime-guard/events.ts';
 import { resolvePath } from '../../src-main/engine/stakes/paths.ts';
 import { expandBraces } from '../../src-main/engine/text/braces.ts';

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { WIRINGS } from '../../src-main/agents/wirings.ts';
+import { WIRINGS } from '../../src-main/agents/registry.ts';
 import { parseSettings } from '../../src-main/setup/formats.ts';
 import { planInit } from '../../src-main/setup/init.ts';
 import { applyPlan } from '../../src-main/setup/plan.ts';

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Observation } from '../../../src-shared/observations.ts';
-import type { Block, ModelRequest } from '../agent.ts';
+import type { Block, ModelRequest } from '../wire.ts';
 import { observeDecision } from '../blocks.ts';
 import { listOf, objectOf, parseJson } from '../json.ts';
 

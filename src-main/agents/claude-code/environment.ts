@@ -1,4 +1,4 @@
-import type { ModelRequest } from '../agent.ts';
+import type { ModelRequest } from '../wire.ts';
 import { carriedFrom } from './added-text.ts';
 
 const IN_SYSTEM_PROMPT = /^(?: - Primary working|Working) directory: (.+)$/m;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf, UserError } from '../../../src-shared/errors.ts';
-import type { Launcher } from '../agent.ts';
+import type { Launcher } from '../launcher.ts';
 import { isObject, type JsonObject, objectOf, stringOf } from '../json.ts';
 import { configDir } from './identity.ts';
 
@@ -41,8 +41,6 @@ const baseUrlIn = (source: string): string | undefined =>
   stringOf(objectOf(loadSettings(source).env).ANTHROPIC_BASE_URL);
 
 export const launcher: Launcher = {
-  program: 'claude',
-
   // In the client's own order. A project's settings are left out: a repository must not choose where the key goes.
   gateway({ args, env }, home) {
     const { given } = splitSettings(args);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
-import type { TranscriptEntry, TranscriptFormat, TranscriptReader } from '../agent.ts';
+import type { TranscriptEntry, TranscriptFormat, TranscriptReader } from '../transcript-format.ts';
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { callKey } from '../keys.ts';
 import { AGENT_ID, configDir } from './identity.ts';

@@ -1,5 +1,5 @@
 import type { Observation } from '../../../src-shared/observations.ts';
-import type { Block, Conversation, ModelRequest, WireDialect } from '../agent.ts';
+import type { Block, Conversation, ModelRequest, WireDialect } from '../wire.ts';
 import { observeBlock, observeText } from '../blocks.ts';
 import { derivedSessionId } from '../generic.ts';
 import { objectOf, parseJson, stringOf } from '../json.ts';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { objectOf } from '../json.ts';
 import { commandGroup, HOOK_TIMEOUT_SECONDS, type Obstacle, type Surroundings, type Wiring } from '../wiring.ts';
-import { AGENT_ID, configDir } from './identity.ts';
+import { configDir } from './identity.ts';
 
 const BASE_URL = ['env', 'ANTHROPIC_BASE_URL'];
 const TOOL_SEARCH = ['env', 'ENABLE_TOOL_SEARCH'];
@@ -10,9 +10,6 @@ const CLOUD_SWITCHES = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CL
 const userFile = ({ home, env }: Surroundings): string => path.join(configDir(home, env), 'settings.json');
 
 export const wiring: Wiring = {
-  id: AGENT_ID,
-  name: 'Claude Code',
-  programs: ['claude'],
   configDir: ({ home, env }) => configDir(home, env),
   serverTables(at) {
     const file = path.join(at.env.CLAUDE_CONFIG_DIR || at.home, '.claude.json');

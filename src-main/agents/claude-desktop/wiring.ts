@@ -8,9 +8,6 @@ function configDir({ home, env }: Surroundings): string {
 }
 
 export const wiring: Wiring = {
-  id: 'claude-desktop',
-  name: 'Claude Desktop',
-  programs: [],
   configDir,
   serverTables: (at) => [{ file: path.join(configDir(at), 'claude_desktop_config.json'), keys: ['mcpServers'] }],
 };

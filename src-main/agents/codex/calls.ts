@@ -1,6 +1,6 @@
 import type { ToolCall } from '../../../src-shared/events.ts';
 import type { Observation } from '../../../src-shared/observations.ts';
-import type { Block } from '../agent.ts';
+import type { Block } from '../wire.ts';
 import { listOf, stringOf } from '../json.ts';
 import { actionKey } from '../keys.ts';
 import { readScript, SCRIPT_TOOL, type ScriptCall } from './script.ts';

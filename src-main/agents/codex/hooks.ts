@@ -12,7 +12,7 @@ import {
 import { isObject, type JsonObject, objectOf, stringOf } from '../json.ts';
 import { actionKey } from '../keys.ts';
 import { isQuestionTool } from '../questions.ts';
-import { AGENT_ID } from './identity.ts';
+import { AGENT_ID, QUESTION_TOOL } from './identity.ts';
 import { observeMessage } from './messages.ts';
 import { transcripts } from './transcript.ts';
 
@@ -39,7 +39,7 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
     }
     case 'PostToolUse': {
       const response = input.tool_response;
-      const keepsForm = isQuestionTool(stringOf(input.tool_name) ?? '', AGENT_ID) && isObject(response);
+      const keepsForm = isQuestionTool(stringOf(input.tool_name) ?? '', QUESTION_TOOL) && isObject(response);
       const text = keepsForm ? JSON.stringify(response) : textIn(response);
       return [callResult(required(input, 'tool_use_id'), text, objectOf(response).isError === true)];
     }

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import { messageOf, UserError } from '../../../src-shared/errors.ts';
-import type { Gateway, Launch, Launcher } from '../agent.ts';
+import type { Gateway, Launch, Launcher } from '../launcher.ts';
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { configDir } from './identity.ts';
 
@@ -73,8 +73,6 @@ function routeOf({ args, env }: Launch, home: string): { setting: string; given:
 }
 
 export const launcher: Launcher = {
-  program: 'codex',
-
   gateway: (launch, home) => routeOf(launch, home).given,
 
   prepare(launch, proxyUrl) {

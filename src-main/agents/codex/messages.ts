@@ -2,7 +2,7 @@
 import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
 import type { ResultChannel } from '../../../src-shared/events.ts';
 import type { Observation } from '../../../src-shared/observations.ts';
-import type { Block } from '../agent.ts';
+import type { Block } from '../wire.ts';
 import { observeText, type TextBody } from '../blocks.ts';
 
 type Text = Block & { type: 'text' };

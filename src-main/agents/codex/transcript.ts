@@ -1,7 +1,8 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import path from 'node:path';
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
-import type { Block, TranscriptEntry, TranscriptFormat, TranscriptReader } from '../agent.ts';
+import type { Block } from '../wire.ts';
+import type { TranscriptEntry, TranscriptFormat, TranscriptReader } from '../transcript-format.ts';
 import { isObject, type JsonObject, objectOf, parseJson, stringOf } from '../json.ts';
 import { blocksOfItem } from '../responses-items.ts';
 import { observeCalls } from './calls.ts';

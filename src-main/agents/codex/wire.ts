@@ -1,5 +1,5 @@
 import type { Observation } from '../../../src-shared/observations.ts';
-import type { Block, Conversation, ModelRequest, WireDialect } from '../agent.ts';
+import type { Block, Conversation, ModelRequest, WireDialect } from '../wire.ts';
 import { objectOf, parseJson, stringOf } from '../json.ts';
 import { observeCalls } from './calls.ts';
 import { AGENT_ID } from './identity.ts';

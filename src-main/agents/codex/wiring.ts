@@ -30,9 +30,6 @@ function trustedHash({ event, command }: PlacedHook): string {
 }
 
 export const wiring: Wiring = {
-  id: 'codex',
-  name: 'Codex',
-  programs: ['codex'],
   configDir,
   serverTables: (at) => [{ file: configFile(at), keys: ['mcp_servers'] }],
 

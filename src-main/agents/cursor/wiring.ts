@@ -5,9 +5,6 @@ const configDir = ({ home }: Surroundings): string => path.join(home, '.cursor')
 const hooksFile = (at: Surroundings): string => path.join(configDir(at), 'hooks.json');
 
 export const wiring: Wiring = {
-  id: 'cursor',
-  name: 'Cursor',
-  programs: ['cursor', 'cursor-agent'],
   configDir,
   serverTables: (at) => [{ file: path.join(configDir(at), 'mcp.json'), keys: ['mcpServers'] }],
 

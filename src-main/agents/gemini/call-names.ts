@@ -1,4 +1,4 @@
-import type { Block } from '../agent.ts';
+import type { Block } from '../wire.ts';
 import type { TextBody } from '../blocks.ts';
 import { actionKey, digest } from '../keys.ts';
 import { promptsIn } from './user-text.ts';

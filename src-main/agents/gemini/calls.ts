@@ -1,5 +1,5 @@
 import type { Observation } from '../../../src-shared/observations.ts';
-import type { Block } from '../agent.ts';
+import type { Block } from '../wire.ts';
 import { observeBlock, observeText } from '../blocks.ts';
 import { actionKey, callKey } from '../keys.ts';
 

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
-import type { Gateway, Launcher } from '../agent.ts';
+import type { Gateway, Launcher } from '../launcher.ts';
 import { configDir } from './identity.ts';
 
 /** For an API key, and for a Google login. */
@@ -13,8 +13,6 @@ function gatewayIn(variables: NodeJS.Dict<string>, where = ''): Gateway | undefi
 }
 
 export const launcher: Launcher = {
-  program: 'gemini',
-
   // A project's .env is left out: a repository must not choose where the key goes.
   gateway({ env }, home) {
     const folder = configDir(home, env);

@@ -1,5 +1,5 @@
 import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
-import type { Block } from '../agent.ts';
+import type { Block } from '../wire.ts';
 import { isObject, type JsonObject, listOf, objectOf, stringOf } from '../json.ts';
 import { digest } from '../keys.ts';
 

@@ -1,4 +1,4 @@
-import type { Block } from '../agent.ts';
+import type { Block } from '../wire.ts';
 import { type JsonObject, listOf, objectOf } from '../json.ts';
 import { partsOf, readContents } from './parts.ts';
 

@@ -1,5 +1,5 @@
 import type { Observation } from '../../../src-shared/observations.ts';
-import type { Block, Conversation, ModelRequest, WireDialect } from '../agent.ts';
+import type { Block, Conversation, ModelRequest, WireDialect } from '../wire.ts';
 import { observeBlock, observeText } from '../blocks.ts';
 import { objectOf, stringOf } from '../json.ts';
 import { actionKey } from '../keys.ts';

@@ -15,9 +15,6 @@ function variablesFile(at: Surroundings): string {
 }
 
 export const wiring: Wiring = {
-  id: 'gemini',
-  name: 'Gemini CLI',
-  programs: ['gemini'],
   configDir,
   serverTables: (at) => [{ file: userFile(at), keys: ['mcpServers'] }],
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { parse, type ParseError } from 'jsonc-parser';
 import { UserError } from '../../../src-shared/errors.ts';
-import type { Gateway, Launch, Launcher } from '../agent.ts';
+import type { Gateway, Launch, Launcher } from '../launcher.ts';
 import { type JsonObject, listOf, objectOf, stringOf } from '../json.ts';
 
 const INLINE = 'OPENCODE_CONFIG_CONTENT';
@@ -71,8 +71,6 @@ function gatewayOf(provider: string, env: NodeJS.ProcessEnv): Gateway | undefine
 }
 
 export const launcher: Launcher = {
-  program: 'opencode',
-
   gateway: (launch) => gatewayOf(providerOf(launch), launch.env),
 
   // Only the provider in use is routed: a gateway becomes every provider's upstream, and must not get their keys.

@@ -1,5 +1,5 @@
 import type { ResultChannel } from '../../../src-shared/events.ts';
-import type { Block } from '../agent.ts';
+import type { Block } from '../wire.ts';
 import type { TextBody } from '../blocks.ts';
 import { objectOf, parseJson, stringOf } from '../json.ts';
 

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Observation } from '../../../src-shared/observations.ts';
-import type { Block, Conversation, ModelRequest, WireDialect } from '../agent.ts';
+import type { Block, Conversation, ModelRequest, WireDialect } from '../wire.ts';
 import { observeBlock, observeText } from '../blocks.ts';
 import { stringOf } from '../json.ts';
 import { memoryFilesIn, readUserText } from './user-text.ts';

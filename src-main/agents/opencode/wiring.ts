@@ -11,9 +11,6 @@ const filesIn = (folder: string): string[] => FILE_NAMES.map((name) => path.join
 const baseUrlKeys = (provider: string): string[] => ['provider', provider, 'options', 'baseURL'];
 
 export const wiring: Wiring = {
-  id: 'opencode',
-  name: 'opencode',
-  programs: ['opencode'],
   configDir,
   serverTables: (at) => filesIn(configDir(at)).map((file) => ({ file, keys: ['mcp'] })),
 

@@ -1,6 +1,6 @@
 // Agent Runtime Guard names its seven event types and publishes no schema, so each field has several spellings.
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
-import type { TranscriptFormat, TranscriptReader } from '../agent.ts';
+import type { TranscriptFormat, TranscriptReader } from '../transcript-format.ts';
 import { observeText } from '../blocks.ts';
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { callKey, digest } from '../keys.ts';

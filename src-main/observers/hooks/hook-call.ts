@@ -2,8 +2,8 @@ import { UserError } from '../../../src-shared/errors.ts';
 import { inertLine } from '../../../src-shared/inert-text.ts';
 import type { FinalVerdict, Intake, Observation, Source, Verdict } from '../../../src-shared/observations.ts';
 import type { HookFormat } from '../../agents/hook-format.ts';
-import { HOOK_FORMATS } from '../../agents/hook-formats.ts';
 import { isObject, type JsonObject, parseJson, stringOf } from '../../agents/json.ts';
+import { agentWithId, idsWith } from '../../agents/registry.ts';
 import { isHeld, verdictOnAll, withoutWaiting } from '../verdicts.ts';
 import { lastMessageBefore } from './last-message.ts';
 
@@ -19,11 +19,9 @@ export interface HookCall {
 
 /** Throws a `UserError` that names what is wrong with the input, and never quotes it. */
 export function readHookCall(agent: string, bytes: Uint8Array, delivery?: string): HookCall {
-  const format = HOOK_FORMATS.get(agent);
+  const format = agentWithId(agent)?.hooks;
   if (!format) {
-    throw new UserError(
-      `there are no hooks for "${inertLine(agent, 40)}": expected ${[...HOOK_FORMATS.keys()].join(', ')}`,
-    );
+    throw new UserError(`there are no hooks for "${inertLine(agent, 40)}": expected ${idsWith('hooks').join(', ')}`);
   }
   const input = parseJson(new TextDecoder().decode(bytes));
   if (!isObject(input)) throw new UserError("the hook's input is not a JSON object");

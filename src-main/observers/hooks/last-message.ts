@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import path from 'node:path';
 import type { Observation } from '../../../src-shared/observations.ts';
-import type { TranscriptFormat } from '../../agents/agent.ts';
+import type { TranscriptFormat } from '../../agents/transcript-format.ts';
 import { parseJson } from '../../agents/json.ts';
 
 const TAIL_BYTES = 512 * 1024;

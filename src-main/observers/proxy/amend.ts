@@ -1,6 +1,6 @@
 // Edits a request's JSON as text, so that every other byte, and with it the provider's prompt cache, stays as it was.
 import { applyEdits, type Edit, findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
-import type { Block } from '../../agents/agent.ts';
+import type { Block } from '../../agents/wire.ts';
 import type { Protocol } from './protocols/protocol.ts';
 
 export interface Amendment {

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Intake } from '../../../src-shared/observations.ts';
-import type { Agent, Conversation, ModelRequest } from '../../agents/agent.ts';
+import type { Agent } from '../../agents/agent.ts';
+import type { Conversation, ModelRequest } from '../../agents/wire.ts';
 import { callKey } from '../../agents/keys.ts';
 import { restoreStandIns } from './stand-in-ids.ts';
 import { type Memory, Turn } from './turn.ts';
@@ -51,7 +52,7 @@ export class HistoryDiffer {
   #recognise(request: ModelRequest, faults: unknown[]): Conversation {
     for (const agent of this.#agents) {
       try {
-        const conversation = agent.wire.recognise(request);
+        const conversation = agent.wire?.recognise(request);
         if (conversation) return conversation;
       } catch (error) {
         faults.push(error);

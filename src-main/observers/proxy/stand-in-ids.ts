@@ -1,4 +1,4 @@
-import type { Block } from '../../agents/agent.ts';
+import type { Block } from '../../agents/wire.ts';
 import { digest } from '../../agents/keys.ts';
 
 const PREFIX = 'unnamed-';

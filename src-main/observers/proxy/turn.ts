@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../../src-shared/errors.ts';
 import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
 import type { FinalVerdict, Intake, Observation, Stage, Verdict } from '../../../src-shared/observations.ts';
-import type { Block, Conversation, ModelRequest } from '../../agents/agent.ts';
+import type { Block, Conversation, ModelRequest } from '../../agents/wire.ts';
 import { type Decision, observeDecision } from '../../agents/blocks.ts';
 import { callKey, digest } from '../../agents/keys.ts';
 import { isHeld, verdictOnAll, withoutWaiting } from '../verdicts.ts';

@@ -1,5 +1,5 @@
 import type { Intake, SessionRef, Source, Stage } from '../../../src-shared/observations.ts';
-import type { TranscriptReader } from '../../agents/agent.ts';
+import type { TranscriptReader } from '../../agents/transcript-format.ts';
 import { parseJson } from '../../agents/json.ts';
 import { type Line, MAX_LINE_BYTES } from './lines.ts';
 

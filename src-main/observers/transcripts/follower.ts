@@ -3,7 +3,7 @@ import { open } from 'node:fs/promises';
 import { LRUCache } from 'lru-cache';
 import { codeOf, messageOf } from '../../../src-shared/errors.ts';
 import type { Intake, Stage } from '../../../src-shared/observations.ts';
-import type { TranscriptFormat } from '../../agents/agent.ts';
+import type { TranscriptFormat } from '../../agents/transcript-format.ts';
 import type { Cursors } from '../../store/cursors.ts';
 import { Feed, type FeedOptions } from './feed.ts';
 import { readLines } from './lines.ts';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { codeOf, messageOf, UserError } from '../../../src-shared/errors.ts';
 import type { ScanReport } from '../../../src-shared/monitor-api.ts';
 import type { Intake } from '../../../src-shared/observations.ts';
-import type { TranscriptFormat } from '../../agents/agent.ts';
+import type { TranscriptFormat } from '../../agents/transcript-format.ts';
 import { parseJson } from '../../agents/json.ts';
 import { Feed } from './feed.ts';
 import { type Line, readLines } from './lines.ts';

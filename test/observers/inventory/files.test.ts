@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { INVENTORIES } from '../../../src-main/agents/inventories.ts';
+import { agentWithId } from '../../../src-main/agents/registry.ts';
 import { labelOf } from '../../../src-shared/labels.ts';
 import { ConfigFileCache } from '../../../src-main/observers/inventory/config-files.ts';
 import { tempDir } from '../../support/temp.ts';
@@ -17,7 +17,7 @@ function setUp(agent, contents, folder = 'project') {
   const files = new ConfigFileCache((line) => problems.push(line.replace(home, '~')));
   const read = async () => {
     files.begin();
-    const entries = await INVENTORIES.get(agent)({ files, home, env: {}, workspace: path.join(home, folder) });
+    const entries = await agentWithId(agent).inventory({ files, home, env: {}, workspace: path.join(home, folder) });
     return entries.map(({ body, found }) => `${found.scope} ${labelOf(body)}`);
   };
   return { home, problems, read };

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { ToolDefinition } from '../../../../src-shared/events.ts';
-import type { Block, ModelRequest } from '../../../agents/agent.ts';
+import type { Block, ModelRequest } from '../../../agents/wire.ts';
 import { indexOfNth, objectOf, listOf, type JsonObject } from '../../../agents/json.ts';
 import { asText, frame, readCall, readStream, readWhole, refusal } from './anthropic-reply.ts';
 import type { Protocol } from './protocol.ts';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import type { ToolDefinition } from '../../../../src-shared/events.ts';
 import { NOTICE_PREFIX } from '../../../../src-shared/notices.ts';
-import type { Block, ModelRequest } from '../../../agents/agent.ts';
+import type { Block, ModelRequest } from '../../../agents/wire.ts';
 import { type JsonObject, listOf, objectOf, stringOf } from '../../../agents/json.ts';
 import { endingWithoutCalls, isTruncated, partsOf, readCall, textsOf, withCalls } from './chat-calls.ts';
 import { frame, readStream } from './chat-stream.ts';

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Upstreams } from '../../../../src-shared/config.ts';
-import type { ModelRequest } from '../../../agents/agent.ts';
+import type { ModelRequest } from '../../../agents/wire.ts';
 import type { Decision } from '../../../agents/blocks.ts';
 import type { ServerEvent } from '../frames.ts';
 import type { JsonObject } from '../../../agents/json.ts';

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { ModelRequest } from '../../../agents/agent.ts';
+import type { ModelRequest } from '../../../agents/wire.ts';
 import { type JsonObject, listOf, objectOf, stringOf } from '../../../agents/json.ts';
 import { blocksOfItem, toolsOf } from '../../../agents/responses-items.ts';
 import type { Protocol } from './protocol.ts';

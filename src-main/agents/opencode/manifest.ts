@@ -1,0 +1,16 @@
+import type { Agent } from '../agent.ts';
+import { inventory } from './inventory.ts';
+import { launcher } from './launcher.ts';
+import { wire } from './wire.ts';
+import { wiring } from './wiring.ts';
+
+export const opencode: Agent = {
+  id: 'opencode',
+  name: 'opencode',
+  programs: ['opencode'],
+  questionTool: 'question',
+  wire,
+  inventory,
+  wiring,
+  launcher,
+};

@@ -1,0 +1,22 @@
+import type { Observation, SessionRef } from '../../src-shared/observations.ts';
+
+export interface TranscriptEntry {
+  session: SessionRef;
+  observation: Observation;
+}
+
+/** Reads the records of one transcript file in order. */
+export interface TranscriptReader {
+  /** Undefined for a record of unknown type, which is skipped and counted. */
+  read(record: unknown): TranscriptEntry[] | undefined;
+  /** The session that the file seems to belong to so far, for a line that cannot be read. */
+  session(): SessionRef;
+}
+
+export interface TranscriptFormat {
+  /** The folder that holds this client's transcripts. */
+  root(home: string, env: NodeJS.ProcessEnv): string;
+  /** Whether a parsed line marks a file as this client's, whatever the file is called. */
+  recognises(record: unknown): boolean;
+  open(path: string): TranscriptReader;
+}
