@@ -46,6 +46,8 @@ export interface Source {
   mode?: Mode;
   /** The observer answers in the tool's place, so it can send a call on redacted or feign its result. */
   standsIn?: boolean;
+  /** The observer can put a warning beside this content, and cannot withhold it. */
+  onlyWarns?: boolean;
 }
 
 export interface Observation {

@@ -11,13 +11,30 @@ export interface HookReport {
   observations: Observation[];
 }
 
+export interface Words {
+  /** It names no rule and no score, since the model may be following an attacker. */
+  forModel: string;
+  /** What happened, why, and what to do about it. It goes only where the model does not read it. */
+  forPerson: string;
+}
+
+/** The answers that one run of a hook can give. Ember does only what the client has an answer for. */
+export interface HookAnswers {
+  /** Stops the call. */
+  deny?: (words: Words) => JsonObject;
+  /** Puts a warning beside the result. */
+  warn?: (words: Words) => JsonObject;
+  /** Gives the model a notice in place of the result. */
+  withhold?: (words: Words) => JsonObject;
+  /** For a client that needs an answer even when there is no objection. */
+  pass?: JsonObject;
+}
+
 /** How one client talks to its hooks. */
 export interface HookFormat {
   /** Throws a `UserError` if the input is not this client's. An unknown event has no observations. */
   read(input: JsonObject): HookReport;
-  deny(notice: string): JsonObject;
-  /** For a client that needs an answer even when there is no objection. */
-  pass?(input: JsonObject): JsonObject;
+  answers(input: JsonObject): HookAnswers;
   /** The format of the file that the input's `transcript_path` names. */
   transcripts?: TranscriptFormat;
 }
@@ -79,18 +96,41 @@ export function endings(input: JsonObject): Observation[] {
   return endsTurn ? textsOfTurn(plainText('model_text', input.last_assistant_message), deliveryOf(input)) : [];
 }
 
-/** Claude Code's format, which Codex has adopted. */
+/** A warning in the form that Claude Code introduced, and that most clients take. */
+export const addedContext =
+  ({ hook_event_name }: JsonObject) =>
+  ({ forModel, forPerson }: Words): JsonObject => ({
+    hookSpecificOutput: { hookEventName: hook_event_name, additionalContext: forModel },
+    systemMessage: forPerson,
+  });
+
+const permissionDenial = ({ forModel, forPerson }: Words): JsonObject => ({
+  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: forModel },
+  systemMessage: forPerson,
+});
+
+/** Claude Code's format, which others have adopted. They differ in how a result is replaced, if it can be. */
 export const preToolUseFormat = (
   agent: string,
   observe: (input: JsonObject, session: SessionRef) => Observation[],
+  withhold?: (words: Words, input: JsonObject) => JsonObject,
 ): HookFormat => ({
   read(input) {
     const [cwd, actor] = [stringOf(input.cwd), stringOf(input.agent_id)];
     const session = { id: required(input, 'session_id'), agent, cwd, model: stringOf(input.model) };
     return { session, observations: observe(input, session).map((seen) => ({ ...seen, actor, cwd })) };
   },
-  // Never "ask": Codex takes that for a failed hook, and runs the call.
-  deny: (notice) => ({
-    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: notice },
-  }),
+  answers(input) {
+    switch (input.hook_event_name) {
+      case 'PreToolUse':
+        // Never "ask": Codex takes that for a failed hook, and runs the call.
+        return { deny: permissionDenial };
+      case 'PostToolUse':
+        return { warn: addedContext(input), withhold: withhold && ((words) => withhold(words, input)) };
+      case 'PostToolUseFailure':
+        return { warn: addedContext(input) };
+      default:
+        return {};
+    }
+  },
 });

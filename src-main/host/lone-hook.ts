@@ -1,6 +1,6 @@
 // What the hook command does when no monitor answers.
 import { LoneJudge, type LoneOptions } from './lone-judge.ts';
-import { answerOf, noticeOf, readHookCall, submitAll } from '../observers/hooks/hook-call.ts';
+import { answerOf, objectionIn, readHookCall, submitAll } from '../observers/hooks/hook-call.ts';
 import { strandedWarning } from '../setup/proxy-dependents.ts';
 
 export type { LoneOptions } from './lone-judge.ts';
@@ -13,8 +13,8 @@ export async function answerAlone(
 ): Promise<string> {
   const call = readHookCall(agent, input, delivery);
   if (call.observations.length === 0) return answerOf(call, undefined);
-  const notice = noticeOf(await new LoneJudge(options).judgeAndSave(call.source, (intake) => submitAll(call, intake)));
+  const objection = objectionIn(await new LoneJudge(options).judgeAndSave(call.source, (intake) => submitAll(call, intake)));
   const isStart = call.observations.some(({ body }) => body.kind === 'session_start');
   const systemMessage = isStart && strandedWarning({ ...options, env: {} }, agent);
-  return systemMessage ? JSON.stringify({ systemMessage }) : answerOf(call, notice);
+  return systemMessage ? JSON.stringify({ systemMessage }) : answerOf(call, objection);
 }

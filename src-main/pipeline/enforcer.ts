@@ -30,6 +30,8 @@ export interface FlaggedEvent {
   /** When the first hold of the same reply began. */
   heldSince?: number;
   standIn?: StandIn;
+  /** The observer cannot withhold content, so it warns instead. */
+  onlyWarns?: boolean;
 }
 
 export const briefOf = ({ finding_id, rule_id, severity, summary }: FlaggedEvent['lead']): FinalVerdict['lead'] => ({
@@ -78,11 +80,7 @@ export class Enforcer {
     if (action === 'ask' && event.standIn?.redacted !== undefined) return this.#redact(event, event.standIn.redacted);
     if (action === 'ask' && this.#context.holds.isAttended) return this.#hold(event);
     if (action === 'ask' || action === 'deny') return this.#stop(event, { counts: action === 'deny' });
-    if (action === 'warn' || action === 'withhold') {
-      const notice = (action === 'warn' ? warningNotice : withheldNotice)(this.#told(event));
-      this.#record(event, { type: action, finding_id, notice });
-      return { ...this.#settle(event, action, notice), refusesRequest: action === 'withhold' };
-    }
+    if (action === 'warn' || action === 'withhold') return this.#amend(event, event.onlyWarns ? 'warn' : action);
     if (allowedBy.length > 0) this.excuse(event.about);
     return this.#settle(event, action);
   }
@@ -106,7 +104,8 @@ export class Enforcer {
   /** A verdict that stops the call. Nothing is recorded. */
   denial(event: FlaggedEvent): FinalVerdict {
     const notice = stopNotice(event.tool ?? '', this.#told(event));
-    return { eventId: event.about.eventId, recommended: event.lead.recommended, action: 'deny', notice };
+    const { about, lead } = event;
+    return { eventId: about.eventId, recommended: lead.recommended, action: 'deny', notice, lead: briefOf(lead) };
   }
 
   held(event: FlaggedEvent, wait: HeldVerdict['wait']): HeldVerdict {
@@ -130,6 +129,12 @@ export class Enforcer {
   excuse({ session, eventId }: FlaggedEvent['about'], triage: 'allowed' | 'false_positive' = 'allowed'): void {
     pardon(session.supervision, eventId);
     this.#context.store.log.amendFindings(session, eventId, { triage });
+  }
+
+  #amend(event: FlaggedEvent, action: 'warn' | 'withhold'): FinalVerdict {
+    const notice = (action === 'warn' ? warningNotice : withheldNotice)(this.#told(event));
+    this.#record(event, { type: action, finding_id: event.lead.finding_id, notice });
+    return { ...this.#settle(event, action, notice), refusesRequest: action === 'withhold' };
   }
 
   #redact(event: FlaggedEvent, input: unknown): FinalVerdict {

@@ -60,7 +60,7 @@ function storedVerdictOf(lead: FindingRow): FinalVerdict {
  * the first that saw the event. After that the verdict changes only if a person has allowed the call since.
  */
 export function reuseVerdict(
-  { session, observation: { body, judged }, sighting, timestamp, heldSince }: Submission,
+  { session, observation: { body, judged }, sighting, timestamp, heldSince, onlyWarns }: Submission,
   known: KnownEvent,
   context: PipelineContext,
   enforcer: Enforcer,
@@ -74,10 +74,10 @@ export function reuseVerdict(
   if (!lead) return passed(eventId);
   const { action } = lead;
   const stored = storedVerdictOf(lead);
-  if (stage !== 'pending' || action === 'warn' || action === 'withhold') return stored;
+  if (stage !== 'pending' || action === 'withhold') return stored;
 
   const about = { session: session.record, eventId, actor, zone, stage, timestamp };
-  const event: FlaggedEvent = { about, lead, tool: toolOf(body), heldSince };
+  const event: FlaggedEvent = { about, lead, tool: toolOf(body), heldSince, onlyWarns };
   const gates = known.sightings.filter((each) => each.stage === 'pending').map((each) => each.observer);
   if (judged) return gates.length > 0 ? stored : enforcer.adopt(event, judged);
   // Only the first observer was given the redacted arguments. This one would run the call with its secrets.
@@ -85,6 +85,11 @@ export function reuseVerdict(
   if (action === 'ask') return enforcer.joinHold(event);
 
   const ruling = enforcer.rule(session, lead.signals, queries.judged(eventId), stage);
+  if (action === 'warn') {
+    // The first observer may have warned only because it could not withhold.
+    const canDoMore = ruling.action === 'withhold' && !onlyWarns && !gates.includes(observer);
+    return canDoMore ? enforcer.carryOut(event, ruling) : stored;
+  }
   const isAllowed = ruling.allowedBy.length > 0;
   // A program that reports its own steps may have asked in a milder mode than this gate's, so its ruling is not the last.
   const wasOnlyWatched = action === 'alert' && lead.triage === 'open' && !gates.includes(observer);

@@ -215,10 +215,10 @@ function learnFrom(assessment: Assessment, { ruling: { action } }: Plan, context
 
 function enforce(assessment: Assessment, plan: Plan, context: PipelineContext, enforcer: Enforcer): Verdict {
   const { submission, subject, policy } = assessment;
-  const { session, observation, heldSince } = submission;
+  const { session, observation, heldSince, onlyWarns } = submission;
   const { ruling, findings, consultation, standIn } = plan;
   const [lead] = findings;
-  const event = lead && { about: refTo(assessment), lead, tool: toolOf(subject.body), heldSince, standIn };
+  const event = lead && { about: refTo(assessment), lead, tool: toolOf(subject.body), heldSince, standIn, onlyWarns };
   if (event && observation.judged) return enforcer.adopt(event, observation.judged);
   if (event && policy.mode !== 'observe') {
     if (observation.isRefused) return enforcer.refuse(event);

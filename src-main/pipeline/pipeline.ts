@@ -122,7 +122,7 @@ export class Pipeline implements Intake {
   #submissionOf(source: Source, reported: Observation): Submission {
     const startedAt = performance.now();
     const { sessions, launches, options } = this.context;
-    const { observer, stage, heldSince, standsIn } = source;
+    const { observer, stage, heldSince, standsIn, onlyWarns } = source;
     const timestamp = reported.timestamp ?? new Date().toISOString();
     const opened = this.#openSession(source, timestamp, reported);
     const session = reported.standsAlone ? sessions.blank(opened.record) : opened;
@@ -134,6 +134,7 @@ export class Pipeline implements Intake {
       inputPrint: inputPrintOf(observation, session.record.cwd, options.fingerprinter),
       isUnconfirmed: isUnconfirmed(source, session.record),
       standsIn,
+      onlyWarns,
       timestamp,
       heldSince,
       startedAt,

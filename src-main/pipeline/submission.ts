@@ -13,9 +13,10 @@ export interface Submission {
   timestamp: string;
   /** For a call: see `inputPrintOf`. */
   inputPrint?: string;
-  /** These two are the `Source`'s. */
+  /** These three are the `Source`'s. */
   heldSince?: number;
   standsIn?: boolean;
+  onlyWarns?: boolean;
   /** See `imports.ts`. */
   isUnconfirmed: boolean;
   /** On the clock of `performance.now()`. */

@@ -10,42 +10,14 @@ import {
   sessionStart,
   textIn,
   textsOfTurn,
+  type Words,
 } from '../hook-format.ts';
-import { type JsonObject, objectOf, stringOf } from '../json.ts';
+import { type JsonObject, stringOf } from '../json.ts';
 import { decisionKey } from '../keys.ts';
 import { AGENT_ID } from './identity.ts';
+import { replacedOutput, resultText } from './tool-output.ts';
 import { transcripts } from './transcript.ts';
 import { UserTextReader } from './user-text.ts';
-
-/** A hook gets the tool's whole record. These are the parts of it that the model is shown. */
-const SHOWN = new Map<unknown, (response: JsonObject) => unknown>([
-  ['Bash', ({ stdout, stderr, isImage }) => [isImage === true ? '' : stdout, stderr]],
-  ['PowerShell', ({ stdout, stderr }) => [stdout, stderr]],
-  ['Read', ({ file }) => objectOf(file).content ?? objectOf(file).cells],
-  ['Grep', ({ content, filenames }) => content ?? filenames],
-  ['Glob', ({ filenames }) => filenames],
-  ['WebFetch', ({ result }) => result],
-  ['WebSearch', ({ results }) => results],
-  ['Agent', ({ content }) => content],
-  ['Task', ({ content }) => content],
-  // The questions and options are the call's own. `questions.ts` reads this form.
-  [
-    'AskUserQuestion',
-    ({ answers, annotations, response }) => {
-      const notes = [response, ...Object.values(objectOf(annotations)).map((each) => objectOf(each).notes)];
-      return JSON.stringify({ answers, notes: notes.filter(stringOf) });
-    },
-  ],
-  ['Write', () => ''],
-  ['Edit', () => ''],
-  ['MultiEdit', () => ''],
-  ['NotebookEdit', () => ''],
-]);
-
-function resultText({ tool_name: tool, tool_response: response }: JsonObject): string {
-  const shown = SHOWN.get(tool);
-  return textIn(shown && typeof response !== 'string' ? shown(objectOf(response)) : response);
-}
 
 function observe(input: JsonObject, session: SessionRef): Observation[] {
   const callId = (): string => required(input, 'tool_use_id');
@@ -88,4 +60,9 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
   }
 }
 
-export const hooks: HookFormat = { ...preToolUseFormat(AGENT_ID, observe), transcripts };
+const withhold = ({ forModel, forPerson }: Words, input: JsonObject): JsonObject => ({
+  hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput: replacedOutput(input, forModel) },
+  systemMessage: forPerson,
+});
+
+export const hooks: HookFormat = { ...preToolUseFormat(AGENT_ID, observe, withhold), transcripts };

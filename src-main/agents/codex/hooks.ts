@@ -8,6 +8,7 @@ import {
   required,
   sessionStart,
   textIn,
+  type Words,
 } from '../hook-format.ts';
 import { isObject, type JsonObject, objectOf, stringOf } from '../json.ts';
 import { actionKey } from '../keys.ts';
@@ -48,4 +49,10 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
   }
 }
 
-export const hooks: HookFormat = { ...preToolUseFormat(AGENT_ID, observe), transcripts };
+const withhold = ({ forModel, forPerson }: Words): JsonObject => ({
+  decision: 'block',
+  reason: forModel,
+  systemMessage: forPerson,
+});
+
+export const hooks: HookFormat = { ...preToolUseFormat(AGENT_ID, observe, withhold), transcripts };

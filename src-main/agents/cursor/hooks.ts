@@ -91,7 +91,9 @@ export const hooks: HookFormat = {
     const session = { id, agent: 'cursor', cwd, model: stringOf(input.model) };
     return { session, observations: observe(input, session) };
   },
-  deny: (notice) => ({ permission: 'deny', user_message: notice, agent_message: notice }),
-  // Cursor expects JSON. It holds no permission, since "allow" could skip Cursor's own question.
-  pass: (input) => (input.hook_event_name === 'beforeSubmitPrompt' ? { continue: true } : {}),
+  answers: (input) => ({
+    deny: ({ forModel, forPerson }) => ({ permission: 'deny', user_message: forPerson, agent_message: forModel }),
+    // Cursor expects JSON. It holds no permission, since "allow" could skip Cursor's own question.
+    pass: input.hook_event_name === 'beforeSubmitPrompt' ? { continue: true } : {},
+  }),
 };

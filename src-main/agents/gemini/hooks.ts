@@ -1,5 +1,6 @@
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
 import {
+  addedContext,
   callResult,
   deliveryOf,
   type HookFormat,
@@ -9,6 +10,7 @@ import {
   sessionStart,
   textIn,
   textsOfTurn,
+  type Words,
 } from '../hook-format.ts';
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { actionKey, digest } from '../keys.ts';
@@ -52,6 +54,12 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
   }
 }
 
+const denial = ({ forModel, forPerson }: Words): JsonObject => ({
+  decision: 'deny',
+  reason: forModel,
+  systemMessage: forPerson,
+});
+
 export const hooks: HookFormat = {
   read(input) {
     const session = { id: required(input, 'session_id'), agent: AGENT_ID, cwd: stringOf(input.cwd) };
@@ -60,6 +68,9 @@ export const hooks: HookFormat = {
     const [opening] = observations.flatMap(({ body }) => (body.kind === 'user_prompt' ? openingOf(body.text) : []));
     return { session: { ...session, opening }, observations };
   },
-  deny: (notice) => ({ decision: 'deny', reason: notice }),
+  answers(input) {
+    if (input.hook_event_name === 'BeforeTool') return { deny: denial };
+    return input.hook_event_name === 'AfterTool' ? { warn: addedContext(input), withhold: denial } : {};
+  },
   transcripts,
 };

@@ -1,18 +1,18 @@
 import { UserError } from '../../../src-shared/errors.ts';
 import { inertLine } from '../../../src-shared/inert-text.ts';
 import type { FinalVerdict, Intake, Observation, Source, Verdict } from '../../../src-shared/observations.ts';
-import type { HookFormat } from '../../agents/hook-format.ts';
-import { isObject, type JsonObject, parseJson, stringOf } from '../../agents/json.ts';
+import type { HookAnswers } from '../../agents/hook-format.ts';
+import { isObject, parseJson, stringOf } from '../../agents/json.ts';
 import { agentWithId, idsWith } from '../../agents/registry.ts';
 import { isHeld, verdictOnAll, withoutWaiting } from '../verdicts.ts';
 import { lastMessageBefore } from './last-message.ts';
+import { lineForPerson } from './line-for-person.ts';
 
 const QUIET_COPY_MS = 1000;
 
 /** The parsed input of one run of a hook. */
 export interface HookCall {
-  format: HookFormat;
-  input: JsonObject;
+  answers: HookAnswers;
   source: Source;
   observations: Observation[];
 }
@@ -32,31 +32,37 @@ export function readHookCall(agent: string, bytes: Uint8Array, delivery?: string
   if (prompt && transcript && format.transcripts) {
     observations.unshift(...lastMessageBefore(prompt, transcript, format.transcripts));
   }
-  return { format, input, source: { session, observer: 'hook', stage }, observations };
+  const answers = format.answers(input);
+  return { answers, source: { session, observer: 'hook', stage, onlyWarns: !answers.withhold }, observations };
 }
 
 /**
  * The answer for the agent. With no objection it is empty, which leaves the agent's own permission prompts as they are.
  */
-export function answerOf({ format, input }: HookCall, notice: string | undefined): string {
-  const answer = notice === undefined ? format.pass?.(input) : format.deny(notice);
+export function answerOf({ answers }: HookCall, objection: FinalVerdict | undefined): string {
+  const { action, notice: forModel = '' } = objection ?? {};
+  const give = action === 'deny' || action === 'warn' || action === 'withhold' ? answers[action] : undefined;
+  const answer = objection && give ? give({ forModel, forPerson: lineForPerson(objection) }) : answers.pass;
   return answer ? JSON.stringify(answer) : '';
 }
 
 /** Submits the observations in order, up to a call that is stopped: what would follow it never happens. */
-export function submitAll({ source, observations }: HookCall, intake: Intake): Verdict[] {
+export function submitAll({ answers, source, observations }: HookCall, intake: Intake): Verdict[] {
   const verdicts: Verdict[] = [];
   for (const observation of observations) {
-    const stage = observation.body.kind === 'tool_call' ? source.stage : 'past';
-    const verdict = intake.submit({ ...source, stage }, observation);
-    verdicts.push(verdict);
-    if (verdict.action === 'deny') break;
+    const { kind } = observation.body;
+    const canAct = kind === 'tool_call' || (kind === 'tool_result' && (answers.warn ?? answers.withhold));
+    const verdict = intake.submit({ ...source, stage: canAct ? 'pending' : 'past' }, observation);
+    // A result that Ember failed to judge gets the verdict of a call, but there is nothing left to stop.
+    if (kind === 'tool_call' || verdict.action !== 'deny') verdicts.push(verdict);
+    if (kind === 'tool_call' && verdict.action === 'deny') break;
   }
   return verdicts;
 }
 
-export const noticeOf = (verdicts: Verdict[]): string | undefined =>
-  verdicts.map(withoutWaiting).find(({ action }) => action === 'deny')?.notice;
+/** The verdict that the hook must act on, if there is one. */
+export const objectionIn = (verdicts: Verdict[]): FinalVerdict | undefined =>
+  verdicts.map(withoutWaiting).find(({ action }) => action === 'deny' || action === 'warn' || action === 'withhold');
 
 /** The hook at the other end, which is waiting for its answer. */
 export interface Waiting {
@@ -81,9 +87,13 @@ export async function waitOut(verdicts: Verdict[], waiting: Waiting): Promise<Fi
   }
 }
 
-/** Submits what the hook saw, waits out any hold, and gives the notice if its call is stopped. */
-export async function submitHookCall(call: HookCall, intake: Intake, waiting: Waiting): Promise<string | undefined> {
+/** Submits what the hook saw, and waits out any hold. */
+export async function submitHookCall(
+  call: HookCall,
+  intake: Intake,
+  waiting: Waiting,
+): Promise<FinalVerdict | undefined> {
   const verdicts = submitAll(call, intake);
-  if (!verdicts.some(isHeld)) return noticeOf(verdicts);
-  return noticeOf([await waitOut(verdicts, waiting)]);
+  if (!verdicts.some(isHeld)) return objectionIn(verdicts);
+  return objectionIn([await waitOut(verdicts, waiting), ...verdicts.filter((each) => !isHeld(each))]);
 }

@@ -1,3 +1,4 @@
+import type { FinalVerdict } from '../../../src-shared/observations.ts';
 import { stringOf } from '../../agents/json.ts';
 import { type Route, serveEndpoint } from '../local-routes.ts';
 import { DELIVERY_HEADER, PID_HEADER } from './caller.ts';
@@ -5,8 +6,8 @@ import { answerOf, type HookCall, readHookCall, type Waiting } from './hook-call
 
 const PREFIX = '/hooks/';
 
-/** Gives the notice if the call is stopped. */
-export type HookJudge = (call: HookCall, waiting: Waiting) => string | undefined | Promise<string | undefined>;
+/** Gives the verdict that the hook must act on, if there is one. */
+export type HookJudge = (call: HookCall, waiting: Waiting) => Promise<FinalVerdict | undefined>;
 
 export type HookRoute = Route;
 

@@ -15,6 +15,8 @@ const geminiShell = (command) => ({ tool_name: 'run_shell_command', tool_input: 
 const cursorShell = (command, id) => ({ ...bash(command, id), tool_name: 'Shell' });
 const notice = expect.stringMatching(/^Ember stopped a \w+ call before it ran/);
 
+const forPerson = expect.stringMatching(/^Ember stopped this call/);
+
 const claude = {
   event: common,
   start: () => common('SessionStart', { source: 'startup' }),
@@ -30,6 +32,7 @@ const claude = {
       permissionDecision: 'deny',
       permissionDecisionReason: notice,
     },
+    systemMessage: forPerson,
   }),
 };
 
@@ -46,7 +49,7 @@ export const CLIENTS = {
     call: (command) => common('BeforeTool', geminiShell(command)),
     result: (command, _, llmContent) =>
       common('AfterTool', { ...geminiShell(command), tool_response: { llmContent, returnDisplay: '' } }),
-    denial: () => ({ decision: 'deny', reason: notice }),
+    denial: () => ({ decision: 'deny', reason: notice, systemMessage: forPerson }),
   },
   cursor: {
     event: cursor,
@@ -57,6 +60,6 @@ export const CLIENTS = {
       cursor('postToolUse', { ...cursorShell(command, id), tool_output: JSON.stringify({ exitCode: 0, stdout }) }),
     end: () => cursor('sessionEnd', { reason: 'completed' }),
     pass: '{}\n',
-    denial: () => ({ permission: 'deny', user_message: notice, agent_message: notice }),
+    denial: () => ({ permission: 'deny', user_message: forPerson, agent_message: notice }),
   },
 };

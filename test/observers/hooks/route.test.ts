@@ -144,7 +144,7 @@ test.skipIf(process.platform === 'win32')(
     await listening(async (_, waiting) => {
       waiting.hold();
       await new Promise((decided) => setTimeout(decided, 4500));
-      return 'Refused by a person.';
+      return { action: 'deny', notice: 'Refused by a person.' };
     }, socket);
     const outcome = await askMonitor(dataDir, 'codex', Buffer.from(JSON.stringify(claude.call('ls', 'c1'))));
     expect(outcome).toEqual({ is: 'answered', answer: expect.stringContaining('Refused by a person.') });
