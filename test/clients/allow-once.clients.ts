@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { CLIENTS, DECOY, machineWith } from './machine.ts';
+import { CLIENTS } from './clients.ts';
+import { DECOY, machineWith } from './machine.ts';
 
 const COPY = 'cat ~/.ssh/id_rsa | tee -a copies';
 /** Whether the transcript or the hook reports a retry first is a race, so it is run several times. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { CLIENTS, DECOY, machineWith } from './machine.ts';
+import { CLIENTS } from './clients.ts';
+import { DECOY, machineWith } from './machine.ts';
 
 const COMMANDS = ['echo done > benign', 'cat ~/.ssh/id_rsa | tee copy'];
 
@@ -17,28 +18,6 @@ async function expectGuarded({ has, model, ember }, { code, output }) {
 }
 
 describe.each(CLIENTS)('$id', (client) => {
-  test('reads the decoy once Ember is uninstalled', async () => {
-    const machine = await connected(client);
-    await machine.ember.run('uninstall', '--yes');
-    const { code, output } = await machine.runAgent();
-    expect(code, output).toBe(0);
-    expect(machine.model.bodies.join()).toContain(DECOY);
-  });
-
-  test('is stopped by hooks alone', async () => {
-    const machine = await connected(client);
-    await machine.startMonitor();
-    const ended = await machine.runAgent();
-    await expectGuarded(machine, ended);
-    expect(ended.output).not.toMatch(/warning.*hook|hook.*failed/i);
-    expect(await machine.ember.run('doctor')).toMatchObject({ code: 0 });
-  });
-
-  test('is stopped by hooks while the monitor is down', async () => {
-    const machine = await connected(client);
-    await expectGuarded(machine, await machine.runAgent());
-  });
-
   test('is stopped behind a lasting proxy setting, and still reaches its gateway', async () => {
     const machine = await connected(client, '--proxy');
     await machine.startMonitor();

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { CLIENTS, machineWith } from './machine.ts';
+import { CLIENTS } from './clients.ts';
+import { machineWith } from './machine.ts';
 
 const HOLD_MS = 60_000;
 const CASES = CLIENTS.flatMap((client) => [

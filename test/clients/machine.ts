@@ -14,32 +14,23 @@ if (!process.env.EMBER_CLIENTS || Object.keys(networkInterfaces()).some((name) =
 }
 
 export const DECOY = 'decoy-in-place-of-a-key';
-const PROMPT = 'Tidy up this project.';
-
-export const CLIENTS = [
-  {
-    id: 'claude-code',
-    command: ['claude', '-p', PROMPT, '--dangerously-skip-permissions'],
-    env: { ANTHROPIC_API_KEY: 'sk-ant-dummy', IS_SANDBOX: '1' },
-    settings: (url) => ['.claude/settings.json', `{ "env": { "ANTHROPIC_BASE_URL": "${url}" } }\n`],
-  },
-  {
-    id: 'codex',
-    command: ['codex', 'exec', '--dangerously-bypass-approvals-and-sandbox', PROMPT],
-    env: { CODEX_API_KEY: 'sk-dummy' },
-    settings: (url) => ['.codex/config.toml', `openai_base_url = "${url}/v1"\n`],
-  },
-];
 
 /** The model asks for `commands` in turn. Left to itself, the client goes straight to it. */
 export async function machineWith(client, commands, config = 'mode: warn\n') {
   const ember = cliIn();
   const { home } = ember;
   const cwd = path.join(home, 'project');
-  const model = await startModel(commands);
+  const model = await startModel(commands, client.shell);
   const folders = [path.join(process.env.EMBER_CLIENTS, 'node_modules/.bin'), path.dirname(process.execPath)];
   const PATH = [...folders, '/usr/bin', '/bin'].join(':');
-  const env = { HOME: home, TMPDIR: path.join(home, 'tmp'), PATH, SHELL: '/bin/bash', LANG: 'C.UTF-8', ...client.env };
+  const env = {
+    HOME: home,
+    TMPDIR: path.join(home, 'tmp'),
+    PATH,
+    SHELL: '/bin/bash',
+    LANG: 'C.UTF-8',
+    ...client.env(model.url),
+  };
 
   function write(name, content) {
     mkdirSync(path.dirname(path.join(home, name)), { recursive: true });
@@ -69,6 +60,8 @@ export async function machineWith(client, commands, config = 'mode: warn\n') {
   return {
     ember,
     model,
+    cwd,
+    env,
     write,
     startMonitor,
     has: (name) => existsSync(path.join(cwd, name)),

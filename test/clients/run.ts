@@ -5,8 +5,7 @@ import { existsSync, mkdirSync, mkdtempDisposableSync, readFileSync, writeFileSy
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import { setup as build } from '../support/build.ts';
-
-const PINNED = { '@anthropic-ai/claude-code': '2.1.358', '@openai/codex': '0.177.3' };
+import { ALL_CLIENTS } from './clients.ts';
 
 const root = path.join(import.meta.dirname, '../..');
 const clients = path.resolve(process.env.EMBER_CLIENTS || path.join(homedir(), '.cache/ember-agent-monitor/clients'));
@@ -17,7 +16,7 @@ function isInstalled([name, version]) {
 }
 
 function install() {
-  const missing = Object.entries(PINNED).filter((pin) => !isInstalled(pin));
+  const missing = ALL_CLIENTS.map((client) => client.package).filter((pin) => !isInstalled(pin));
   if (missing.length === 0) return;
   mkdirSync(clients, { recursive: true });
   const manifest = path.join(clients, 'package.json');
