@@ -13,7 +13,9 @@ export async function answerAlone(
 ): Promise<string> {
   const call = readHookCall(agent, input, delivery);
   if (call.observations.length === 0) return answerOf(call, undefined);
-  const objection = objectionIn(await new LoneJudge(options).judgeAndSave(call.source, (intake) => submitAll(call, intake)));
+  const objection = objectionIn(
+    await new LoneJudge(options).judgeAndSave(call.source, (intake) => submitAll(call, intake)),
+  );
   const isStart = call.observations.some(({ body }) => body.kind === 'session_start');
   const systemMessage = isStart && strandedWarning({ ...options, env: {} }, agent);
   return systemMessage ? JSON.stringify({ systemMessage }) : answerOf(call, objection);

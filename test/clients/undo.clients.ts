@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { gitProject } from '../support/repository.ts';
-import { CLIENTS, machineWith } from './machine.ts';
+import { CLIENTS } from './clients.ts';
+import { machineWith } from './machine.ts';
 
 const CASES = CLIENTS.flatMap((client) =>
   ['hooks', 'hooks with the monitor down', 'proxy'].map((route) => ({ client, route })),
