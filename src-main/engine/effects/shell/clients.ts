@@ -23,8 +23,11 @@ function noteChanges(
 ): void {
   const { world, tables, command } = scope.walk;
   const line = ` ${via}${lineOf(args)}`;
-  // Where a failure is silenced, success does not show that the thing is new.
-  const failuresShow = !/\|\||2> ?\/dev\/null|&> ?\/dev\/null|\/dev\/null 2>&1|--dry-run/.test(command);
+  // Where a failure is silenced, success does not show that the thing is new. Of earlier commands, only `exec` can do that.
+  const silenceable = command.slice(Math.max(0, command.indexOf(scope.span)));
+  const failuresShow =
+    !/\|\||2> ?\/dev\/null|&> ?\/dev\/null|\/dev\/null 2>&1|--dry-run/.test(silenceable) &&
+    !/\bexec\s+[2&]>/.test(command);
   const created = Object.entries(failuresShow ? client.creates : {}).flatMap(([kind, pattern]) =>
     [line, ` ${via}${lineOf(parsed.operands)}`]
       .flatMap((each) => pattern.captures(each))
