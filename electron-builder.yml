@@ -11,6 +11,7 @@ publish: null
 npmRebuild: false
 files:
   - dist
+  - bin/launcher.sh
   - rules
   - src-main/agents/*/rules.yaml
   - assets/*.png

@@ -116,7 +116,7 @@ path_classes:
 
   # Ember adds its real data folder and install folder to these two. The names catch a path that starts with a variable.
   monitor_files:
-    globs: [~/.ember/**, "**/agent-monitor/{monitor.*,hook.token,fingerprint.key,control.sock}"]
+    globs: [~/.ember/**, "**/agent-monitor/{monitor.*,hook.token,fingerprint.key,control.sock,bin,bin/*}"]
   # Code leaves this class out in a session whose workspace is the install folder itself.
   monitor_program:
     globs: ["**/lib/node_modules/ember-agent-monitor/**", "**/bin/ember-agent"]

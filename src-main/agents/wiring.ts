@@ -49,6 +49,8 @@ export interface HookWiring {
   events: string[];
   /** An item of the list `hooks.<event>`. */
   entry(command: string, event: string): unknown;
+  /** The client may block a call for an answer outside its schema, so a hook that fails exits with 1 and prints none. */
+  failsByExitCode?: boolean;
   /** What else the client needs before it runs these hooks. */
   enable?(at: Surroundings, hooks: PlacedHook[]): Setting[];
   notes: string[];
@@ -90,7 +92,7 @@ export const commandGroup = (command: string, timeout: number): unknown => ({
 
 /** Our hooks are known by their command, so they are found even if the record of the set-up is lost. */
 export function findOurHooks(settings: unknown, agentId: string): PlacedHook[] {
-  const ours = new RegExp(`ember-agent\\.cjs['"]? hook ${agentId}$`);
+  const ours = new RegExp(`(ember-agent\\.cjs|/agent-monitor/bin/ember-agent)['"]? hook ${agentId}$`);
   const placed = (event: string, keys: Keys, handler: unknown): PlacedHook[] => {
     const { command, hooks } = objectOf(handler);
     if (typeof command === 'string') return ours.test(command) ? [{ event, keys, command }] : [];

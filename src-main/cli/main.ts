@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { codeOf, messageOf } from '../../src-shared/errors.ts';
+import { renewLauncher } from '../setup/launcher.ts';
 import { registerAck } from './ack.ts';
 import { registerAllow } from './allow.ts';
 import { registerBaseline } from './baseline.ts';
@@ -15,6 +16,7 @@ import { registerExport } from './export.ts';
 import { registerFindings } from './findings.ts';
 import { registerHoneytoken } from './honeytoken.ts';
 import { registerHook } from './hook.ts';
+import { hostOptions } from './host.ts';
 import { registerInit } from './init.ts';
 import { registerMcpProxy } from './mcp-proxy.ts';
 import { registerMcpServe } from './mcp-serve.ts';
@@ -85,6 +87,7 @@ process.stdout.on('error', (error) => {
 });
 
 try {
+  renewLauncher(hostOptions());
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) printProblem(messageOf(error));

@@ -6,7 +6,7 @@ import type { Mode } from '../../src-shared/config.ts';
 import { messageOf } from '../../src-shared/errors.ts';
 import { ALERT_SEVERITIES } from '../../src-shared/severity.ts';
 import type { StepAnswer } from '../../src-shared/steps.ts';
-import { callerPid } from '../observers/hooks/caller.ts';
+import { callerPid, restoreServerOptions } from '../observers/hooks/caller.ts';
 import type { Report } from '../observers/mcp/inspector.ts';
 import { serverNameOf, workspaceOf } from '../observers/mcp/server-launch.ts';
 import { wrapServer } from '../observers/mcp/wrap-server.ts';
@@ -41,6 +41,7 @@ function tellOperator({ action, finding }: StepAnswer, isUnreadable: boolean): v
 }
 
 async function proxy(words: string[], flags: Flags): Promise<void> {
+  restoreServerOptions();
   const { mode, agent } = flags;
   const server = flags.name ?? serverNameOf(words);
   const cwd = path.resolve(flags.cwd ?? workspaceOf(words));

@@ -4,8 +4,8 @@ import { homedir } from 'node:os';
 import { codeOf, messageOf, UserError } from '../../src-shared/errors.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { NOTICE_PREFIX } from '../../src-shared/notices.ts';
-import { askMonitor } from '../observers/hooks/ask-monitor.ts';
-import { newDelivery } from '../observers/hooks/caller.ts';
+import { askMonitor, type Outcome } from '../observers/hooks/ask-monitor.ts';
+import { launchOfHook, newDelivery } from '../observers/hooks/caller.ts';
 import { MAX_INPUT_BYTES, TOO_LARGE } from '../observers/hooks/limits.ts';
 import { dataDirOf } from '../settings/data-dir.ts';
 
@@ -13,9 +13,16 @@ import { dataDirOf } from '../settings/data-dir.ts';
 const FAILED = 1;
 /** Agents take this code for a denial, so it is never used for bad input. */
 const DENIED = 2;
+const LAUNCHER_CHECK_MS = 250;
+const UNAPPROVED = `${NOTICE_PREFIX} a call that nobody approved in time.`;
 const CHUNK_BYTES = 64 * 1024;
 
 const complain = (line: string): void => void process.stderr.write(`ember-agent: ${inertLine(line, 400)}\n`);
+
+function printed(answer: string): number {
+  if (answer) process.stdout.write(`${answer}\n`);
+  return 0;
+}
 
 /** Not through `process.stdin`, which takes milliseconds to set up. */
 async function readInput(): Promise<Buffer> {
@@ -38,6 +45,17 @@ async function readInput(): Promise<Buffer> {
   throw new UserError(TOO_LARGE);
 }
 
+/** An agent that gives up ends only the launcher's shell. This process follows it, which ends the hold. */
+function endWith(launcherPid: number): void {
+  setInterval(() => {
+    try {
+      process.kill(launcherPid, 0);
+    } catch {
+      process.exit(FAILED);
+    }
+  }, LAUNCHER_CHECK_MS).unref();
+}
+
 /** Answers one hook on stdout, and returns the exit code. */
 export async function runHook(agent: string | undefined): Promise<number> {
   try {
@@ -45,24 +63,21 @@ export async function runHook(agent: string | undefined): Promise<number> {
     const input = await readInput();
     const home = homedir();
     const dataDir = dataDirOf(process.env, home);
-    const delivery = newDelivery();
-    const outcome = await askMonitor(dataDir, agent, input, delivery);
+    const launch = launchOfHook();
+    const delivery = launch?.delivery ?? newDelivery();
+    const outcome: Outcome = launch?.foundMonitorFrozen
+      ? { is: 'down' }
+      : await askMonitor(dataDir, agent, input, { delivery, onHold: launch && (() => endWith(launch.pid)) });
     if (outcome.is === 'bad_input') throw new UserError(outcome.reason);
-    if (outcome.is === 'held_too_long') {
-      process.stderr.write(`${NOTICE_PREFIX} a call that nobody approved in time.\n`);
+    if (outcome.is === 'answered') return printed(outcome.answer);
+    if (outcome.is === 'held_too_long' && !launch) {
+      process.stderr.write(`${UNAPPROVED}\n`);
       return DENIED;
     }
-    const answer =
-      outcome.is === 'answered'
-        ? outcome.answer
-        : await (await import('../host/lone-hook.ts')).answerAlone(
-            agent,
-            input,
-            { dataDir, home, onProblem: complain },
-            delivery,
-          );
-    if (answer) process.stdout.write(`${answer}\n`);
-    return 0;
+    const { answerAlone, denialOf } = await import('../host/lone-hook.ts');
+    // Behind the launcher every exit code but 0 is a failure, so the denial has to be an answer.
+    if (outcome.is === 'held_too_long') return printed(denialOf(agent, input, UNAPPROVED));
+    return printed(await answerAlone(agent, input, { dataDir, home, onProblem: complain }, delivery));
   } catch (error) {
     complain(messageOf(error));
     return FAILED;

@@ -9,6 +9,9 @@ export interface Address {
 
 export const addressFileOf = (dataDir: string): string => path.join(dataDir, 'monitor.json');
 
+/** The same address as options for the launcher's curl. */
+export const curlFileOf = (dataDir: string): string => path.join(dataDir, 'monitor.curl');
+
 export function readAddress(dataDir: string): Address | undefined {
   try {
     const { socket, token }: Record<string, unknown> = JSON.parse(readFileSync(addressFileOf(dataDir), 'utf8'));

@@ -10,7 +10,7 @@ import { prefer } from '../observers/right-of-way.ts';
 import type { StepJudge } from '../observers/steps/answer.ts';
 import { stepRoute } from '../observers/steps/route.ts';
 import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
-import { type Address, addressFileOf } from './address.ts';
+import { type Address, addressFileOf, curlFileOf } from './address.ts';
 import { apiHandler } from './http-transport.ts';
 
 /** macOS allows 104 bytes and Linux 108. */
@@ -22,6 +22,9 @@ function socketPathOf(dataDir: string): string {
   const usual = path.join(dataDir, 'control.sock');
   return Buffer.byteLength(usual) <= MAX_SOCKET_PATH_BYTES ? usual : path.join(tmpdir(), unique);
 }
+
+const curlOptionsOf = ({ socket, token }: Address): string =>
+  `unix-socket = ${JSON.stringify(socket)}\nheader = "authorization: Bearer ${token}"\n`;
 
 /** Serves MonitorApi and hooks to the user's other processes. Only for the holder of the data folder's lock. */
 export async function startControlServer(
@@ -43,8 +46,10 @@ export async function startControlServer(
   await once(server.listen(address.socket), 'listening');
   if (isFile) chmodSync(address.socket, OWNER_ONLY_FILE);
   writeFileSync(addressFileOf(dataDir), JSON.stringify(address), { mode: OWNER_ONLY_FILE });
+  if (isFile) writeFileSync(curlFileOf(dataDir), curlOptionsOf(address), { mode: OWNER_ONLY_FILE });
   return {
     async close() {
+      rmSync(curlFileOf(dataDir), { force: true });
       rmSync(addressFileOf(dataDir), { force: true });
       server.close().closeAllConnections();
       await once(server, 'close');

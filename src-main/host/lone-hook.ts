@@ -20,3 +20,10 @@ export async function answerAlone(
   const systemMessage = isStart && strandedWarning({ ...options, env: {} }, agent);
   return systemMessage ? JSON.stringify({ systemMessage }) : answerOf(call, objection);
 }
+
+/** A denial in the agent's own format, for a hold that the monitor never ended. */
+export function denialOf(agent: string, input: Uint8Array, notice: string): string {
+  const { deny, pass } = readHookCall(agent, input).answers;
+  const answer = deny?.({ forModel: notice, forPerson: notice }) ?? pass;
+  return answer ? JSON.stringify(answer) : '';
+}

@@ -4,7 +4,7 @@ import { wrappedCommandOf } from '../agents/mcp-wrapper.ts';
 import { findOurHooks, type HookWiring, type PlacedHook, type NamedWiring } from '../agents/wiring.ts';
 import { fault, note, type Outcome, ok } from './checks.ts';
 import { isSame } from './formats.ts';
-import { hookCommand, type SetupHost, surroundingsOf } from './host.ts';
+import { HOOK_FAILED, hookCommand, type SetupHost, surroundingsOf } from './host.ts';
 import { localServersOf } from './mcp-servers.ts';
 import { proxyDependents } from './proxy-dependents.ts';
 import { proxyUrlOf } from './proxy-setting.ts';
@@ -16,7 +16,8 @@ const PROBE = JSON.stringify({ hook_event_name: 'EmberDoctor', session_id: 'doct
 /** Why the command does not answer, if it does not. */
 function hookFailure(command: string, { env }: SetupHost): Promise<string | undefined> {
   return new Promise((resolve) => {
-    const child = exec(command, { env, timeout: HOOK_PATIENCE_MS }, (error, _stdout, stderr) => {
+    const child = exec(command, { env, timeout: HOOK_PATIENCE_MS }, (error, stdout, stderr) => {
+      if (stdout.includes(HOOK_FAILED)) return resolve(stderr.trim() || 'the launcher fails');
       resolve(error ? stderr.trim() || (error.killed ? 'no answer in time' : `exit code ${error.code}`) : undefined);
     });
     // A command that fails early closes its input, and its exit code says why.
@@ -45,7 +46,7 @@ async function checkHooks(host: SetupHost, id: string, hooks: HookWiring, ours: 
 /** A wrapper whose program has moved keeps its server from starting at all. */
 export function checkWrappers(host: SetupHost, wiring: NamedWiring): Outcome[] {
   const wrapped = localServersOf(wiring, surroundingsOf(host)).filter(({ words }) => wrappedCommandOf(words));
-  const broken = wrapped.filter(({ words }) => !words.slice(0, 2).every(existsSync));
+  const broken = wrapped.filter(({ words }) => words[1] !== '-c' && !words.slice(0, 2).every(existsSync));
   if (broken.length === 0) return wrapped.length > 0 ? [ok(`MCP servers behind the proxy: ${wrapped.length}.`)] : [];
   const detail = `These MCP servers cannot start, because Ember has moved: ${broken.map(({ name }) => name).join(', ')}.`;
   return [fault(detail, `Run "ember-agent init ${wiring.id} --mcp".`)];

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../src-shared/errors.ts';
 import type { Surroundings, NamedWiring } from '../agents/wiring.ts';
-import { MCP_CLIENTS } from '../agents/registry.ts';
-import { PACKAGE_ROOT } from '../settings/package-root.ts';
+import { MCP_CLIENTS, WIRINGS } from '../agents/registry.ts';
 import { readText } from './files.ts';
 import { parseSettings } from './formats.ts';
+import { launcherFileOf, runtimeOf, shellWord } from './launcher.ts';
 import { valueAt } from './values.ts';
 
 export interface SetupHost {
@@ -43,21 +43,36 @@ export function wiringsNamed(names: readonly string[]): NamedWiring[] {
 }
 
 function quoted(word: string): string {
-  const text = process.platform === 'win32' ? word.replaceAll('\\', '/') : word;
-  if (/^[\w/.:@+-]+$/.test(text)) return text;
-  return process.platform === 'win32' ? `"${text}"` : `'${text.replaceAll("'", `'\\''`)}'`;
+  if (process.platform !== 'win32') return shellWord(word);
+  const text = word.replaceAll('\\', '/');
+  return /^[\w/.:@+-]+$/.test(text) ? text : `"${text}"`;
 }
 
-/** Absolute paths, since an agent started from a desktop has another PATH and none of the shell's variables. */
-export const launcherOf = ({ node = process.execPath, root = PACKAGE_ROOT }: SetupHost): string[] => [
-  node,
-  path.join(root, 'bin', 'ember-agent.cjs'),
-];
-
-export function hookCommand(host: SetupHost, agentId: string): string {
-  const { env, dataDir } = host;
-  const command = `${launcherOf(host).map(quoted).join(' ')} hook ${agentId}`;
-  // The shells that agents use on Windows share no way to set a variable.
-  const carriesHome = env.EMBER_HOME && process.platform !== 'win32';
-  return carriesHome ? `EMBER_HOME=${quoted(path.dirname(dataDir))} ${command}` : command;
+/** Names Node and Ember themselves, and so lasts only while neither moves. */
+export function directWords(host: SetupHost): string[] {
+  const { node, program } = runtimeOf(host);
+  return [node, program];
 }
+
+/**
+ * The words that start Ember, to be followed by a command. Outside `init`, call `ensureLauncher` before they are used.
+ * The paths are absolute, since an agent started from a desktop has another PATH and none of the shell's variables.
+ */
+export const launcherOf = (host: SetupHost): string[] =>
+  process.platform === 'win32' ? directWords(host) : ['/bin/sh', launcherFileOf(host.dataDir)];
+
+/** What the person is told when a hook could not answer. The reason is on its standard error. */
+export const HOOK_FAILED = 'Ember did not judge this step, because its hook failed. Run: ember-agent doctor';
+
+/**
+ * A hook as a program and its arguments. Some agents take any exit code but 0 for a denial, so whatever happens to the
+ * launcher, even its deletion, ends in a notice. The subshell keeps the agent as the launcher's parent.
+ */
+export function hookWords(host: SetupHost, agentId: string): string[] {
+  if (process.platform === 'win32') return [...directWords(host), 'hook', agentId];
+  const notice = `echo ${JSON.stringify(JSON.stringify({ systemMessage: HOOK_FAILED }))}`;
+  const onFailure = WIRINGS.find(({ id }) => id === agentId)?.hooks?.failsByExitCode ? 'exit 1' : notice;
+  return ['/bin/sh', '-c', `(. "$0") || ${onFailure}`, launcherFileOf(host.dataDir), 'hook', agentId];
+}
+
+export const hookCommand = (host: SetupHost, agentId: string): string => hookWords(host, agentId).map(quoted).join(' ');

@@ -34,7 +34,7 @@ function addHooks(hooks: HookWiring, agentId: string, command: string, at: Surro
 export function planInit(host: SetupHost, { agents = [], proxy = false, mcp = false }: InitChoices = {}): Plan[] {
   const installed = (mcp ? MCP_CLIENTS : WIRINGS).filter((wiring) => isInstalled(wiring, host));
   const wirings = agents.length > 0 ? wiringsNamed(agents) : installed;
-  return planEach(host, wirings, (wiring, textOf, ledger) => {
+  const plans = planEach(host, wirings, (wiring, textOf, ledger) => {
     const { id, name, hooks } = wiring;
     const draft = new Draft(textOf);
     const at = surroundingsOf(host, draft.textOf);
@@ -56,6 +56,7 @@ export function planInit(host: SetupHost, { agents = [], proxy = false, mcp = fa
       notes,
     };
   });
+  return plans.map((plan) => ({ ...plan, launches: host }));
 }
 
 /** What taking the MCP proxy out would change. Hooks and base URLs stay. */

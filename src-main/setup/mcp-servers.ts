@@ -2,10 +2,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { listOf, objectOf } from '../agents/json.ts';
-import { startsEmber, wrappedCommandOf } from '../agents/mcp-wrapper.ts';
+import { proxyWordsOf, startsEmber, WRAPPER_SHELL, wrappedCommandOf } from '../agents/mcp-wrapper.ts';
 import type { Keys, Surroundings, NamedWiring } from '../agents/wiring.ts';
 import { editSettings, isSame } from './formats.ts';
-import { launcherOf, type SetupHost, surroundingsOf } from './host.ts';
+import { directWords, type SetupHost, surroundingsOf } from './host.ts';
+import { launcherFileOf } from './launcher.ts';
 import type { TextOf, Write } from './plan.ts';
 
 export interface LocalServer {
@@ -15,17 +16,20 @@ export interface LocalServer {
   words: string[];
   /** opencode has the arguments in `command`. */
   isOneList: boolean;
+  /** The names of the variables that it is given. */
+  variables: string[];
 }
 
 /** The user's own stdio servers. A project's files are shared, and must not name this machine's paths. */
 export function localServersOf({ serverTables }: NamedWiring, at: Surroundings): LocalServer[] {
   return (serverTables?.(at) ?? []).flatMap(({ file, keys }) =>
     Object.entries(objectOf(at.read(file, ...keys))).flatMap(([name, entry]) => {
-      const { command, args = [] } = objectOf(entry);
+      const { command, args = [], env, environment } = objectOf(entry);
       const isOneList = Array.isArray(command);
       const words = isOneList ? listOf(command) : [command, ...(Array.isArray(args) ? listOf(args) : [null])];
       const isCommand = words.length > 0 && words.every((word) => typeof word === 'string');
-      return isCommand ? [{ name, file, keys: [...keys, name], words, isOneList }] : [];
+      const variables = Object.keys(objectOf(env ?? environment));
+      return isCommand ? [{ name, file, keys: [...keys, name], words, isOneList, variables }] : [];
     }),
   );
 }
@@ -59,16 +63,25 @@ function rewriteServers(
   return [...writes.values()];
 }
 
+/** A shell drops a variable with a name such as `api-key`, so a server that has one is wrapped without the launcher. */
+export const wrapperStartOf = (host: SetupHost, { variables }: LocalServer): string[] =>
+  process.platform !== 'win32' && variables.every((name) => /^[a-z_]\w*$/i.test(name))
+    ? [...WRAPPER_SHELL, launcherFileOf(host.dataDir)]
+    : directWords(host);
+
 export const wrapServers = (host: SetupHost, wiring: NamedWiring, textOf: TextOf, earlier: Write[]): Write[] =>
-  rewriteServers(host, wiring, textOf, earlier, ({ name, words }) => {
+  rewriteServers(host, wiring, textOf, earlier, (server) => {
+    const { name, words } = server;
+    const start = wrapperStartOf(host, server);
     // Flags that the user has added to the wrapper stay.
-    if (wrappedCommandOf(words)) return [...launcherOf(host), ...words.slice(2)];
+    const present = proxyWordsOf(words);
+    if (present) return [...start, ...present];
     // Cursor splits a whole command line in `command` by rules of its own.
     if (startsEmber(words) || isCommandLine(words[0] ?? '')) return undefined;
     // Clients pass a server few of their variables.
     const home = host.env.EMBER_HOME ? ['--ember-home', path.dirname(host.dataDir)] : [];
     const flags = ['--agent', wiring.id, `--name=${name.slice(0, 128) || 'server'}`, ...home];
-    return [...launcherOf(host), 'mcp-proxy', ...flags, '--', ...words];
+    return [...start, 'mcp-proxy', ...flags, '--', ...words];
   });
 
 export const unwrapServers = (host: SetupHost, wiring: NamedWiring, textOf: TextOf, earlier: Write[]): Write[] =>

@@ -2,6 +2,7 @@ import { UserError } from '../../src-shared/errors.ts';
 import type { NamedWiring } from '../agents/wiring.ts';
 import { readText, removeIfEmpty, writeText } from './files.ts';
 import type { SetupHost } from './host.ts';
+import { installLauncher } from './launcher.ts';
 import { readLedger, type FileChange, writeLedger } from './ledger.ts';
 import { shownDiff } from './shown-diff.ts';
 
@@ -28,6 +29,8 @@ export interface Plan {
   writes: Write[];
   /** These replace the agent's steps in the ledger. */
   steps: FileChange[];
+  /** What the changed files start Ember with. Its launcher is written before they are. */
+  launches?: SetupHost;
 }
 
 export type TextOf = (file: string) => string | null;
@@ -55,10 +58,11 @@ export function planEach(host: SetupHost, wirings: readonly NamedWiring[], plann
 }
 
 /** Makes all of a plan's changes or none. */
-export function applyPlan({ dataDir }: SetupHost, { view, writes, steps }: Plan): void {
+export function applyPlan({ dataDir }: SetupHost, { view, writes, steps, launches }: Plan): void {
   if (view.error) throw new UserError(view.error);
   const stale = writes.find(({ file, before }) => readText(file) !== before);
   if (stale) throw new UserError(`${stale.file} has changed since the change was shown: try again`);
+  if (launches) installLauncher(launches);
   const ledger = readLedger(dataDir);
   const old = ledger.filter(({ agent }) => agent === view.agent);
   const record = (): void => writeLedger(dataDir, [...ledger.filter((step) => !old.includes(step)), ...steps]);

@@ -90,7 +90,7 @@ export function planService(host: SetupHost, platform: string = process.platform
   const variables = FOLDER_VARIABLES.flatMap(
     (name): Variables => (host.env[name] ? [[name, path.resolve(host.env[name])]] : []),
   );
-  return planOf(manager.file, before, manager.text([...launcherOf(host), 'daemon'], variables));
+  return { ...planOf(manager.file, before, manager.text([...launcherOf(host), 'daemon'], variables)), launches: host };
 }
 
 /** Empty when there is no service of ours. */

@@ -53,7 +53,7 @@ test('a first run leads from an unconnected agent and its history to protection'
 
   await page.getByRole('button', { name: 'Connect Claude Code' }).click();
   const diff = await page.locator('.diff-lines').innerText();
-  expect(diff).toMatch(/node'? \S+ember-agent\.cjs'? hook claude-code/);
+  expect(diff).toMatch(/bin\/ember-agent'? hook claude-code/);
   expect(diff).not.toContain('not-for-the-window');
   expect(await seriousFaults(page)).toEqual([]);
 

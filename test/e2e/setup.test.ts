@@ -80,8 +80,8 @@ test('doctor names each fault with its fix', async () => {
   const { user, cli, faults } = await setUp({ [CLAUDE]: '{ "disableAllHooks": true }', [CODEX]: '' });
   await cli.run('init', '--yes');
   user.edit(CODEX, 'sha256:', 'sha256:0');
-  user.host.node = user.at('no-node');
   user.init({ agents: ['gemini'] });
+  user.write('.gemini/settings.json', user.read('.gemini/settings.json').replaceAll('/.ember/', '/gone/'));
   user.write('.claude/settings.local.json', '{ "env": { "ANTHROPIC_BASE_URL": "https://elsewhere.example" } }');
   user.write('.ember/agent-monitor/rules/mine.yaml', 'rules: [');
   user.write('.ember/agent-monitor/monitor.db', 'not a database, whatever its name says');

@@ -26,15 +26,14 @@ test("hooks wait 300 seconds, in each agent's unit", () => {
   expect(JSON.parse(user.read('.gemini/settings.json')).hooks.BeforeTool[0].hooks[0].timeout).toBe(300_000);
 });
 
-test('after Node has moved, the hooks and their trust are replaced and not doubled', () => {
+test('after Node has moved, only the launcher changes', () => {
   const user = userWith({ [CODEX]: '' });
   user.init();
-  const trust = user.read(CODEX);
+  const settings = user.files();
   user.host.node = '/opt/new node/node';
   user.init();
-  const { PreToolUse } = JSON.parse(user.read('.codex/hooks.json')).hooks;
-  expect(PreToolUse).toMatchObject([{ hooks: [{ command: expect.stringMatching(/^'\/opt\/new node\/node' /) }] }]);
-  expect(user.read(CODEX)).not.toBe(trust);
+  expect(user.files()).toEqual(settings);
+  expect(user.read('.ember/agent-monitor/bin/ember-agent')).toContain("node='/opt/new node/node'");
   user.uninstall();
   expect(user.files()).toEqual({ [CODEX]: '' });
 });

@@ -6,15 +6,15 @@ import { userWith } from './user.ts';
 const UNIT = '.config/systemd/user/ember-agent.service';
 
 test.each([
-  ['linux', UNIT, 'ExecStart="/opt/100%% <a & \\"b\\">\\n/node" "/opt/$$x/bin/ember-agent.cjs" "daemon"\n'],
+  ['linux', UNIT, '/100%% <a & \\"b\\">\\n$$x/bin/ember-agent" "daemon"\n'],
   [
     'darwin',
     'Library/LaunchAgents/dev.ember.agent-monitor.daemon.plist',
-    '<string>/opt/100% &lt;a &amp; "b"&gt;\n/node</string>',
+    '/100% &lt;a &amp; "b"&gt;\n$x/bin/ember-agent</string>',
   ],
 ])('on %s the service is written once, with odd paths as text, and removed again', (platform, file, command) => {
   const user = userWith({}, { CODEX_HOME: '/srv/codex' });
-  const host = { ...user.host, node: '/opt/100% <a & "b">\n/node', root: '/opt/$x' };
+  const host = { ...user.host, dataDir: user.at('100% <a & "b">\n$x') };
   applyPlan(host, planService(host, platform));
   expect(user.read(file)).toContain(command);
   expect(user.read(file)).toContain('/srv/codex');

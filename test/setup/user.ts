@@ -9,6 +9,9 @@ export const CLAUDE = '.claude/settings.json';
 export const CODEX = '.codex/config.toml';
 export const CONFIG = '.ember/agent-monitor/config.yaml';
 
+/** It stays after `uninstall`, for the sessions that are still open. */
+const isLauncher = (name) => name.includes('agent-monitor/bin/');
+
 /** A throwaway home that holds `files`. */
 export function userWith(files = {}, env = {}, home = tempDir()) {
   const host = { home, env, dataDir: path.join(env.EMBER_HOME ?? path.join(home, '.ember'), 'agent-monitor') };
@@ -24,7 +27,8 @@ export function userWith(files = {}, env = {}, home = tempDir()) {
     for (const plan of plans) applyPlan(host, plan);
     return plans.map(({ view }) => view);
   }
-  const names = () => globSync('.*/**/{*,.*}', { cwd: home }).filter((name) => statSync(at(name)).isFile());
+  const names = () =>
+    globSync('.*/**/{*,.*}', { cwd: home }).filter((name) => statSync(at(name)).isFile() && !isLauncher(name));
   return {
     host,
     at,

@@ -21,6 +21,7 @@ export const wiring: Wiring = {
       'sessionEnd',
     ],
     entry: (command) => ({ command, timeout: HOOK_TIMEOUT_SECONDS }),
+    failsByExitCode: true,
     enable: (at) =>
       at.read(hooksFile(at), 'version') === undefined ? [{ file: hooksFile(at), keys: ['version'], value: 1 }] : [],
     notes: ["These hooks follow Cursor's documentation, and are untested with Cursor itself."],

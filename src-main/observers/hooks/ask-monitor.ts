@@ -39,8 +39,8 @@ function outcomeOf(response: string): Outcome {
 }
 
 /** Hands a hook's input, unread, to the monitor that runs on `dataDir`. */
-export const askMonitor = (dataDir: string, agent: string, input: Uint8Array, delivery?: string): Promise<Outcome> =>
-  postToMonitor(dataDir, `/hooks/${encodeURIComponent(agent)}`, input, { delivery });
+export const askMonitor = (dataDir: string, agent: string, input: Uint8Array, patience?: Patience): Promise<Outcome> =>
+  postToMonitor(dataDir, `/hooks/${encodeURIComponent(agent)}`, input, patience);
 
 export function postToMonitor(
   dataDir: string,

@@ -2,6 +2,7 @@ import type { FinalVerdict } from '../../../src-shared/observations.ts';
 import { stringOf } from '../../agents/json.ts';
 import { type Route, serveEndpoint } from '../local-routes.ts';
 import { DELIVERY_HEADER, PID_HEADER } from './caller.ts';
+import { HandOvers } from './hand-over.ts';
 import { answerOf, type HookCall, readHookCall, type Waiting } from './hook-call.ts';
 
 const PREFIX = '/hooks/';
@@ -13,6 +14,7 @@ export type HookRoute = Route;
 
 /** `POST /hooks/<agent>`, for the bearer of `token`: the agent's JSON in, its answer out. */
 export function hookRoute(judge: HookJudge, token: string): HookRoute {
+  const handOvers = new HandOvers();
   return (request, response) => {
     const { url, headers } = request;
     if (!url?.startsWith(PREFIX)) return false;
@@ -21,7 +23,7 @@ export function hookRoute(judge: HookJudge, token: string): HookRoute {
       call.source.session.pid = Number(headers[PID_HEADER]) || undefined;
       return answerOf(call, await judge(call, waiting));
     };
-    void serveEndpoint({ method: 'POST', token, answer }, request, response);
+    void serveEndpoint({ method: 'POST', token, answer: handOvers.around(headers, answer) }, request, response);
     return true;
   };
 }
