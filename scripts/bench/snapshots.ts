@@ -35,7 +35,7 @@ async function makeRepository(home: string): Promise<string> {
 
 export async function benchSnapshots(): Promise<void> {
   await using parts = new AsyncDisposableStack();
-  const [on = '', off = ''] = [throwawayHome(parts), throwawayHome(parts)];
+  const [on, off] = [throwawayHome(parts), throwawayHome(parts)];
   const cwd = await makeRepository(on);
   mkdirSync(dataDirOf({}, off), { recursive: true });
   writeFileSync(configFileOf(dataDirOf({}, off)), 'snapshots: off\n');

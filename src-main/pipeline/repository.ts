@@ -1,4 +1,4 @@
-// Finds a folder's repository from git's own files. Git is never run: a repository's config can make it run code.
+// Finds a folder's repository from git's own files. Git is not run for this: a repository's config can make it run code.
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';

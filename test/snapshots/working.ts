@@ -47,7 +47,7 @@ export async function startWorking({ hasWork = true, ...options } = {}) {
   async function run(call, act = () => project.sh(call)) {
     const sent = callOf(call);
     await hook('PreToolUse', sent);
-    await act();
+    act();
     await hook('PostToolUse', { ...sent, tool_response: 'done' });
   }
 
