@@ -17,7 +17,7 @@ import type { LoggedEvent } from './events.ts';
 import type { FindingRow, HoldRow } from './findings.ts';
 import { GRAPH_PARAMS, type GraphResults } from './graph.ts';
 import { INBOX_PARAMS, type InboxResults } from './inbox.ts';
-import { OVERVIEW_PARAMS, type OverviewResults } from './overview.ts';
+import { type ConnectionFault, OVERVIEW_PARAMS, type OverviewResults } from './overview.ts';
 import { PREFERENCE_PARAMS, type PreferenceResults } from './preferences.ts';
 import type { SessionRow } from './sessions.ts';
 import { SNAPSHOT_PARAMS, type SnapshotResults, type SnapshotRow } from './snapshots.ts';
@@ -106,6 +106,8 @@ export interface Status {
   log_fault?: string;
   /** What is wrong right now, a line each. */
   problems: string[];
+  /** What is wrong with the agents' connections. These are not among the `problems`. */
+  connection_faults: ConnectionFault[];
 }
 
 export interface Verification {

@@ -52,6 +52,14 @@ export interface AwaySummary {
   gaps: Newest<RecordedGap>;
 }
 
+/** Why a connected agent is not protected, or cannot work. */
+export interface ConnectionFault {
+  agent: string;
+  name: string;
+  problem: string;
+  fix: string;
+}
+
 export interface AgentConnection {
   agent: string;
   name: string;
@@ -60,6 +68,8 @@ export interface AgentConnection {
   has_hooks: boolean;
   /** Why its settings could not be read. */
   error?: string;
+  /** A route in `routes` is set up. It works only while this is empty. */
+  faults: ConnectionFault[];
 }
 
 /** A change to an agent's settings, with secrets masked. */

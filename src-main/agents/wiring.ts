@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Upstreams } from '../../src-shared/config.ts';
 import { listOf, objectOf } from './json.ts';
 
@@ -15,6 +16,8 @@ export interface Setting {
 export interface Surroundings {
   home: string;
   env: NodeJS.ProcessEnv;
+  /** The folder that administrators' settings are looked for under, if it is not the root of the disk. */
+  systemRoot?: string;
   /** The value under `keys` in a settings file; undefined if the file or the value is missing. */
   read(file: string, ...keys: Keys): unknown;
 }
@@ -35,6 +38,8 @@ export interface Route {
 export interface Obstacle {
   problem: string;
   fix: string;
+  /** It depends on a choice that the person has yet to make, so it is no fault. */
+  isUndecided?: boolean;
 }
 
 /** Where one of our hooks stands in the hooks file. */
@@ -72,8 +77,16 @@ export interface Wiring {
   proxy?: ProxyWiring;
   /** Where the user's own MCP servers are listed by name. */
   serverTables?: (at: Surroundings) => Omit<Setting, 'value'>[];
-  /** Settings that switch our hooks off, or lead past the proxy at `proxyUrl` if the client is set to use it. */
-  obstacles?: (at: Surroundings, workspace: string, hooks: PlacedHook[], proxyUrl: string | undefined) => Obstacle[];
+  /**
+   * Settings that switch our hooks off, or lead past the proxy at `proxyUrl` if the client is set to use it. With no
+   * workspace, those that hold in every folder.
+   */
+  obstacles?: (
+    at: Surroundings,
+    workspace: string | undefined,
+    hooks: PlacedHook[],
+    proxyUrl: string | undefined,
+  ) => Obstacle[];
 }
 
 /** A wiring with the names from its agent's manifest. */
@@ -82,6 +95,35 @@ export interface NamedWiring extends Wiring {
   name: string;
   programs: string[];
 }
+
+/** The paths of a workspace's own files. There are none without a workspace. */
+export const inWorkspace = (workspace: string | undefined, ...files: string[]): string[] =>
+  workspace === undefined ? [] : files.map((file) => path.join(workspace, file));
+
+/** Where an administrator keeps a client's settings on this system. */
+export function managedFolder(
+  { systemRoot }: Surroundings,
+  folders: Record<'linux' | 'darwin' | 'win32', string>,
+): string {
+  const { platform } = process;
+  return (systemRoot ?? '') + folders[platform === 'darwin' || platform === 'win32' ? platform : 'linux'];
+}
+
+/** A setting's value in the first of the files that has it. */
+export const decidingSetting = (at: Surroundings, files: string[], ...keys: string[]): Setting | undefined =>
+  files.map((file) => ({ file, keys, value: at.read(file, ...keys) })).find(({ value }) => value !== undefined);
+
+/** `disableAllHooks`, which several clients have. The first file that sets it decides. */
+export function allHooksDisabled(at: Surroundings, files: string[]): Obstacle[] {
+  const { file, value } = decidingSetting(at, files, 'disableAllHooks') ?? {};
+  return value === true ? [{ problem: `${file} switches all hooks off.`, fix: 'Remove disableAllHooks from it.' }] : [];
+}
+
+/** For a setting by which an administrator lets only their own hooks run. */
+export const onlyManagedHooks = (agentId: string, { file, keys }: Setting): Obstacle => ({
+  problem: `${file} lets only an administrator's hooks run, so Ember's are skipped.`,
+  fix: `Ask your administrator to remove ${keys.join('.')}, or run "ember-agent init ${agentId} --proxy".`,
+});
 
 /** Long enough for a person to decide about a held call. */
 export const HOOK_TIMEOUT_SECONDS = 300;

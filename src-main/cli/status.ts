@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { FROZEN, probeMonitor } from '../control/client.ts';
 import { offlineApi } from '../host/monitor.ts';
+import { connectionsOf } from '../setup/connections.ts';
 import { strandedWarning } from '../setup/proxy-dependents.ts';
 import { hostOptions } from './host.ts';
 import { type ListOptions, withJson } from './options.ts';
@@ -17,6 +18,8 @@ export function registerStatus(program: Command): void {
       if (found === 'frozen') status.problems.push(FROZEN);
       const stranded = found === 'down' ? strandedWarning(host) : undefined;
       if (stranded) status.problems.push(stranded);
+      const situation = { foldersOf: () => [process.cwd()], port: status.port, known: status.connection_faults };
+      status.connection_faults = connectionsOf(host, situation).flatMap(({ faults }) => faults);
       if (json) return printJson(status);
       const { running, mode, paranoia, port, data_dir, importing, problems } = status;
       if (found === 'frozen') printLine('Ember does not answer: hooks judge by themselves, and nobody is alerted.');
@@ -24,5 +27,9 @@ export function registerStatus(program: Command): void {
       printLine(`Mode ${mode}, paranoia ${paranoia}, data in ${inertLine(data_dir)}`);
       if (importing) printLine(`Importing recent history: ${importing.done} of ${importing.total} transcripts.`);
       for (const problem of problems) printLine(`Problem: ${inertLine(problem, 600)}`);
+      for (const { name, problem, fix } of status.connection_faults) {
+        printLine(`Problem: ${name}: ${inertLine(problem, 600)}`);
+        printLine(`         ${inertLine(fix, 600)}`);
+      }
     });
 }

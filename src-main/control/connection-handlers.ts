@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { UserError } from '../../src-shared/errors.ts';
 import type { Change } from '../../src-shared/monitor-api.ts';
 import type { CarriedCli } from '../setup/carried-cli.ts';
-import { connectionsOf } from '../setup/connections.ts';
 import { findNode } from '../setup/find-node.ts';
 import type { SetupHost } from '../setup/host.ts';
 import { planInit } from '../setup/init.ts';
@@ -18,7 +17,6 @@ export function connectionHandlers(
   // Each agent's latest plan. It stays here, because its writes hold the user's secrets.
   const shown = new Map<string, Plan & { id: string }>();
   return {
-    agents: () => connectionsOf(host),
     async planConnection({ agent, connect }) {
       const launcher =
         connect && process.versions.electron ? ((await carried?.()) ?? { node: await findNode(host.env) }) : {};

@@ -2,10 +2,11 @@ import type { MenuItemConstructorOptions as Item } from 'electron';
 import type { Mode } from '../../src-shared/config.ts';
 import type { Params } from '../../src-shared/monitor-api.ts';
 import type { HoldRow } from '../../src-shared/findings.ts';
+import type { ConnectionFault } from '../../src-shared/overview.ts';
 import type { Preferences } from '../../src-shared/preferences.ts';
 import { alertLabel, clockTime, menuLabel, placeOf } from './alert-text.ts';
 import { isMuted, isQuietHour } from './silence.ts';
-import { ALERTS_COUNTED, type Snapshot, unseenIn, type Watching } from './tray-snapshot.ts';
+import { ALERTS_COUNTED, hasProblems, type Snapshot, unseenIn, type Watching } from './tray-snapshot.ts';
 
 const LISTED = 5;
 const MUTE_MS = 60 * 60_000;
@@ -31,9 +32,17 @@ const note = (text: string): Item => ({ label: menuLabel(text), enabled: false }
 
 export function headlineOf(snapshot: Snapshot): string {
   if (!snapshot.watching) return 'Not watching';
-  const { mode, demo, problems } = snapshot;
-  return `Watching in ${mode} mode${problems.length > 0 ? ', with problems' : ''}${demo ? ' (showing the demo)' : ''}`;
+  const { mode, demo } = snapshot;
+  return `Watching in ${mode} mode${hasProblems(snapshot) ? ', with problems' : ''}${demo ? ' (showing the demo)' : ''}`;
 }
+
+/** A menu does not wrap its labels, and a fix is of no use when it is cut short. */
+const paragraph = (text: string): Item[] => (text.match(/\S.{0,77}(?=\s|$)|\S{1,78}/g) ?? []).map(note);
+
+const faultItem = ({ name, problem, fix }: ConnectionFault): Item => ({
+  label: `${name}: the connection needs a fix`,
+  submenu: [...paragraph(problem), { type: 'separator' }, ...paragraph(fix)],
+});
 
 function holdItem({ finding, deadline }: HoldRow, actions: TrayActions): Item {
   const id = finding.finding_id;
@@ -95,6 +104,7 @@ export function trayMenu(snapshot: Snapshot, actions: TrayActions, now: Date): I
     [headlineOf(snapshot), ...snapshot.problems.slice(0, LISTED)].map(note),
     ...(snapshot.watching
       ? [
+          snapshot.connectionFaults.slice(0, LISTED).map(faultItem),
           snapshot.holds.map((hold) => holdItem(hold, actions)),
           alertItems(snapshot, actions),
           // The mode and the mute are the user's own, and nothing done during the demo may change those.

@@ -1,6 +1,7 @@
 import type { Mode } from '../../src-shared/config.ts';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { FindingRow, HoldRow } from '../../src-shared/findings.ts';
+import type { ConnectionFault } from '../../src-shared/overview.ts';
 import type { Preferences } from '../../src-shared/preferences.ts';
 import type { SessionRow } from '../../src-shared/sessions.ts';
 import { placeOf } from './alert-text.ts';
@@ -16,6 +17,7 @@ export interface Watching {
   mode: Mode;
   demo: boolean;
   problems: string[];
+  connectionFaults: ConnectionFault[];
   holds: HoldRow[];
   /** Live alerts that are not waiting for an answer, newest first. */
   alerts: FindingRow[];
@@ -35,20 +37,23 @@ function lossIn(session: SessionRow, now: number): string[] {
 
 export async function takeSnapshot({ shown, own }: Monitors, now: number): Promise<Snapshot> {
   try {
-    const [{ mode, problems }, { demo }, holds, sessions, { notifications }, alerts] = await Promise.all([
-      own.call('status', {}),
-      shown.call('status', {}),
-      own.call('holds', {}),
-      own.call('sessions', { limit: SESSIONS_CHECKED }),
-      own.call('preferences', {}),
-      shown.call('findings', { alerts_only: true, limit: ALERTS_COUNTED }),
-    ]);
+    const [{ mode, problems, connection_faults }, { demo }, holds, sessions, { notifications }, alerts] =
+      await Promise.all([
+        own.call('status', {}),
+        shown.call('status', {}),
+        own.call('holds', {}),
+        own.call('sessions', { limit: SESSIONS_CHECKED }),
+        own.call('preferences', {}),
+        shown.call('findings', { alerts_only: true, limit: ALERTS_COUNTED }),
+      ]);
     const held = new Set(holds.map(({ finding }) => finding.finding_id));
     return {
       watching: true,
       mode,
       demo,
       problems: [...new Set([...problems, ...sessions.flatMap((session) => lossIn(session, now))])],
+      // A daemon of an earlier version does not report them.
+      connectionFaults: connection_faults ?? [],
       holds,
       alerts: alerts.filter(({ imported, finding_id }) => !imported && !held.has(finding_id)),
       notifications,
@@ -60,9 +65,12 @@ export async function takeSnapshot({ shown, own }: Monitors, now: number): Promi
 
 export const unseenIn = ({ alerts }: Watching): FindingRow[] => alerts.filter(({ triage }) => triage === 'open');
 
+export const hasProblems = ({ problems, connectionFaults }: Watching): boolean =>
+  problems.length + connectionFaults.length > 0;
+
 export function trayStateOf(snapshot: Snapshot): TrayState {
   if (!snapshot.watching) return 'stopped';
   if (snapshot.holds.length > 0) return 'waiting';
   if (unseenIn(snapshot).length > 0) return 'alert';
-  return snapshot.problems.length > 0 ? 'degraded' : 'watching';
+  return hasProblems(snapshot) ? 'degraded' : 'watching';
 }

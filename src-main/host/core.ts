@@ -74,6 +74,7 @@ export const statusWhenDown = ({ mode, paranoia, chips, port, upstreams }: Confi
   demo: false,
   importing: null,
   problems: [],
+  connection_faults: [],
 });
 
 /** Takes the lock and joins the pipeline to the store. Everything that it opens is closed when `parts` is disposed. */

@@ -7,6 +7,7 @@ import { addressFileOf, readAddress } from '../control/address.ts';
 import { connectionHandlers } from '../control/connection-handlers.ts';
 import { startControlServer } from '../control/control-server.ts';
 import { apiOf, type Handlers } from '../control/handlers.ts';
+import { healthHandlers } from '../control/health-handlers.ts';
 import { overviewHandlers } from '../control/overview-handlers.ts';
 import { readingHandlers } from '../control/reading-handlers.ts';
 import { snapshotHandlers } from '../control/snapshot-handlers.ts';
@@ -75,6 +76,7 @@ function withOverview(
   const handlers = {
     ...overviewHandlers(db, store, uptime, onChange),
     ...connectionHandlers({ dataDir, home, env }, onChange, cli),
+    ...healthHandlers({ dataDir, home, env }, api, onChange),
   };
   return {
     async call(method, params) {

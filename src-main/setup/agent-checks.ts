@@ -1,13 +1,12 @@
 import { exec } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { UserError } from '../../src-shared/errors.ts';
 import { wrappedCommandOf } from '../agents/mcp-wrapper.ts';
-import { findOurHooks, type HookWiring, type PlacedHook, type NamedWiring } from '../agents/wiring.ts';
+import type { NamedWiring } from '../agents/wiring.ts';
 import { fault, note, type Outcome, ok } from './checks.ts';
-import { isSame } from './formats.ts';
+import { examine, type Situation } from './connections.ts';
 import { HOOK_FAILED, hookCommand, type SetupHost, surroundingsOf } from './host.ts';
 import { localServersOf } from './mcp-servers.ts';
-import { proxyDependents } from './proxy-dependents.ts';
-import { proxyUrlOf } from './proxy-setting.ts';
 
 const HOOK_PATIENCE_MS = 15_000;
 /** An event that no agent has: it travels the whole way, and leaves nothing in the log. */
@@ -25,22 +24,18 @@ function hookFailure(command: string, { env }: SetupHost): Promise<string | unde
   });
 }
 
-async function checkHooks(host: SetupHost, id: string, hooks: HookWiring, ours: PlacedHook[]): Promise<Outcome[]> {
-  const at = surroundingsOf(host);
+/** Runs each of the agent's hook commands. */
+async function probeHooks(host: SetupHost, id: string, commands: string[]): Promise<Outcome[]> {
   const again = `Run "ember-agent init ${id}".`;
   const found: Outcome[] = [];
-  const missing = hooks.events.filter((event) => !ours.some((hook) => hook.event === event));
-  if (missing.length > 0) found.push(fault(`${hooks.file(at)} has no hook for ${missing.join(', ')}.`, again));
-  const unset = hooks.enable?.(at, ours).find(({ file, keys, value }) => !isSame(at.read(file, ...keys), value));
-  if (unset) found.push(fault(`The hooks will be skipped: ${unset.file} lacks the right ${unset.keys.at(-1)}.`, again));
-  for (const command of new Set(ours.map((hook) => hook.command))) {
+  for (const command of commands) {
     const failure = await hookFailure(command, host);
     if (failure) found.push(fault(`The hook command fails, so calls run unjudged: ${failure}`, again));
     else if (command !== hookCommand(host, id)) {
       found.push(note(`The hooks use another Node, copy of Ember or data folder: ${command}`, again));
     }
   }
-  return found.length > 0 ? found : [ok('Connected by hooks, and the hook command answers.')];
+  return found;
 }
 
 /** A wrapper whose program has moved keeps its server from starting at all. */
@@ -52,27 +47,20 @@ export function checkWrappers(host: SetupHost, wiring: NamedWiring): Outcome[] {
   return [fault(detail, `Run "ember-agent init ${wiring.id} --mcp".`)];
 }
 
-/** `port` is where the proxy listens, or would. */
-export async function checkAgent(
-  host: SetupHost,
-  { id, hooks, obstacles }: NamedWiring,
-  workspace: string,
-  { running, port }: { running: boolean; port: number | undefined },
-): Promise<Outcome[]> {
-  const at = surroundingsOf(host);
-  const ours = hooks ? findOurHooks(at.read(hooks.file(at)), id) : [];
-  const dependent = proxyDependents(host).find(({ agent }) => agent === id);
-  if (ours.length === 0 && !dependent) {
-    return [note('Installed, but not connected.', `Run "ember-agent init ${id}${hooks ? '' : ' --proxy'}".`)];
+/** The connection's health as `status` and the app show it, and what only running the hook command can tell. */
+export async function checkAgent(host: SetupHost, wiring: NamedWiring, situation: Situation): Promise<Outcome[]> {
+  const { connection, undecided, commands } = examine(host, wiring, situation);
+  const { agent, routes, has_hooks, faults, error } = connection;
+  if (error && faults.length === 0) throw new UserError(error);
+  if (routes.length === 0 && !error) {
+    return [note('Installed, but not connected.', `Run "ember-agent init ${agent}${has_hooks ? '' : ' --proxy'}".`)];
   }
-  const found = hooks && ours.length > 0 ? await checkHooks(host, id, hooks, ours) : [];
-  if (dependent && port !== undefined && dependent.port !== port) {
-    const detail = `It cannot reach a model: ${dependent.file} names port ${dependent.port}, and the proxy's is ${port}.`;
-    found.push(fault(detail, `Run the monitor on port ${dependent.port}, or "ember-agent init ${id} --proxy" again.`));
-  } else if (dependent && !running) {
-    const detail = `It cannot reach a model: ${dependent.file} points it at the proxy, and Ember is not running.`;
-    found.push(fault(detail, `Start the app or "ember-agent daemon", or run "ember-agent uninstall ${id}".`));
-  } else if (dependent) found.push(ok('Its requests go through the proxy.'));
-  const inTheWay = obstacles?.(at, workspace, ours, dependent && proxyUrlOf(dependent.port)) ?? [];
-  return [...found, ...inTheWay.map(({ problem, fix }) => fault(problem, fix))];
+  const probed = await probeHooks(host, agent, commands);
+  const found = [...faults.map(({ problem, fix }) => fault(problem, fix)), ...probed];
+  if (found.length === 0 && routes.includes('hooks')) {
+    const answers = 'Connected by hooks, and the hook command answers.';
+    found.push(undecided ? note(`${answers} ${undecided.problem}`, undecided.fix) : ok(answers));
+  }
+  if (faults.length === 0 && routes.includes('proxy')) found.push(ok('Its requests go through the proxy.'));
+  return found;
 }

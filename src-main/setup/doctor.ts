@@ -59,8 +59,9 @@ export async function diagnose(host: SetupHost, workspace: string, status: Statu
   let port = status?.port;
   const checks = [
     ...(await check('Settings', MEND, () => {
-      const { config, refusals } = loadSettings(dataDir, { port, isStrict: true });
-      port ??= config.port;
+      // A faulty rule file must not keep the port from being checked.
+      port ??= loadSettings(dataDir).config.port;
+      const { refusals } = loadSettings(dataDir, { port, isStrict: true });
       readLedger(dataDir);
       if (refusals.length > 0) return refusals.map((line) => fault(line, MEND));
       return [ok('The configuration and the rules load.')];
@@ -72,10 +73,10 @@ export async function diagnose(host: SetupHost, workspace: string, status: Statu
       status || !port ? [] : checkPortIsFree(port),
     )),
   ];
-  const proxy = { running: status !== undefined, port };
+  const situation = { foldersOf: () => [workspace], port, isDown: !status, known: status?.connection_faults };
   for (const wiring of MCP_CLIENTS.filter((known) => isInstalled(known, host))) {
     const outcomes = async (): Promise<Outcome[]> => [
-      ...(WIRINGS.includes(wiring) ? await checkAgent(host, wiring, workspace, proxy) : []),
+      ...(WIRINGS.includes(wiring) ? await checkAgent(host, wiring, situation) : []),
       ...checkWrappers(host, wiring),
     ];
     checks.push(...(await check(wiring.name, MEND, outcomes)));

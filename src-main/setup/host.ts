@@ -16,11 +16,14 @@ export interface SetupHost {
   node?: string;
   /** The copy of Ember that they run; by default this one. */
   root?: string;
+  /** The folder that administrators' settings are looked for under; by default the root of the disk. */
+  systemRoot?: string;
 }
 
-export const surroundingsOf = ({ home, env }: SetupHost, textOf = readText): Surroundings => ({
+export const surroundingsOf = ({ home, env, systemRoot }: SetupHost, textOf = readText): Surroundings => ({
   home,
   env,
+  systemRoot,
   read: (file, ...keys) => valueAt(parseSettings(file, textOf(file) ?? ''), keys),
 });
 

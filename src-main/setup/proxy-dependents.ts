@@ -13,7 +13,7 @@ export interface ProxyDependent {
 }
 
 /** A file that cannot be read is for `doctor` to report, and must not get in the way of a hook or of quitting. */
-function unlessBroken<T>(read: () => T[]): T[] {
+export function unlessBroken<T>(read: () => T[]): T[] {
   try {
     return read();
   } catch (error) {

@@ -24,15 +24,17 @@ function Diff({ file, diff }: ShownPlan['changes'][number]): ReactNode {
   );
 }
 
-function stateOf({ agent, routes, has_hooks, error }: AgentConnection): string {
+function stateOf({ agent, routes, has_hooks, error, faults }: AgentConnection): string {
   if (error) return inertLine(error, 300);
+  if (faults.length > 0) return `Its connection by ${routes.join(' and ')} needs a fix`;
   if (routes.length > 0) return `Connected by ${routes.join(' and ')}`;
   if (has_hooks) return 'Not connected, so Ember cannot stop its calls';
   return `It has no hooks. Start it with “ember-agent run -- ${agent}”`;
 }
 
 function Agent({ connection }: { connection: AgentConnection }): ReactNode {
-  const { agent, name, routes, has_hooks, error } = connection;
+  const { agent, name, routes, has_hooks, error, faults } = connection;
+  const isFaulty = error !== undefined || faults.length > 0;
   const isConnected = routes.length > 0;
   const [plan, setPlan] = useState<ShownPlan & { verb: string }>();
   const verb = isConnected ? 'Disconnect' : 'Connect';
@@ -40,8 +42,8 @@ function Agent({ connection }: { connection: AgentConnection }): ReactNode {
   const show = (): void => planning.run({ agent, connect: !isConnected });
   return (
     <Line
-      icon={error ? 'alert' : isConnected ? 'check' : 'partial'}
-      tone={error ? 'caution' : isConnected ? 'good' : 'neutral'}
+      icon={isFaulty ? 'alert' : isConnected ? 'check' : 'partial'}
+      tone={isFaulty ? 'caution' : isConnected ? 'good' : 'neutral'}
       title={name}
       detail={stateOf(connection)}
       aside={
@@ -59,6 +61,11 @@ function Agent({ connection }: { connection: AgentConnection }): ReactNode {
         )
       }
     >
+      {(error ? [] : faults).map(({ problem, fix }) => (
+        <p key={problem} className="overview-fault">
+          {inertLine(problem, 400)} <strong>{inertLine(fix, 400)}</strong>
+        </p>
+      ))}
       <Failure error={planning.error} />
       {plan && <Review key={plan.plan_id} plan={plan} onRenew={show} onClose={() => setPlan(undefined)} />}
     </Line>
@@ -103,7 +110,8 @@ export function Agents(): ReactNode {
   return (
     <ul className="overview-card">
       {agents.data.map((connection) => (
-        <Agent key={connection.agent} connection={connection} />
+        // A daemon of an earlier version reports no faults.
+        <Agent key={connection.agent} connection={{ ...connection, faults: connection.faults ?? [] }} />
       ))}
       {agents.data.length === 0 && (
         <Line

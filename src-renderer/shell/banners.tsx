@@ -30,9 +30,11 @@ export function Banners({ status, connected }: { status: Status; connected: bool
       </div>
     );
   }
+  // A daemon of an earlier version does not report these.
+  const faults = (status.connection_faults ?? []).map(({ name, problem, fix }) => `${name}: ${problem} ${fix}`);
   return (
     <>
-      {[...new Set(status.problems)].map((problem) => (
+      {[...new Set([...status.problems, ...faults])].map((problem) => (
         <div key={problem} className="banner" data-tone="caution" role="alert">
           <Icon name="alert" />
           <p>{inertLine(problem, 400)}</p>

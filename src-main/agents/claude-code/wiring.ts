@@ -1,13 +1,38 @@
+import { globSync } from 'node:fs';
 import path from 'node:path';
 import { objectOf } from '../json.ts';
-import { commandGroup, HOOK_TIMEOUT_SECONDS, type Obstacle, type Surroundings, type Wiring } from '../wiring.ts';
-import { configDir } from './identity.ts';
+import {
+  allHooksDisabled,
+  commandGroup,
+  decidingSetting,
+  findOurHooks,
+  HOOK_TIMEOUT_SECONDS,
+  inWorkspace,
+  managedFolder,
+  type Obstacle,
+  onlyManagedHooks,
+  type Setting,
+  type Surroundings,
+  type Wiring,
+} from '../wiring.ts';
+import { AGENT_ID, configDir } from './identity.ts';
 
 const BASE_URL = ['env', 'ANTHROPIC_BASE_URL'];
 const TOOL_SEARCH = ['env', 'ENABLE_TOOL_SEARCH'];
 const CLOUD_SWITCHES = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'];
 
 const userFile = ({ home, env }: Surroundings): string => path.join(configDir(home, env), 'settings.json');
+
+/** The administrator's files, the one that prevails first. */
+function managedFiles(at: Surroundings): string[] {
+  const folder = managedFolder(at, {
+    linux: '/etc/claude-code',
+    darwin: '/Library/Application Support/ClaudeCode',
+    win32: 'C:\\Program Files\\ClaudeCode',
+  });
+  const additions = globSync('managed-settings.d/*.json', { cwd: folder }).sort().reverse();
+  return [...additions, 'managed-settings.json'].map((file) => path.join(folder, file));
+}
 
 export const wiring: Wiring = {
   configDir: ({ home, env }) => configDir(home, env),
@@ -51,17 +76,16 @@ export const wiring: Wiring = {
     ],
   },
 
-  obstacles(at, workspace, _hooks, proxyUrl) {
-    const inWorkspace = ['settings.local.json', 'settings.json'].map((name) => path.join(workspace, '.claude', name));
-    // The first file that has a setting decides it.
-    const deciding = (...keys: string[]): { file: string; value: unknown } | undefined =>
-      [...inWorkspace, userFile(at)]
-        .map((file) => ({ file, value: at.read(file, ...keys) }))
-        .find(({ value }) => value !== undefined);
+  obstacles(at, workspace, hooks, proxyUrl) {
+    const managed = managedFiles(at);
+    const own = [...inWorkspace(workspace, '.claude/settings.local.json', '.claude/settings.json'), userFile(at)];
+    const deciding = (...keys: string[]): Setting | undefined => decidingSetting(at, own, ...keys);
     const found: Obstacle[] = [];
-    const disabled = deciding('disableAllHooks');
-    if (disabled?.value === true) {
-      found.push({ problem: `${disabled.file} switches all hooks off.`, fix: 'Remove disableAllHooks from it.' });
+    if (hooks.length > 0) {
+      found.push(...allHooksDisabled(at, [...managed, ...own]));
+      const restriction = decidingSetting(at, managed, 'allowManagedHooksOnly');
+      const isAmongManaged = managed.some((file) => findOurHooks(at.read(file), AGENT_ID).length > 0);
+      if (restriction?.value === true && !isAmongManaged) found.push(onlyManagedHooks(AGENT_ID, restriction));
     }
     const base = deciding(...BASE_URL);
     if (base && base.file !== userFile(at) && base.value !== proxyUrl) {

@@ -2,7 +2,19 @@ import { createHash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { stringOf } from '../json.ts';
-import { commandGroup, HOOK_TIMEOUT_SECONDS, type PlacedHook, type Surroundings, type Wiring } from '../wiring.ts';
+import {
+  commandGroup,
+  decidingSetting,
+  findOurHooks,
+  HOOK_TIMEOUT_SECONDS,
+  inWorkspace,
+  managedFolder,
+  onlyManagedHooks,
+  type PlacedHook,
+  type Surroundings,
+  type Wiring,
+} from '../wiring.ts';
+import { AGENT_ID } from './identity.ts';
 
 /** Codex allows no more for this event, and warns of a longer timeout at every start. */
 const SESSION_END_SECONDS = 3;
@@ -17,6 +29,9 @@ const configFile = (at: Surroundings): string => path.join(configDir(at), 'confi
 const hooksFile = (at: Surroundings): string => path.join(configDir(at), 'hooks.json');
 const timeoutOf = (event: string): number => (event === 'SessionEnd' ? SESSION_END_SECONDS : HOOK_TIMEOUT_SECONDS);
 const snakeCase = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+
+const MANAGED = { linux: '/etc/codex', darwin: '/etc/codex', win32: 'C:\\ProgramData\\OpenAI\\Codex' };
+const requirementsFile = (at: Surroundings): string => path.join(managedFolder(at, MANAGED), 'requirements.toml');
 
 function stateKeys(at: Surroundings, { event, keys: [, , group, , handler] }: PlacedHook): string[] {
   return ['hooks', 'state', [hooksFile(at), snakeCase(event), group, handler].join(':')];
@@ -73,7 +88,12 @@ export const wiring: Wiring = {
   },
 
   obstacles(at, workspace, hooks) {
-    const switchedOff = [path.join(workspace, '.codex', 'config.toml'), configFile(at)]
+    if (hooks.length === 0) return [];
+    const requirements = requirementsFile(at);
+    const restriction = decidingSetting(at, [requirements], 'allow_managed_hooks_only');
+    const isAmongManaged = findOurHooks(at.read(requirements), AGENT_ID).length > 0;
+    if (restriction?.value === true) return isAmongManaged ? [] : [onlyManagedHooks(AGENT_ID, restriction)];
+    const switchedOff = [requirements, ...inWorkspace(workspace, '.codex/config.toml'), configFile(at)]
       .filter((file) => ['hooks', 'codex_hooks'].some((name) => at.read(file, 'features', name) === false))
       .map((file) => ({ problem: `${file} switches hooks off.`, fix: 'Remove that line from its [features].' }));
     const disabled = hooks

@@ -1,12 +1,29 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { listOf } from '../json.ts';
-import { commandGroup, HOOK_TIMEOUT_SECONDS, type Obstacle, type Surroundings, type Wiring } from '../wiring.ts';
+import {
+  commandGroup,
+  HOOK_TIMEOUT_SECONDS,
+  inWorkspace,
+  managedFolder,
+  type Obstacle,
+  type Surroundings,
+  type Wiring,
+} from '../wiring.ts';
+import { distrust } from './folder-trust.ts';
 
 const VARIABLES = { gemini: 'GOOGLE_GEMINI_BASE_URL', code_assist: 'CODE_ASSIST_ENDPOINT' } as const;
 
 const configDir = ({ home, env }: Surroundings): string => path.join(env.GEMINI_CLI_HOME || home, '.gemini');
 const userFile = (at: Surroundings): string => path.join(configDir(at), 'settings.json');
+
+const MANAGED = {
+  linux: '/etc/gemini-cli',
+  darwin: '/Library/Application Support/GeminiCli',
+  win32: 'C:\\ProgramData\\gemini-cli',
+};
+const systemFile = (at: Surroundings): string =>
+  at.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || path.join(managedFolder(at, MANAGED), 'settings.json');
 
 /** Gemini loads only the first such file that it finds, so a new one must not hide the user's `~/.env`. */
 function variablesFile(at: Surroundings): string {
@@ -39,7 +56,9 @@ export const wiring: Wiring = {
 
   obstacles(at, workspace, hooks, proxyUrl) {
     const found: Obstacle[] = [];
-    for (const file of new Set([path.join(workspace, '.gemini', 'settings.json'), userFile(at)])) {
+    if (hooks.length > 0) found.push(...distrust(at, workspace, [systemFile(at), userFile(at)]));
+    const files = new Set([systemFile(at), ...inWorkspace(workspace, '.gemini/settings.json'), userFile(at)]);
+    for (const file of hooks.length > 0 ? files : []) {
       const disabled = listOf(at.read(file, 'hooksConfig', 'disabled'));
       if (
         at.read(file, 'hooksConfig', 'enabled') === false ||
@@ -49,7 +68,7 @@ export const wiring: Wiring = {
       }
     }
     if (!proxyUrl) return found;
-    const loaded = [path.join(workspace, '.gemini', '.env'), path.join(workspace, '.env')].find(existsSync);
+    const loaded = inWorkspace(workspace, '.gemini/.env', '.env').find(existsSync);
     if (loaded && at.read(loaded, VARIABLES.gemini) !== proxyUrl) {
       found.push({
         problem: `${loaded} is loaded instead of the file that names the proxy.`,

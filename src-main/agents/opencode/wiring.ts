@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Surroundings, Wiring } from '../wiring.ts';
+import { inWorkspace, type Surroundings, type Wiring } from '../wiring.ts';
 
 const PROVIDERS = ['anthropic', 'openai'] as const;
 const FILE_NAMES = ['opencode.jsonc', 'opencode.json'];
@@ -32,13 +32,15 @@ export const wiring: Wiring = {
   },
 
   obstacles: (at, workspace, _hooks, proxyUrl) =>
-    [...filesIn(workspace), ...filesIn(path.join(workspace, '.opencode'))].flatMap((file) =>
-      PROVIDERS.filter((provider) => {
-        const url = at.read(file, ...baseUrlKeys(provider));
-        return url !== undefined && url !== `${proxyUrl}/v1`;
-      }).map((provider) => ({
-        problem: `${file} sends this workspace's requests past the monitor.`,
-        fix: `Remove ${baseUrlKeys(provider).join('.')} from it.`,
-      })),
-    ),
+    inWorkspace(workspace, '.', '.opencode')
+      .flatMap(filesIn)
+      .flatMap((file) =>
+        PROVIDERS.filter((provider) => {
+          const url = at.read(file, ...baseUrlKeys(provider));
+          return url !== undefined && url !== `${proxyUrl}/v1`;
+        }).map((provider) => ({
+          problem: `${file} sends this workspace's requests past the monitor.`,
+          fix: `Remove ${baseUrlKeys(provider).join('.')} from it.`,
+        })),
+      ),
 };
