@@ -175,7 +175,7 @@ describe('a copy that cannot be whole', () => {
     for (const command of [
       'tmp=$(mktemp -d); rm -rf "$tmp"',
       'rm "$tmp"',
-      'rm -rf "$TEST_DIR" "$root/node_modules" "/tmp/$id"',
+      'rm -rf "$TEST_DIR" "$root/node_modules" "/tmp/run-$id"',
       'npm test > "$LOG"',
       'git ls-files -o | while read f; do rm "$f"; done',
       'for p in $(ls packages); do rm -rf "packages/$p/lib"; done',
