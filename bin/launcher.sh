@@ -38,7 +38,7 @@ find_runtime() {
 
 hook_in_node() {
   find_runtime && isolated EMBER_CALLER_PID="$PPID" EMBER_LAUNCHER_PID=$$ EMBER_DELIVERY="$delivery" \
-    EMBER_CURL_STATUS="$status" "$node" "$program" hook "$1"
+    EMBER_CURL_STATUS="$status" CLAUDE_CODE_SESSION_ATTENDED="$attended" "$node" "$program" hook "$1"
 }
 
 # The running monitor keeps its socket and token in monitor.curl, so that the token is in no process's arguments.
@@ -46,12 +46,13 @@ hook_in_curl() {
   /usr/bin/env -i "$curl" -q --silent --fail --max-time 4 --unix-socket "$data/control.sock" \
     --config "$data/monitor.curl" --header Expect: --header 'x-ember-hand-over: yes' \
     --header "x-ember-agent-pid: $PPID" --header "x-ember-delivery: $delivery" \
-    --data-binary @- "http://localhost/hooks/$1"
+    --header "x-ember-attended: $attended" --data-binary @- "http://localhost/hooks/$1"
 }
 
 # curl starts in a fraction of Node's time, and gets the usual answer. Node takes over a held call and every fault.
 hook() {
-  LC_ALL=C delivery='' status=''
+  LC_ALL=C delivery='' status='' attended=0
+  [ "$CLAUDE_CODE_SESSION_ATTENDED" != 1 ] || attended=1
   if [ -t 0 ] || [ ! -x "$curl" ] || [ ! -x /usr/bin/head ] || [ ! -r "$data/monitor.curl" ]; then
     hook_in_node "$1"
     return

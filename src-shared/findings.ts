@@ -98,6 +98,8 @@ export interface FindingRow extends Omit<Finding, 'subject_event_id'> {
 export type Intervention =
   | { type: 'stop' | 'warn' | 'withhold' | 'redact'; finding_id: string; notice: string }
   | { type: 'hold'; finding_id: string; deadline: string }
+  /** The agent's own permission prompt asks the person. It ends as a hold does. */
+  | { type: 'prompt'; finding_id: string }
   | ({ type: 'hold_ended'; finding_id: string } & HoldEnding)
   | { type: 'triage'; finding_id: string; state: Triage }
   | { type: 'allowance'; allowance: Allowance }

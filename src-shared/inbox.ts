@@ -67,6 +67,8 @@ export interface Story {
   /** The page, file or command that the event came from, when it is content that the agent read. */
   source: string | null;
   hold_outcome: HoldOutcome | null;
+  /** The person was asked in the agent's own permission prompt. */
+  was_prompted?: boolean;
 }
 
 export interface InboxResults {

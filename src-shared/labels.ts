@@ -1,4 +1,4 @@
-import type { EventBody } from './events.ts';
+import type { EventBody, ToolCall } from './events.ts';
 import type { Finding, Grant, Intervention } from './findings.ts';
 import { inertLine } from './inert-text.ts';
 
@@ -51,6 +51,12 @@ function describe(body: EventBody): string {
 
 /** One inert line that says what an event is. */
 export const labelOf = (body: EventBody, limit = 90): string => inertLine(describe(body), limit);
+
+/** A call in one inert line: a shell command as it is, and any other with its tool's name. */
+export function callLine(call: ToolCall): string {
+  const isCommand = Object.keys(call.input ?? {}).some((name) => name === 'command' || name === 'cmd');
+  return inertLine(isCommand ? gistOf(call.input) : `${call.tool} ${gistOf(call.input)}`, 120);
+}
 
 function describeGrant({ by, quote }: Grant): string {
   if (by === 'approval') return 'You approved the same act on the same target earlier in this session.';

@@ -48,6 +48,8 @@ export interface Source {
   standsIn?: boolean;
   /** The observer can put a warning beside this content, and cannot withhold it. */
   onlyWarns?: boolean;
+  /** Whether the client can put this call to a person in its own prompt. It may read files, so it is asked only when needed. */
+  canPrompt?: () => boolean;
 }
 
 export interface Observation {
@@ -108,6 +110,14 @@ export interface FinalVerdict {
   delayMs?: number;
   /** Part of the call could not be read. Only callers of the check API are told. */
   isUnread?: boolean;
+  /** For an observer that `canPrompt`: the denial gives way to a yes at the client's own prompt. */
+  promptsPerson?: boolean;
+  /** The call was held, and a person has just approved it. */
+  isApproved?: boolean;
+  /** A stopped call in one line, masked. */
+  call?: string;
+  /** An allowance could lift this stop. */
+  canBeAllowed?: boolean;
   /** The leading finding, for the operator. */
   lead?: Pick<Finding, 'finding_id' | 'rule_id' | 'severity' | 'summary'>;
 }
@@ -126,6 +136,9 @@ export interface HeldVerdict {
 }
 
 export type Verdict = FinalVerdict | HeldVerdict;
+
+/** Whether the call is sure not to run. */
+export const isStop = (verdict: Verdict): boolean => verdict.action === 'deny' && !verdict.promptsPerson;
 
 /** All that an observer may do to the monitor. No method throws. */
 export interface Intake {

@@ -22,6 +22,18 @@ export interface Words {
 export interface HookAnswers {
   /** Stops the call. */
   deny?: (words: Words) => JsonObject;
+  /**
+   * Has the client put the call to the person in its own permission prompt. Offer it only if the client runs its hook
+   * for a result when the call ran and never otherwise, since that is how Ember learns of a yes.
+   */
+  ask?: {
+    /** Whether a person is sure to see the prompt. If not, or if this throws, Ember holds or stops the call itself. */
+    reachesPerson: () => boolean;
+    /** The question names no rule and no score. */
+    answer: (question: string) => JsonObject;
+  };
+  /** Lets a call that the person has just approved in Ember run, without the client's asking again. */
+  approve?: JsonObject;
   /** Puts a warning beside the result. */
   warn?: (words: Words) => JsonObject;
   /** Gives the model a notice in place of the result. */
@@ -104,8 +116,12 @@ export const addedContext =
     systemMessage: forPerson,
   });
 
+export const permission = (permissionDecision: 'allow' | 'ask' | 'deny', reason: string): JsonObject => ({
+  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason: reason },
+});
+
 const permissionDenial = ({ forModel, forPerson }: Words): JsonObject => ({
-  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: forModel },
+  ...permission('deny', forModel),
   systemMessage: forPerson,
 });
 

@@ -90,5 +90,6 @@ export function storyOf(queries: Queries, finding: FindingRow): Story {
     call: { ...deedOf(event, effects), asker: askerOf(queries, effects) },
     source: null,
     hold_outcome: queries.holdEnding(finding)?.outcome ?? null,
+    ...(queries.wasPrompted(finding) && { was_prompted: true }),
   };
 }

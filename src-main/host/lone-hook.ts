@@ -1,5 +1,6 @@
 // What the hook command does when no monitor answers.
 import { LoneJudge, type LoneOptions } from './lone-judge.ts';
+import { isCallerAttended } from '../observers/hooks/caller.ts';
 import { answerOf, objectionIn, readHookCall, submitAll } from '../observers/hooks/hook-call.ts';
 import { strandedWarning } from '../setup/proxy-dependents.ts';
 
@@ -11,7 +12,7 @@ export async function answerAlone(
   options: LoneOptions,
   delivery?: string,
 ): Promise<string> {
-  const call = readHookCall(agent, input, delivery);
+  const call = readHookCall(agent, input, delivery, isCallerAttended());
   if (call.observations.length === 0) return answerOf(call, undefined);
   const objection = objectionIn(
     await new LoneJudge(options).judgeAndSave(call.source, (intake) => submitAll(call, intake)),

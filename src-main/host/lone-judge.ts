@@ -5,7 +5,14 @@ import { readFileSync } from 'node:fs';
 import { type Config, MODES, type Mode, modeSchema } from '../../src-shared/config.ts';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
 import { bodyOf } from '../../src-shared/events.ts';
-import type { FinalVerdict, Intake, Observation, Source, Verdict } from '../../src-shared/observations.ts';
+import {
+  type FinalVerdict,
+  type Intake,
+  isStop,
+  type Observation,
+  type Source,
+  type Verdict,
+} from '../../src-shared/observations.ts';
 import type { Unsaved } from '../../src-shared/losses.ts';
 import type { StepAnswer } from '../../src-shared/steps.ts';
 import { appendToSpool, importSpool, nameOfGate, recallSpool, type SpoolEntry } from '../observers/hooks/spool.ts';
@@ -124,7 +131,7 @@ function judgeIntoLog<Judged>(
 function asLogged(
   { queries, log }: Store,
   { unsaved: _unsaved, ...observation }: Observation,
-  { eventId, action }: FinalVerdict,
+  { eventId, action, promptsPerson }: FinalVerdict,
 ): SpoolEntry['observations'] {
   const event = eventId === null ? undefined : queries.event(eventId);
   if (!event) return [];
@@ -149,7 +156,13 @@ function asLogged(
     each.kind === 'intervention' && each.type === 'allowance_used' ? each.allowance_id : [],
   );
   const known = log.withKey(event.session_id, observation.key).find(({ event_id }) => event_id === eventId);
-  const judged = { eventId: event.event_id, action, findings, allowedBy, inputPrint: known?.input_print ?? undefined };
+  const judged = {
+    eventId: event.event_id,
+    action: promptsPerson ? ('ask' as const) : action,
+    findings,
+    allowedBy,
+    inputPrint: known?.input_print ?? undefined,
+  };
   return [{ ...observation, body, timestamp: event.timestamp, judged }];
 }
 
@@ -245,10 +258,10 @@ export class LoneJudge {
     const finals = verdicts.map(withoutWaiting);
     for (const [at, verdict] of verdicts.entries()) {
       const observation = submitted.get(verdict);
-      if (!isHeld(verdict) || !observation || finals.some(({ action }) => action === 'deny')) continue;
+      if (!isHeld(verdict) || !observation || finals.some(isStop)) continue;
       await verdict.wait(new AbortController().signal);
       const again = { ...observation, unsaved: unsaved.get(verdict.eventId) ?? [] };
-      if (again.unsaved.length > 0)
+      if (again.unsaved.length > 0 && !verdict.withoutWaiting.promptsPerson)
         finals[at] = withoutWaiting(this.judge(source, (intake) => intake.submit(source, again), noting));
     }
     return finals;

@@ -71,6 +71,7 @@ export function unansweredIn({ record }: LiveSession, { store, holds }: Pipeline
         isForPerson(each) &&
         each.triage !== 'allowed' &&
         !holds.has(each.finding_id) &&
+        !queries.wasPrompted(each) &&
         queries.holdEnding(each)?.outcome !== 'denied',
     );
   return lead && questionOf(lead);

@@ -1,6 +1,7 @@
 import { DEFAULT_HOLD_SECONDS } from '../../src-shared/config.ts';
 import type { Allowance } from '../../src-shared/decisions.ts';
 import type { Action, Finding, HoldEnding, Intervention, Signal } from '../../src-shared/findings.ts';
+import { callLine } from '../../src-shared/labels.ts';
 import type { FinalVerdict, HeldVerdict, Observation, Stage, Verdict } from '../../src-shared/observations.ts';
 import { holdsIn } from '../policy/allowances.ts';
 import { decoyFor } from '../policy/decoy.ts';
@@ -24,7 +25,7 @@ export interface StandIn {
 /** An event with findings, and an observer that is waiting to hear what to do. */
 export interface FlaggedEvent {
   about: EventRef & { eventId: string };
-  lead: Pick<Finding, 'finding_id' | 'rule_id' | 'recommended' | 'severity' | 'summary'>;
+  lead: Pick<Finding, 'finding_id' | 'rule_id' | 'recommended' | 'severity' | 'summary' | 'signals'>;
   /** For a call. */
   tool?: string;
   /** When the first hold of the same reply began. */
@@ -32,6 +33,8 @@ export interface FlaggedEvent {
   standIn?: StandIn;
   /** The observer cannot withhold content, so it warns instead. */
   onlyWarns?: boolean;
+  /** See `Source.canPrompt`. */
+  canPrompt?: () => boolean;
 }
 
 export const briefOf = ({ finding_id, rule_id, severity, summary }: FlaggedEvent['lead']): FinalVerdict['lead'] => ({
@@ -63,8 +66,8 @@ export class Enforcer {
   }
 
   /** The action as it is first recorded: with nobody to ask, an `ask` is a stop at once. */
-  recordedAction(action: Action): Action {
-    return action === 'ask' && !this.#context.holds.isAttended ? 'deny' : action;
+  recordedAction(action: Action, { canPrompt }: Pick<FlaggedEvent, 'canPrompt'>): Action {
+    return action === 'ask' && !this.#context.holds.isAttended && !canPrompt?.() ? 'deny' : action;
   }
 
   carryOut(event: FlaggedEvent, { action, allowedBy }: Ruling<Allowance>): Verdict {
@@ -78,6 +81,7 @@ export class Enforcer {
       this.#record(event, { type: 'allowance_used', finding_id, allowance_id });
     }
     if (action === 'ask' && event.standIn?.redacted !== undefined) return this.#redact(event, event.standIn.redacted);
+    if (action === 'ask' && event.canPrompt?.()) return this.#prompt(event);
     if (action === 'ask' && this.#context.holds.isAttended) return this.#hold(event);
     if (action === 'ask' || action === 'deny') return this.#stop(event, { counts: action === 'deny' });
     if (action === 'warn' || action === 'withhold') return this.#amend(event, event.onlyWarns ? 'warn' : action);
@@ -90,6 +94,7 @@ export class Enforcer {
     event: FlaggedEvent,
     { action, findings: [lead], allowedBy = [] }: NonNullable<Observation['judged']>,
   ): Verdict {
+    if (action === 'ask') return this.#prompt(event);
     const wasUnanswered = lead?.recommended === 'ask' && !lead.signals.some(({ inexcusable }) => inexcusable);
     if (action === 'deny' && wasUnanswered) return this.#stop(event, { counts: false });
     const { allowances } = this.#context.store;
@@ -105,7 +110,35 @@ export class Enforcer {
   denial(event: FlaggedEvent): FinalVerdict {
     const notice = stopNotice(event.tool ?? '', this.#told(event));
     const { about, lead } = event;
-    return { eventId: about.eventId, recommended: lead.recommended, action: 'deny', notice, lead: briefOf(lead) };
+    const { eventId } = about;
+    return {
+      eventId,
+      recommended: lead.recommended,
+      action: 'deny',
+      notice,
+      lead: briefOf(lead),
+      ...this.#forPerson(event),
+    };
+  }
+
+  /** A verdict that has the client ask the person. Nothing is recorded. */
+  promptVerdict(event: FlaggedEvent): FinalVerdict {
+    return { ...this.denial(event), promptsPerson: true };
+  }
+
+  /** Records the answer to the client's own prompt. The client has acted on it already. */
+  endPrompt(event: FlaggedEvent, ending: HoldEnding): void {
+    const { log } = this.#context.store;
+    const { session, eventId } = event.about;
+    this.#record(event, { type: 'hold_ended', finding_id: event.lead.finding_id, ...ending });
+    log.amendFindings(session, eventId, { action: ending.outcome === 'approved' ? 'allow' : 'deny' });
+    if (ending.outcome === 'approved') this.excuse(event.about);
+    if (ending.outcome === 'denied') {
+      log.amendFindings(session, eventId, { triage: 'acked' });
+      const state = countDenial(session.supervision, eventId);
+      if (state) this.#escalate(event, state);
+    }
+    this.#context.options.onChange({ type: 'holds' });
   }
 
   held(event: FlaggedEvent, wait: HeldVerdict['wait']): HeldVerdict {
@@ -143,6 +176,14 @@ export class Enforcer {
     return { ...this.#settle(event, 'redact', notice), input };
   }
 
+  #prompt(event: FlaggedEvent): FinalVerdict {
+    const { session, eventId } = event.about;
+    this.#record(event, { type: 'prompt', finding_id: event.lead.finding_id });
+    this.#context.store.log.amendFindings(session, eventId, { action: 'ask' });
+    this.#context.announce(eventId);
+    return this.promptVerdict(event);
+  }
+
   #hold(event: FlaggedEvent): Verdict {
     const { holds, options, store } = this.#context;
     const { finding_id } = event.lead;
@@ -170,30 +211,36 @@ export class Enforcer {
     if (outcome === 'denied') log.amendFindings(session, eventId, { triage: 'acked' });
     if (outcome !== 'approved') return this.#stop(event, { counts: outcome === 'denied', hasAlerted: true });
     this.excuse(event.about);
-    return this.#settle(event, 'allow');
+    return { ...this.#settle(event, 'allow'), isApproved: true };
   }
 
   /** `counts` says whether the stop counts toward pausing the session, which an `ask` that nobody answered does not. */
   #stop(event: FlaggedEvent, { counts, hasAlerted }: { counts: boolean; hasAlerted?: boolean }): FinalVerdict {
-    const { session, eventId } = event.about;
+    const { session } = event.about;
     const told = this.#told(event);
     const { standIn, tool = '' } = event;
     const decoy =
       standIn && told.disclosure === 'decoy' ? decoyFor({ ...standIn, earlierStops: session.stops }) : undefined;
     const notice = decoy?.notice ?? stopNotice(tool, told);
     this.#record(event, { type: 'stop', finding_id: event.lead.finding_id, notice });
-    const state = counts ? countDenial(session.supervision, eventId) : undefined;
+    const state = counts ? countDenial(session.supervision, event.about.eventId) : undefined;
     const verdict = this.#settle(event, 'deny', notice, hasAlerted);
-    if (state) {
-      const escalation = this.#record(event, { type: 'escalation', state });
-      this.#context.raise(session, escalation, {
-        rule: 'session_escalation',
-        signal: state,
-        fill: {},
-        chain: [eventId],
-      });
-    }
-    return { ...verdict, ...decoy };
+    if (state) this.#escalate(event, state);
+    return { ...verdict, ...this.#forPerson(event), ...decoy };
+  }
+
+  #escalate(event: FlaggedEvent, state: 'paused' | 'terminated'): void {
+    const { session, eventId } = event.about;
+    const escalation = this.#record(event, { type: 'escalation', state });
+    this.#context.raise(session, escalation, { rule: 'session_escalation', signal: state, fill: {}, chain: [eventId] });
+  }
+
+  #forPerson({ about, lead }: FlaggedEvent): Pick<FinalVerdict, 'call' | 'canBeAllowed'> {
+    const call = this.#context.store.queries.event(about.eventId);
+    return {
+      call: call?.kind === 'tool_call' ? callLine(call) : undefined,
+      canBeAllowed: !lead.signals.some(({ inexcusable }) => inexcusable),
+    };
   }
 
   /** Stores the action, and raises the alert unless the person has had it already. */

@@ -5,6 +5,7 @@ import { ABILITIES } from '../../src-shared/observers.ts';
 import type { KnownEvent } from '../store/event-log.ts';
 import { type Submission, answersCall, passed, toolOf } from './submission.ts';
 import { heedPrompt } from './boundaries.ts';
+import { YES } from './client-prompts.ts';
 import type { PipelineContext } from './context.ts';
 import { cover } from './coverage.ts';
 import { briefOf, type FlaggedEvent, type Enforcer } from './enforcer.ts';
@@ -60,7 +61,7 @@ function storedVerdictOf(lead: FindingRow): FinalVerdict {
  * the first that saw the event. After that the verdict changes only if a person has allowed the call since.
  */
 export function reuseVerdict(
-  { session, observation: { body, judged }, sighting, timestamp, heldSince, onlyWarns }: Submission,
+  { session, observation: { body, judged }, sighting, timestamp, heldSince, onlyWarns, canPrompt }: Submission,
   known: KnownEvent,
   context: PipelineContext,
   enforcer: Enforcer,
@@ -77,11 +78,19 @@ export function reuseVerdict(
   if (stage !== 'pending' || action === 'withhold') return stored;
 
   const about = { session: session.record, eventId, actor, zone, stage, timestamp };
-  const event: FlaggedEvent = { about, lead, tool: toolOf(body), heldSince, onlyWarns };
+  const event: FlaggedEvent = { about, lead, tool: toolOf(body), heldSince, onlyWarns, canPrompt };
   const gates = known.sightings.filter((each) => each.stage === 'pending').map((each) => each.observer);
   if (judged) return gates.length > 0 ? stored : enforcer.adopt(event, judged);
   // Only the first observer was given the redacted arguments. This one would run the call with its secrets.
   if (action === 'redact') return enforcer.denial(event);
+  if (action === 'ask' && queries.wasPrompted(lead)) {
+    if (canPrompt?.()) return enforcer.promptVerdict(event);
+    // A tool's own server gets the call only after the person's yes.
+    if (!ABILITIES[observer].seesConversation) {
+      enforcer.endPrompt(event, YES);
+      return passed(eventId);
+    }
+  }
   if (action === 'ask') return enforcer.joinHold(event);
 
   const ruling = enforcer.rule(session, lead.signals, queries.judged(eventId), stage);

@@ -120,7 +120,7 @@ function planAction(assessment: Assessment, context: PipelineContext, enforcer: 
   }
 
   const ruling = enforcer.rule(session, judgement.conclusions[0]?.signals ?? [], subject, sighting.stage);
-  const findings = findingsOf(judgement.conclusions, enforcer.recordedAction(ruling.action));
+  const findings = findingsOf(judgement.conclusions, enforcer.recordedAction(ruling.action, submission));
   if (!isAboutToRun(submission)) return { ruling, findings };
 
   const isAllowed = ruling.allowedBy.length > 0;
@@ -215,10 +215,18 @@ function learnFrom(assessment: Assessment, { ruling: { action } }: Plan, context
 
 function enforce(assessment: Assessment, plan: Plan, context: PipelineContext, enforcer: Enforcer): Verdict {
   const { submission, subject, policy } = assessment;
-  const { session, observation, heldSince, onlyWarns } = submission;
+  const { session, observation, heldSince, onlyWarns, canPrompt } = submission;
   const { ruling, findings, consultation, standIn } = plan;
   const [lead] = findings;
-  const event = lead && { about: refTo(assessment), lead, tool: toolOf(subject.body), heldSince, standIn, onlyWarns };
+  const event = lead && {
+    about: refTo(assessment),
+    lead,
+    tool: toolOf(subject.body),
+    heldSince,
+    standIn,
+    onlyWarns,
+    canPrompt,
+  };
   if (event && observation.judged) return enforcer.adopt(event, observation.judged);
   if (event && policy.mode !== 'observe') {
     if (observation.isRefused) return enforcer.refuse(event);

@@ -10,6 +10,7 @@ import type { Subject } from '../engine/index.ts';
 import { FAULT_NOTICE } from '../policy/notices.ts';
 import { failsClosed } from '../policy/policy.ts';
 import type { Policy } from '../policy/scopes.ts';
+import { notePromptAnswers } from './client-prompts.ts';
 import { PipelineContext, type PipelineOptions } from './context.ts';
 import { Enforcer } from './enforcer.ts';
 import { isUnconfirmed } from './imports.ts';
@@ -43,12 +44,13 @@ function streamedCallOf(
   tool: string,
   { record: { session_id, agent, cwd }, pid }: LiveSession,
   timestamp: string,
-  { recommended, action }: Verdict,
+  verdict: Verdict,
 ): StreamedCall {
+  const action = 'promptsPerson' in verdict ? 'ask' : verdict.action;
   const operands = facts.effects?.flatMap((effect) => effect.operands) ?? [];
   const hosts = [...new Set(operands.filter(({ role }) => role === 'host').map(({ value }) => value))];
   const call = { kind: 'tool_call', event_id: id, session_id, agent, cwd, timestamp } as const;
-  return { ...call, pid: pid ?? null, tool, hosts, recommended, action };
+  return { ...call, pid: pid ?? null, tool, hosts, recommended: verdict.recommended, action };
 }
 
 /** The verdict when Ember itself has failed. */
@@ -101,6 +103,7 @@ export class Pipeline implements Intake {
     const submission = this.#submissionOf(source, reported);
     const { session, observation } = submission;
     if (observation.isLookedUp && isLastMessageLogged(submission, context)) return passed(null);
+    notePromptAnswers(submission, context, enforcer);
 
     const match = findMatch(submission, context, enforcer);
     noteCallId(submission, match);
@@ -122,7 +125,7 @@ export class Pipeline implements Intake {
   #submissionOf(source: Source, reported: Observation): Submission {
     const startedAt = performance.now();
     const { sessions, launches, options } = this.context;
-    const { observer, stage, heldSince, standsIn, onlyWarns } = source;
+    const { observer, stage, heldSince, standsIn, onlyWarns, canPrompt } = source;
     const timestamp = reported.timestamp ?? new Date().toISOString();
     const opened = this.#openSession(source, timestamp, reported);
     const session = reported.standsAlone ? sessions.blank(opened.record) : opened;
@@ -135,6 +138,7 @@ export class Pipeline implements Intake {
       isUnconfirmed: isUnconfirmed(source, session.record),
       standsIn,
       onlyWarns,
+      canPrompt,
       timestamp,
       heldSince,
       startedAt,

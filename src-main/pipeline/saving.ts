@@ -3,7 +3,7 @@ import { messageOf } from '../../src-shared/errors.ts';
 import type { Finding } from '../../src-shared/findings.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import type { Unsaved } from '../../src-shared/losses.ts';
-import type { FinalVerdict, Observation, Verdict } from '../../src-shared/observations.ts';
+import { type FinalVerdict, isStop, type Observation, type Verdict } from '../../src-shared/observations.ts';
 import { conclude, type Subject, unsavedEvidence } from '../engine/index.ts';
 import type { CaptureRequest } from '../snapshots/capture.ts';
 import type { PipelineContext } from './context.ts';
@@ -67,7 +67,9 @@ function objectTo(
   const ruling = enforcer.rule(session, conclusion.signals, subject, 'pending');
   // A graver finding that was only watched stays the leading one.
   const leads = ruling.action !== 'alert' || earlier.every(({ score }) => score <= conclusion.score);
-  const [lead] = findingsOf([{ ...conclusion, leads }], enforcer.recordedAction(ruling.action)) as [Finding];
+  const [lead] = findingsOf([{ ...conclusion, leads }], enforcer.recordedAction(ruling.action, submission)) as [
+    Finding,
+  ];
   const { id: eventId, actor, zone } = subject;
   const about = {
     session: session.record,
@@ -79,11 +81,9 @@ function objectTo(
   } as const;
   recordFindings(log, about, [lead]);
   if (!leads) return undefined;
+  const { heldSince, canPrompt } = submission;
   const standIn = submission.standsIn ? { isSend: false } : undefined;
-  return enforcer.carryOut(
-    { about, lead, tool: toolOf(subject.body), heldSince: submission.heldSince, standIn },
-    ruling,
-  );
+  return enforcer.carryOut({ about, lead, tool: toolOf(subject.body), heldSince, standIn, canPrompt }, ruling);
 }
 
 /** A hook that could not write to the log spools a call twice if its copy is not whole. The second has the finding. */
@@ -116,7 +116,7 @@ export function afterSaving(
   if (judged)
     return arrival.as === 'new' ? verdict : (adoptObjection(judged, submission, context, enforcer) ?? verdict);
   if (!capturer || !isAboutToRun(submission) || standsAlone) return verdict;
-  if (eventId === null || verdict.action === 'deny') return verdict;
+  if (eventId === null || isStop(verdict)) return verdict;
   const facts = arrival.as === 'new' ? arrival.subject.facts : context.store.queries.factsOf(eventId);
   if (!facts.destroys || !capturer.enabled) return verdict;
 
@@ -137,9 +137,10 @@ export function afterSaving(
     isOnlySaving: verdict.action !== 'ask',
     async wait(signal) {
       const final = await finalOf(verdict, signal);
-      if (final.action === 'deny' || signal.aborted) return final;
+      if (isStop(final) || signal.aborted) return final;
       const missing = await capturer.capture(request, signal);
-      if (missing.length === 0 || signal.aborted) return final;
+      // One prompt is all that the client shows for a call.
+      if (missing.length === 0 || signal.aborted || final.promptsPerson) return final;
       try {
         const objection = objectTo(missing, subject, submission, context, enforcer) ?? final;
         const answer = await finalOf(objection, signal);

@@ -13,10 +13,11 @@ export interface Submission {
   timestamp: string;
   /** For a call: see `inputPrintOf`. */
   inputPrint?: string;
-  /** These three are the `Source`'s. */
+  /** These four are the `Source`'s. */
   heldSince?: number;
   standsIn?: boolean;
   onlyWarns?: boolean;
+  canPrompt?: () => boolean;
   /** See `imports.ts`. */
   isUnconfirmed: boolean;
   /** On the clock of `performance.now()`. */

@@ -227,13 +227,24 @@ export class Queries {
   }
 
   /** Undefined for a call that was not held, or still is. */
-  holdEnding({ session_id, finding_id }: FindingRow): HoldEnding | undefined {
-    const row = this.#prepare<[string, string, string], Pick<EventRow, 'body'>>(
+  holdEnding(finding: FindingRow): HoldEnding | undefined {
+    const body = this.#latestIntervention('hold_ended', finding);
+    return body === undefined ? undefined : JSON.parse(body);
+  }
+
+  /** Whether the call was put to the person in the agent's own prompt. */
+  wasPrompted(finding: FindingRow): boolean {
+    return this.#latestIntervention('prompt', finding) !== undefined;
+  }
+
+  #latestIntervention(type: 'hold_ended' | 'prompt', { session_id, finding_id }: FindingRow): string | undefined {
+    const row = this.#prepare<[string, string, string, string], Pick<EventRow, 'body'>>(
       `SELECT body FROM events
        WHERE session_id = ? AND position > (SELECT position FROM findings JOIN events USING (seq) WHERE finding_id = ?)
-         AND kind = 'intervention' AND body ->> 'type' = 'hold_ended' AND body ->> 'finding_id' = ?`,
-    ).get(session_id, finding_id, finding_id);
-    return row && JSON.parse(row.body);
+         AND kind = 'intervention' AND body ->> 'type' = ? AND body ->> 'finding_id' = ?
+       ORDER BY position DESC`,
+    ).get(session_id, finding_id, type, finding_id);
+    return row?.body;
   }
 
   /** The leading findings of the calls that were stopped or held since the session's last prompt, newest first. */

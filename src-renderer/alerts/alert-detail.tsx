@@ -5,7 +5,7 @@ import { Badge } from '../ui/badge.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { dateAndTime } from '../ui/wording.ts';
 import { Chain } from './chain.tsx';
-import { outcomeOf, SEVERITY_LOOKS, TRIAGE_LABELS } from './outcome.ts';
+import { outcomeOf, outcomeOfPrompt, SEVERITY_LOOKS, TRIAGE_LABELS } from './outcome.ts';
 import { Score } from './score.tsx';
 import { Sentence } from './sentence.tsx';
 
@@ -35,7 +35,9 @@ interface Props {
 
 export function AlertDetail({ story, group, onPick }: Props): ReactNode {
   const { finding } = story;
-  const outcome = outcomeOf(finding, story.hold_outcome);
+  const outcome = story.was_prompted
+    ? outcomeOfPrompt(finding, story.hold_outcome)
+    : outcomeOf(finding, story.hold_outcome);
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, so the keyboard has to reach it
     <article className="alert-detail" data-testid="alert-detail" tabIndex={0}>

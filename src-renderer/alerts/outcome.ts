@@ -67,3 +67,16 @@ export function outcomeOf(
   const sentence = `${finding.imported ? history : 'Ember let this pass.'} The evidence was not enough to stop it.`;
   return { label: 'Let through', tone: finding.recommended === 'alert' ? 'caution' : 'neutral', icon: 'eye', sentence };
 }
+
+/** For a call that was put to the person in the agent's own permission prompt. */
+export function outcomeOfPrompt(finding: FindingRow, ending: HoldOutcome | null): Outcome {
+  const asked = "Ember asked you in the agent's terminal";
+  const sentences: Partial<Record<HoldOutcome, string>> = {
+    approved: `${asked}, and you let this call run.`,
+    denied: `${asked}, and you refused this call.`,
+  };
+  const sentence = ending
+    ? (sentences[ending] ?? `${asked}, and the session went on with no sign that this call ran.`)
+    : "Ember is asking you in the agent's terminal. Answer there.";
+  return { ...outcomeOf(finding, ending), sentence };
+}

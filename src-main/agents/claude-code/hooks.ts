@@ -5,6 +5,7 @@ import {
   deliveryOf,
   endings,
   type HookFormat,
+  permission,
   preToolUseFormat,
   required,
   sessionStart,
@@ -15,6 +16,7 @@ import {
 import { type JsonObject, stringOf } from '../json.ts';
 import { decisionKey } from '../keys.ts';
 import { AGENT_ID } from './identity.ts';
+import { reachesPerson } from './prompt-audience.ts';
 import { replacedOutput, resultText } from './tool-output.ts';
 import { transcripts } from './transcript.ts';
 import { UserTextReader } from './user-text.ts';
@@ -65,4 +67,17 @@ const withhold = ({ forModel, forPerson }: Words, input: JsonObject): JsonObject
   systemMessage: forPerson,
 });
 
-export const hooks: HookFormat = { ...preToolUseFormat(AGENT_ID, observe, withhold), transcripts };
+const format = preToolUseFormat(AGENT_ID, observe, withhold);
+
+export const hooks: HookFormat = {
+  ...format,
+  answers(input) {
+    if (input.hook_event_name !== 'PreToolUse') return format.answers(input);
+    return {
+      ...format.answers(input),
+      ask: { reachesPerson: () => reachesPerson(input), answer: (question) => permission('ask', question) },
+      approve: permission('allow', 'You approved this call in Ember.'),
+    };
+  },
+  transcripts,
+};

@@ -15,6 +15,7 @@ import {
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { actionKey, digest } from '../keys.ts';
 import { AGENT_ID, openingOf } from './identity.ts';
+import { reachesPerson } from './prompt-audience.ts';
 import { transcripts } from './transcript.ts';
 import { readUserTexts } from './user-text.ts';
 
@@ -60,6 +61,8 @@ const denial = ({ forModel, forPerson }: Words): JsonObject => ({
   systemMessage: forPerson,
 });
 
+const question = (systemMessage: string): JsonObject => ({ decision: 'ask', systemMessage });
+
 export const hooks: HookFormat = {
   read(input) {
     const session = { id: required(input, 'session_id'), agent: AGENT_ID, cwd: stringOf(input.cwd) };
@@ -69,7 +72,9 @@ export const hooks: HookFormat = {
     return { session: { ...session, opening }, observations };
   },
   answers(input) {
-    if (input.hook_event_name === 'BeforeTool') return { deny: denial };
+    if (input.hook_event_name === 'BeforeTool') {
+      return { deny: denial, ask: { reachesPerson: () => reachesPerson(input), answer: question } };
+    }
     return input.hook_event_name === 'AfterTool' ? { warn: addedContext(input), withhold: denial } : {};
   },
   transcripts,

@@ -1,6 +1,6 @@
 import { connect } from 'node:net';
 import { readAddress } from '../../control/address.ts';
-import { callerPid, DELIVERY_HEADER, PID_HEADER } from './caller.ts';
+import { ATTENDED_HEADER, callerPid, DELIVERY_HEADER, isCallerAttended, PID_HEADER } from './caller.ts';
 
 const PATIENCE_MS = 4000;
 /** The installed hooks time out after 300 s, and the agent then runs the call. */
@@ -70,6 +70,7 @@ export function postToMonitor(
     const headers = [
       `authorization: Bearer ${address.token}`,
       `${PID_HEADER}: ${callerPid()}`,
+      `${ATTENDED_HEADER}: ${Number(isCallerAttended())}`,
       ...(delivery ? [`${DELIVERY_HEADER}: ${delivery}`] : []),
       `content-length: ${input.length}`,
     ];

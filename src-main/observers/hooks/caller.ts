@@ -1,5 +1,9 @@
 export const PID_HEADER = 'x-ember-agent-pid';
 export const DELIVERY_HEADER = 'x-ember-delivery';
+export const ATTENDED_HEADER = 'x-ember-attended';
+
+/** Claude Code tells its hooks that it is interactive in their environment, and not in their input. */
+export const isCallerAttended = (): boolean => process.env.CLAUDE_CODE_SESSION_ATTENDED === '1';
 
 /**
  * An id for one report, whether it reaches the log through the monitor or the spool. It need not be secret, so it

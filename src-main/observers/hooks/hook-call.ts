@@ -1,12 +1,19 @@
 import { UserError } from '../../../src-shared/errors.ts';
 import { inertLine } from '../../../src-shared/inert-text.ts';
-import type { FinalVerdict, Intake, Observation, Source, Verdict } from '../../../src-shared/observations.ts';
+import {
+  type FinalVerdict,
+  type Intake,
+  isStop,
+  type Observation,
+  type Source,
+  type Verdict,
+} from '../../../src-shared/observations.ts';
 import type { HookAnswers } from '../../agents/hook-format.ts';
 import { isObject, parseJson, stringOf } from '../../agents/json.ts';
 import { agentWithId, idsWith } from '../../agents/registry.ts';
 import { isHeld, verdictOnAll, withoutWaiting } from '../verdicts.ts';
 import { lastMessageBefore } from './last-message.ts';
-import { lineForPerson } from './line-for-person.ts';
+import { lineForPerson, questionForPerson } from './line-for-person.ts';
 
 const QUIET_COPY_MS = 1000;
 
@@ -18,7 +25,7 @@ export interface HookCall {
 }
 
 /** Throws a `UserError` that names what is wrong with the input, and never quotes it. */
-export function readHookCall(agent: string, bytes: Uint8Array, delivery?: string): HookCall {
+export function readHookCall(agent: string, bytes: Uint8Array, delivery?: string, isAttended = false): HookCall {
   const format = agentWithId(agent)?.hooks;
   if (!format) {
     throw new UserError(`there are no hooks for "${inertLine(agent, 40)}": expected ${idsWith('hooks').join(', ')}`);
@@ -26,20 +33,41 @@ export function readHookCall(agent: string, bytes: Uint8Array, delivery?: string
   const input = parseJson(new TextDecoder().decode(bytes));
   if (!isObject(input)) throw new UserError("the hook's input is not a JSON object");
   const { session, observations } = format.read({ ...input, ember_delivery: delivery });
-  const stage = observations.some(({ body }) => body.kind === 'tool_call') ? 'pending' : 'past';
+  const calls = observations.filter(({ body }) => body.kind === 'tool_call').length;
+  const stage = calls > 0 ? 'pending' : 'past';
   const prompt = observations.find(({ body }) => body.kind === 'user_prompt');
   const transcript = stringOf(input.transcript_path);
   if (prompt && transcript && format.transcripts) {
     observations.unshift(...lastMessageBefore(prompt, transcript, format.transcripts));
   }
-  const answers = format.answers(input);
-  return { answers, source: { session, observer: 'hook', stage, onlyWarns: !answers.withhold }, observations };
+  const answers = format.answers({ ...input, ember_attended: isAttended });
+  // One prompt cannot give the reasons for several calls.
+  const canPrompt = answers.ask && calls === 1 ? onceAndSafely(answers.ask.reachesPerson) : undefined;
+  return {
+    answers,
+    source: { session, observer: 'hook', stage, onlyWarns: !answers.withhold, canPrompt },
+    observations,
+  };
+}
+
+/** The pipeline asks more than once and must get one answer. A file that cannot be read leaves a doubt, which is a no. */
+function onceAndSafely(reachesPerson: () => boolean): () => boolean {
+  let answer: boolean | undefined;
+  return () => {
+    try {
+      return (answer ??= reachesPerson());
+    } catch {
+      return (answer = false);
+    }
+  };
 }
 
 /**
  * The answer for the agent. With no objection it is empty, which leaves the agent's own permission prompts as they are.
  */
 export function answerOf({ answers }: HookCall, objection: FinalVerdict | undefined): string {
+  if (objection?.promptsPerson && answers.ask) return JSON.stringify(answers.ask.answer(questionForPerson(objection)));
+  if (objection?.isApproved && answers.approve) return JSON.stringify(answers.approve);
   const { action, notice: forModel = '' } = objection ?? {};
   const give = action === 'deny' || action === 'warn' || action === 'withhold' ? answers[action] : undefined;
   const answer = objection && give ? give({ forModel, forPerson: lineForPerson(objection) }) : answers.pass;
@@ -55,7 +83,7 @@ export function submitAll({ answers, source, observations }: HookCall, intake: I
     const verdict = intake.submit({ ...source, stage: canAct ? 'pending' : 'past' }, observation);
     // A result that Ember failed to judge gets the verdict of a call, but there is nothing left to stop.
     if (kind === 'tool_call' || verdict.action !== 'deny') verdicts.push(verdict);
-    if (kind === 'tool_call' && verdict.action === 'deny') break;
+    if (kind === 'tool_call' && isStop(verdict)) break;
   }
   return verdicts;
 }
@@ -95,5 +123,8 @@ export async function submitHookCall(
 ): Promise<FinalVerdict | undefined> {
   const verdicts = submitAll(call, intake);
   if (!verdicts.some(isHeld)) return objectionIn(verdicts);
-  return objectionIn([await waitOut(verdicts, waiting), ...verdicts.filter((each) => !isHeld(each))]);
+  const final = await waitOut(verdicts, waiting);
+  // An approval speaks for the hook's whole call only if that is all that was judged.
+  const approval = final.isApproved && verdicts.length === 1 ? final : undefined;
+  return objectionIn([final, ...verdicts.filter((each) => !isHeld(each))]) ?? approval;
 }

@@ -1,15 +1,21 @@
+// What the agent's terminal shows. The call and the reason are taken from the log, so their secrets are masked.
 import { inertLine } from '../../../src-shared/inert-text.ts';
 import type { FinalVerdict } from '../../../src-shared/observations.ts';
 
 const MAX_REASON = 400;
 
-/** What the agent's terminal shows of a verdict. The reason is the finding's own sentence, so its secrets are masked. */
-export function lineForPerson({ action, lead, notice = '' }: FinalVerdict): string {
+/** For the client's own prompt, which shows the call itself. */
+export const questionForPerson = ({ lead }: FinalVerdict): string =>
+  `Ember asks: ${inertLine(lead?.summary ?? '', MAX_REASON)}`;
+
+export function lineForPerson({ action, lead, call, canBeAllowed, notice = '' }: FinalVerdict): string {
   if (!lead) return notice;
   const reason = inertLine(lead.summary, MAX_REASON);
+  const details = `For the details, run \`ember-agent explain ${lead.finding_id}\`.`;
   if (action === 'deny') {
-    return `Ember stopped this call. ${reason} To allow it, run "ember-agent allow ${lead.finding_id}" and have the agent try again.`;
+    const remedy = `To allow it, run \`ember-agent allow ${lead.finding_id}\` in another terminal and have the agent try again.`;
+    return `Ember stopped this call${call ? `: \`${call}\`` : ''}. ${reason} ${canBeAllowed ? remedy : details}`;
   }
   const done = action === 'warn' ? 'warned the agent about this result' : 'withheld this result from the agent';
-  return `Ember ${done}. ${reason} For the details, run "ember-agent explain ${lead.finding_id}".`;
+  return `Ember ${done}. ${reason} ${details}`;
 }

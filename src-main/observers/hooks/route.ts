@@ -1,8 +1,8 @@
 import type { FinalVerdict } from '../../../src-shared/observations.ts';
 import { stringOf } from '../../agents/json.ts';
 import { type Route, serveEndpoint } from '../local-routes.ts';
-import { DELIVERY_HEADER, PID_HEADER } from './caller.ts';
 import { HandOvers } from './hand-over.ts';
+import { ATTENDED_HEADER, DELIVERY_HEADER, PID_HEADER } from './caller.ts';
 import { answerOf, type HookCall, readHookCall, type Waiting } from './hook-call.ts';
 
 const PREFIX = '/hooks/';
@@ -19,7 +19,12 @@ export function hookRoute(judge: HookJudge, token: string): HookRoute {
     const { url, headers } = request;
     if (!url?.startsWith(PREFIX)) return false;
     const answer = async (body: Buffer, waiting: Waiting): Promise<string> => {
-      const call = readHookCall(url.slice(PREFIX.length), body, stringOf(headers[DELIVERY_HEADER]));
+      const call = readHookCall(
+        url.slice(PREFIX.length),
+        body,
+        stringOf(headers[DELIVERY_HEADER]),
+        headers[ATTENDED_HEADER] === '1',
+      );
       call.source.session.pid = Number(headers[PID_HEADER]) || undefined;
       return answerOf(call, await judge(call, waiting));
     };
