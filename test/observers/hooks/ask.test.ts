@@ -8,6 +8,7 @@ import { startTestMonitor } from '../../support/monitor.ts';
 import { tempDir } from '../../support/temp.ts';
 
 const READ_KEY = 'cat ~/.ssh/id_rsa';
+const READ_AND_DELETE = 'cat ~/.aws/credentials; rm thesis.txt';
 
 function write(file, content) {
   mkdirSync(path.dirname(file), { recursive: true });
@@ -113,8 +114,8 @@ test('after an approval in Ember, Claude Code is told not to ask again', async (
 
 test('what the call would destroy is copied before the person is asked', async () => {
   const { decisionOn, home, api } = await start();
-  write(path.join(home, 'Documents/thesis.txt'), 'three years of work');
-  expect(await decisionOn('c1', `rm ${home}/Documents/thesis.txt`)).toBe('ask');
+  write(path.join(home, 'project/thesis.txt'), 'three years of work');
+  expect(await decisionOn('c1', READ_AND_DELETE)).toBe('ask');
   expect(await api.call('snapshots', {})).toHaveLength(1);
 });
 
@@ -124,14 +125,11 @@ test('with the monitor down, the hook copies, asks and learns of the yes by itse
   const home = tempDir();
   const options = { home, dataDir: path.join(home, '.ember/agent-monitor'), env: {}, onProblem() {} };
   write(path.join(options.dataDir, 'config.yaml'), 'mode: warn\n');
-  write(path.join(home, 'Documents/thesis.txt'), 'three years of work');
+  write(path.join(home, 'project/thesis.txt'), 'three years of work');
   const { decisionOn, ran } = claudeIn(home, (input) => answerAlone('claude-code', Buffer.from(input), options));
   expect(await decisionOn('c1')).toBe('ask');
   await ran('c1');
-  expect([await decisionOn('c2'), await decisionOn('c3', `rm ${home}/Documents/thesis.txt`)]).toEqual([
-    undefined,
-    'ask',
-  ]);
+  expect([await decisionOn('c2'), await decisionOn('c3', READ_AND_DELETE)]).toEqual([undefined, 'ask']);
   expect(await endingsIn(offlineApi(options))).toEqual(['approved']);
   expect(await offlineApi(options).call('snapshots', {})).toHaveLength(1);
 });
