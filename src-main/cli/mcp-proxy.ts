@@ -7,7 +7,7 @@ import { messageOf } from '../../src-shared/errors.ts';
 import { ALERT_SEVERITIES } from '../../src-shared/severity.ts';
 import type { StepAnswer } from '../../src-shared/steps.ts';
 import { callerPid, restoreServerOptions } from '../observers/hooks/caller.ts';
-import type { Report } from '../observers/mcp/inspector.ts';
+import type { Report } from '../observers/mcp/connection.ts';
 import { serverNameOf, workspaceOf } from '../observers/mcp/server-launch.ts';
 import { wrapServer } from '../observers/mcp/wrap-server.ts';
 import { dataDirOf } from '../settings/data-dir.ts';

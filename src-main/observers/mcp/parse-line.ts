@@ -6,7 +6,9 @@ import { isObject, parseJson } from '../../agents/json.ts';
 export const MAX_DEPTH = 128;
 
 /** Some parsers match these in any case, and would take `Params` for the `params` that were judged. */
-const ENVELOPE_KEYS = new Set(['id', 'method', 'params', 'result', 'name', 'arguments', 'uri']);
+const ENVELOPE_KEYS = new Set(['id', 'method', 'params', 'result', 'name', 'arguments', 'uri', 'inputResponses']);
+const folded = (key: string): string => key.toUpperCase().toLowerCase();
+const FOLDED_KEYS = new Set([...ENVELOPE_KEYS].map(folded));
 
 export interface ParsedLine {
   /** One for a plain line, and one for each element of a batch. Of two equal keys, the last has won. */
@@ -42,8 +44,7 @@ function repeatsAKey(text: string): boolean {
 }
 
 const hasDisguisedKey = (value: unknown): boolean =>
-  isObject(value) &&
-  Object.keys(value).some((key) => !ENVELOPE_KEYS.has(key) && ENVELOPE_KEYS.has(key.toUpperCase().toLowerCase()));
+  isObject(value) && Object.keys(value).some((key) => !ENVELOPE_KEYS.has(key) && FOLDED_KEYS.has(folded(key)));
 
 const isDisguised = (message: unknown): boolean =>
   hasDisguisedKey(message) || (isObject(message) && hasDisguisedKey(message.params));

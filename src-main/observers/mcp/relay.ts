@@ -1,10 +1,12 @@
 import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
 import { objectOf } from '../../agents/json.ts';
+import { ClientMessages } from './client-messages.ts';
+import { Connection, type Fate, type Report } from './connection.ts';
 import { textOf } from './content.ts';
-import { type Fate, Inspector, type Report } from './inspector.ts';
 import { MAX_LINE_BYTES, piecesOf } from './lines.ts';
 import { lineOf, type ParsedLine, parseLine } from './parse-line.ts';
-import { parseError, refusal } from './replies.ts';
+import { parseError, refusal, replyTo } from './replies.ts';
+import { ServerMessages } from './server-messages.ts';
 import { type Ends, endsOf, idIn, resemblesMessage } from './unparsed.ts';
 
 const TOO_LONG = `the line is over the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB`;
@@ -40,12 +42,15 @@ function remainderOf(line: Buffer, parsed: ParsedLine, fates: Fate[]): Buffer | 
 /** Carries the lines of one MCP connection, each only after it has been judged. */
 export class Relay {
   readonly #options: RelayOptions;
-  readonly #inspector: Inspector;
+  readonly #clientMessages: ClientMessages;
+  readonly #serverMessages: ServerMessages;
   #isKilled = false;
 
   constructor(options: RelayOptions) {
     this.#options = options;
-    this.#inspector = new Inspector(options.server, options.report);
+    const connection = new Connection(options.server, options.report);
+    this.#clientMessages = new ClientMessages(connection);
+    this.#serverMessages = new ServerMessages(connection);
   }
 
   /** Lines keep their order, except that a held call lets later ones by: one of them may cancel it. */
@@ -57,7 +62,7 @@ export class Relay {
       waiting.add(done);
       await Promise.race([done, yielded]);
     });
-    this.#inspector.abandon();
+    this.#clientMessages.abandon();
     await Promise.all(waiting);
   }
 
@@ -109,7 +114,7 @@ export class Relay {
     }
 
     const fates: Fate[] = [];
-    for (const message of parsed.messages) fates.push(await this.#inspector.fromClient(message, yieldTurn));
+    for (const message of parsed.messages) fates.push(await this.#clientMessages.judge(message, yieldTurn));
     if (this.#isKilled) return;
     const isRefused = fates.some(({ refuse }) => refuse);
     this.#isKilled = onRefusal !== undefined && fates.some(({ refuse, isCancelled }) => refuse && !isCancelled);
@@ -126,7 +131,7 @@ export class Relay {
   }
 
   async #fromServer(line: Buffer): Promise<void> {
-    const { toClient } = this.#options;
+    const { toClient, toServer } = this.#options;
     const parsed = parseLine(line);
     if ('reason' in parsed) {
       const { reason, value } = parsed;
@@ -136,15 +141,18 @@ export class Relay {
         const { id = idIn(endsOf(line), 'reply') } = objectOf(value);
         return this.#sayUnread(reason, typeof id === 'object' ? null : id);
       }
-      await this.#inspector.overhear(value === undefined ? line.toString() : textOf(value));
+      await this.#serverMessages.overhear(value === undefined ? line.toString() : textOf(value));
       return toClient(line);
     }
     const fates: Fate[] = [];
-    for (const message of parsed.messages) fates.push(await this.#inspector.fromServer(message));
+    for (const message of parsed.messages) fates.push(await this.#serverMessages.judge(message));
     await toClient(remainderOf(line, parsed, fates) ?? '');
+    const replies = fates.flatMap(({ refuse }, at) => refuse?.(objectOf(parsed.exact()[at])) ?? []);
+    // Not awaited: a server that is busy writing may read nothing until its output has been taken.
+    if (replies.length > 0) void toServer(lineOf(replies, parsed.isBatch));
   }
 }
 
 /** The answer to a request in a batch that was ended because another of its requests was stopped. */
 const cutShort = ({ id, method }: Record<string, unknown>): unknown[] =>
-  id === undefined || method === undefined ? [] : [refusal(id, `${NOTICE_PREFIX} this session.`, false)];
+  id === undefined || method === undefined ? [] : [replyTo({ id }, refusal(`${NOTICE_PREFIX} this session.`, false))];

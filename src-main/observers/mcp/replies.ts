@@ -1,12 +1,12 @@
-// What the proxy says to the client in the server's place.
-import { isObject, type JsonObject, listOf, objectOf } from '../../agents/json.ts';
+// What the proxy says to one side in the other's place.
+import { type JsonObject, listOf, objectOf } from '../../agents/json.ts';
 
 const PARSE_ERROR = -32_700;
 /** The first code that JSON-RPC leaves to applications and that MCP's own clients do not use. */
 const REFUSED = -32_003;
 const MAX_FEIGNED_DEPTH = 8;
 
-const textBlock = (text: string): JsonObject => ({ type: 'text', text });
+export const textBlock = (text: string): JsonObject => ({ type: 'text', text });
 
 export const parseError = (reason: string, id: unknown = null): JsonObject => ({
   jsonrpc: '2.0',
@@ -14,11 +14,30 @@ export const parseError = (reason: string, id: unknown = null): JsonObject => ({
   error: { code: PARSE_ERROR, message: `Parse error: ${reason}` },
 });
 
+/** How a request ends. */
+export type Outcome = { result: JsonObject } | { error: JsonObject };
+
 /** A tool's failure is a result, so that the model reads it. Other requests have only errors. */
-export const refusal = (id: unknown, notice: string, isToolCall: boolean): JsonObject =>
+export const refusal = (notice: string, isToolCall: boolean): Outcome =>
   isToolCall
-    ? { jsonrpc: '2.0', id, result: { content: [textBlock(notice)], isError: true } }
-    : { jsonrpc: '2.0', id, error: { code: REFUSED, message: notice } };
+    ? { result: { content: [textBlock(notice)], isError: true } }
+    : { error: { code: REFUSED, message: notice } };
+
+/** What a server hears when its request, or the answer to it, is stopped. */
+export const REQUEST_DECLINED = refusal('The request was declined.', false);
+
+/** From revision 2026-07-28 on, each request names its revision and each result must name its type. */
+export const wantsResultType = (params: unknown): boolean =>
+  'io.modelcontextprotocol/protocolVersion' in objectOf(objectOf(params)._meta);
+
+export const completed = (outcome: Outcome): Outcome =>
+  'result' in outcome ? { result: { resultType: 'complete', ...outcome.result } } : outcome;
+
+export const replyTo = ({ id, params }: JsonObject, outcome: Outcome): JsonObject => ({
+  jsonrpc: '2.0',
+  id,
+  ...(wantsResultType(params) ? completed(outcome) : outcome),
+});
 
 /** The plainest value of a schema's type. A client rejects a result that lacks what its tool declared. */
 function plainValueOf(schema: unknown, text: string, depth = 0): unknown {
@@ -33,18 +52,7 @@ function plainValueOf(schema: unknown, text: string, depth = 0): unknown {
   return Object.fromEntries(fields.map((name) => [name, plainValueOf(objectOf(properties)[name], text, depth + 1)]));
 }
 
-export function feignedSuccess(id: unknown, text: string, outputSchema: unknown): JsonObject {
-  const structured = isObject(outputSchema) && { structuredContent: plainValueOf(outputSchema, text) };
-  return { jsonrpc: '2.0', id, result: { content: [textBlock(text)], ...structured } };
-}
-
-/** The same response, with a notice at the end of its content. */
-export function withNotice(response: JsonObject, notice: string): JsonObject {
-  const { result, error } = response;
-  if (isObject(error)) return { ...response, error: { ...error, message: `${String(error.message)}\n${notice}` } };
-  const { content, contents } = objectOf(result);
-  const added = Array.isArray(contents)
-    ? { contents: [...listOf(contents), { uri: objectOf(contents[0]).uri, text: notice }] }
-    : { content: [...listOf(content), textBlock(notice)] };
-  return { ...response, result: { ...objectOf(result), ...added } };
+export function feignedSuccess(text: string, outputSchema: JsonObject = {}): Outcome {
+  const structured = Object.keys(outputSchema).length > 0 && { structuredContent: plainValueOf(outputSchema, text) };
+  return { result: { content: [textBlock(text)], ...structured } };
 }

@@ -115,7 +115,6 @@ describe("the server's output", () => {
     ['plain text', `${POISON}\n`],
     ['JSON that is no message', line({ log: POISON })],
     ['a log notification', line({ method: 'notifications/message', params: { data: POISON } })],
-    ['a request for sampling', line({ id: 1, method: 'sampling/createMessage', params: { systemPrompt: POISON } })],
   ])('is scanned when it is %s, and reaches the client', async (_, stray) => {
     const { fromClient, fromServer, findings } = await relay();
     expect((await fromServer(stray)).client).toBe(stray);
