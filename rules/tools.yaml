@@ -22,6 +22,8 @@ tools:
     actions: [{ does: delegate, on: [agent_type, target], default: agent, content: [message] }]
   - names: [write_stdin]
     actions: [{ does: keys, on: [chars], default: "" }]
+  - names: [computer_call]
+    actions: [{ does: keys, on: [actions.text], default: "" }]
   - names: [apply_patch]
     actions: [{ does: patch, on: [input, patch, patchText, command], folder: [workdir] }]
   - names: [view_image]

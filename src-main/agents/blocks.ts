@@ -28,7 +28,8 @@ export function observeBlock(block: Block): Observation[] {
     return [{ key: callKey(id), body }];
   }
   if (block.type === 'result') {
-    const { id, text, isError } = block;
+    const { id, text, isError, channel } = block;
+    if (channel) return [observeText({ kind: 'tool_result', call_id: null, text, channel })];
     return [{ key: resultKey(id), body: { kind: 'tool_result', call_id: id, text, is_error: isError } }];
   }
   const text = block.text.trim();

@@ -1,5 +1,6 @@
 // The items of OpenAI's Responses format. They appear on the wire and in Codex's transcripts alike.
 import type { ToolDefinition } from '../../src-shared/events.ts';
+import { providerResult, type ResultBlock } from './provider-results.ts';
 import type { Block } from './wire.ts';
 import { isObject, type JsonObject, listOf, objectOf, parseJson, stringOf } from './json.ts';
 
@@ -26,7 +27,10 @@ const PATCH_VERBS = new Map<unknown, string>([
 const patchOf = ({ type, path, diff }: JsonObject): string =>
   `*** Begin Patch\n*** ${PATCH_VERBS.get(type) ?? 'Update'} File: ${asText(path)}\n${asText(diff)}\n*** End Patch`;
 
-/** Undefined unless the item is a call that the client runs. */
+const onServer = ({ server_label }: JsonObject, name: unknown): string =>
+  `mcp__${asText(server_label)}__${asText(name)}`;
+
+/** Undefined unless the item is a call that the client runs, or that waits for the client's approval. */
 export function callOf(item: JsonObject): Call | undefined {
   const id = asText(item.call_id) || asText(item.id);
   const { commands, ...action } = objectOf(item.action);
@@ -41,6 +45,10 @@ export function callOf(item: JsonObject): Call | undefined {
       return { id, name: 'shell', input: { ...action, command: listOf(commands).map(asText).join('\n') } };
     case 'apply_patch_call':
       return { id, name: 'apply_patch', input: patchOf(objectOf(item.operation)) };
+    case 'computer_call':
+      return { id, name: 'computer_call', input: { actions: [item.action ?? [], listOf(item.actions)].flat() } };
+    case 'mcp_approval_request':
+      return { id, name: onServer(item, item.name), ...readArguments(item.arguments) };
     case 'tool_search_call':
       return item.execution === 'client' ? { id, name: 'tool_search', ...readArguments(item.arguments) } : undefined;
     default:
@@ -66,6 +74,26 @@ function readMessage(item: JsonObject, message: number): Block[] {
   });
 }
 
+/** What a tool that the provider ran has returned. A call that was approved is answered under its request's id. */
+function providerResultsOf(item: JsonObject, message: number): ResultBlock[] {
+  const { type, id, output, outputs, results, error, approval_request_id } = item;
+  if (!asText(type).endsWith('_call') || callOf(item)) return [];
+  const blocks = providerResult(item, asText(id), [output, outputs, results, error], message);
+  const approved = stringOf(approval_request_id);
+  return approved ? blocks.map((block) => ({ ...block, id: approved, channel: undefined })) : blocks;
+}
+
+/** The tools that the provider has found on a remote server. */
+export const remoteToolsOf = (item: JsonObject): ToolDefinition[] =>
+  listOf(item.type === 'mcp_list_tools' && item.tools)
+    .map(objectOf)
+    .map(({ name, description, input_schema, annotations }) => ({
+      name: onServer(item, name),
+      description: asText(description),
+      input_schema,
+      ...(isObject(annotations) && { annotations }),
+    }));
+
 export function blocksOfItem(item: JsonObject, message: number): Block[] {
   const call = callOf(item);
   if (call) return [{ message, type: 'call', ...call }];
@@ -76,7 +104,7 @@ export function blocksOfItem(item: JsonObject, message: number): Block[] {
     return [{ message, type: 'text', role: 'system', text: textOf(item.content), between, partId: stringOf(item.id) }];
   }
   const isSearch = type === 'tool_search_output' && item.execution === 'client';
-  if (!isSearch && !type.endsWith('_call_output')) return [];
+  if (!isSearch && !type.endsWith('_call_output')) return providerResultsOf(item, message);
   const found = toolsOf(item.tools).map(({ name }) => name);
   const text = isSearch ? found.join('\n') : textOf(item.output);
   const id = asText(item.call_id) || asText(item.id);

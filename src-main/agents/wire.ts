@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { ToolDefinition } from '../../src-shared/events.ts';
+import type { ResultChannel, ToolDefinition } from '../../src-shared/events.ts';
 import type { Observation, SessionRef } from '../../src-shared/observations.ts';
 
 /** What some clients say about a text. */
@@ -12,11 +12,19 @@ interface TextOrigin {
   between?: { from: string; to: string };
 }
 
+/** How a result came, when the client did not run a call for it. */
+interface ResultOrigin {
+  /** Set if it answers no call that Ember has judged. */
+  channel?: ResultChannel;
+  /** It stands in the model's own turn, so the model has read it and it is never changed. */
+  isFromProvider?: boolean;
+}
+
 /** One piece of a conversation, with the protocol's wrapping removed. `message` numbers the message it is in. */
 export type Block = { message: number } & (
   | ({ type: 'text'; role: 'user' | 'assistant' | 'system'; text: string } & TextOrigin)
   | { type: 'call'; id: string; name: string; input: unknown; unreadable?: string }
-  | { type: 'result'; id: string; text: string; isError: boolean }
+  | ({ type: 'result'; id: string; text: string; isError: boolean } & ResultOrigin)
 );
 
 /** A request to a model, in no particular protocol. */

@@ -5,7 +5,7 @@ export const UNREAD_CALL = 'A reply holds a call in a form that Ember cannot rea
 
 /** How the wire formats mark a call. Within a JSON string the quotes are escaped, so text about calls does not match. */
 const CALL_MARK =
-  /"type"\s*:\s*"(?:tool[_-]?use|(?:function|(?:custom_)?tool|(?:local_)?shell|apply_patch|computer)[_-]?call)"|"tool_?calls"\s*:\s*\[?\s*\{|"(?:function_?call|tool_?use)"\s*:\s*\{/i;
+  /"type"\s*:\s*"(?:tool[_-]?use|(?:function|(?:custom_)?tool|(?:local_)?shell|apply_patch|computer)[_-]?call|mcp_approval_request)"|"tool_?calls"\s*:\s*\[?\s*\{|"(?:function_?call|tool_?use)"\s*:\s*\{/i;
 
 /** Longer than any mark, so that one which is split between two chunks is still seen. */
 export const MARK_LENGTH = 200;

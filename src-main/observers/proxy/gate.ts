@@ -5,7 +5,7 @@ import { holdsCall, UNREAD_CALL } from './call-marks.ts';
 import { type Frame, FrameSplitter } from './frames.ts';
 import type { Decision } from '../../agents/blocks.ts';
 import { parseJson } from '../../agents/json.ts';
-import type { Finished, Protocol, ReplyPart, ReplyCall, Slot, StreamReader } from './protocols/protocol.ts';
+import type { Finished, Protocol, Provided, ReplyPart, ReplyCall, Slot, StreamReader } from './protocols/protocol.ts';
 
 const KEEP_ALIVE_MS = 10_000;
 /**
@@ -19,6 +19,7 @@ export interface Referee {
   /** `signal` fires when the client has gone. */
   judge: (call: ReplyCall, signal: AbortSignal) => FinalVerdict | Promise<FinalVerdict>;
   onText: (text: string) => void;
+  onProvided?: (provided: Provided) => void;
   onDecision?: (decision: Decision) => void;
   /** Something went unjudged. It passes unless the verdict says deny. */
   onGap: (reason: string) => FinalVerdict;
@@ -78,6 +79,7 @@ class ReplyVerdicts {
       let verdict: FinalVerdict | undefined;
       try {
         if (block.type === 'text') referee.onText(block.text);
+        else if (block.type !== 'call') referee.onProvided?.(block);
         const answer = block.type === 'call' ? referee.judge(block.call, signal) : undefined;
         if (answer instanceof Promise) beforeWaiting?.();
         verdict = await answer;

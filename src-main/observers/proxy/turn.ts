@@ -9,8 +9,8 @@ import { isHeld, verdictOnAll, withoutWaiting } from '../verdicts.ts';
 import type { AmendedBlock, Amendment } from './amend.ts';
 import type { Referee } from './gate.ts';
 import { type KeptNames, Places } from './places.ts';
-import type { ReplyCall } from './protocols/protocol.ts';
-import { latestRegistrationsOf } from './registrations.ts';
+import type { Provided, ReplyCall } from './protocols/protocol.ts';
+import { latestRegistrationsOf, registrationsOf } from './registrations.ts';
 import { expectClientId } from './stand-in-ids.ts';
 
 /** The places of the blocks already submitted. A call from a reply also keeps the digest of what was judged. */
@@ -33,7 +33,7 @@ function amendmentOf(block: Block, { body }: Observation, verdict: FinalVerdict 
 }
 
 const isFromModel = (block: Block): boolean =>
-  block.type === 'call' || (block.type === 'text' && block.role === 'assistant');
+  block.type === 'call' || (block.type === 'text' ? block.role === 'assistant' : block.isFromProvider === true);
 
 const isNotice = (block: Block): boolean =>
   block.type === 'text' && block.role === 'assistant' && block.text.startsWith(NOTICE_PREFIX);
@@ -103,10 +103,13 @@ export class Turn implements Referee {
       this.#attempt(() => this.#submitAll(this.#conversation.observeAnswer?.(text) ?? [], 'past', 'answer'));
       return;
     }
-    const block: Block = { message: this.#replyMessage, type: 'text', role: 'assistant', text };
-    const index = this.#blocks.push(block) - 1;
-    const place = this.#places.add(block);
-    this.#once(place, () => this.#submitAll(this.#conversation.observe(this.#blocks, index), 'past', place));
+    this.#record({ message: this.#replyMessage, type: 'text', role: 'assistant', text });
+  }
+
+  onProvided(provided: Provided): void {
+    if (provided.type === 'result') return this.#record({ ...provided, message: this.#replyMessage });
+    for (const each of registrationsOf(provided.tools))
+      this.#once(each.key, () => [this.#submit(each, 'past', each.key)]);
   }
 
   onDecision(decision: Decision): void {
@@ -143,6 +146,13 @@ export class Turn implements Referee {
   onFault(error: unknown): void {
     const verdict = this.onGap(`Part of a conversation could not be analysed: ${messageOf(error)}`);
     if (verdict.action === 'deny') this.#refusal = verdict;
+  }
+
+  /** Logs a block of the reply that needs no verdict. */
+  #record(block: Block): void {
+    const index = this.#blocks.push(block) - 1;
+    const place = this.#places.add(block);
+    this.#once(place, () => this.#submitAll(this.#conversation.observe(this.#blocks, index), 'past', place));
   }
 
   /** The events in a call. They always include the call itself, even if the agent's reader fails or leaves it out. */

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Decision } from '../../../agents/blocks.ts';
+import { providerResult, type ResultBlock } from '../../../agents/provider-results.ts';
 import type { ServerEvent } from '../frames.ts';
 import { objectOf, listOf, type JsonObject, isObject, parseJson, stringOf } from '../../../agents/json.ts';
 import type { Finished, ReplyPart, ReplyCall, Slot, Stops, StreamReader } from './protocol.ts';
@@ -29,6 +30,12 @@ export function readCall(block: JsonObject, given: unknown = block.input ?? {}):
   return { ...named, input: given, unreadable: 'its arguments are not a valid JSON object' };
 }
 
+/** What a tool that the provider ran has returned, as in `web_fetch_tool_result` and `mcp_tool_result`. */
+export const providerResultsOf = (block: JsonObject, message = 0): ResultBlock[] =>
+  asText(block.type).endsWith('_tool_result')
+    ? providerResult(block, asText(block.tool_use_id), block.content, message)
+    : [];
+
 /** If the stop reason stays `tool_use` and no call is left, Claude Code asks the model to try the call again. */
 const endsTurn = (stopReason: unknown, calls: number, stops: Stops): boolean =>
   stopReason === 'tool_use' && calls > 0 && stops.size === calls;
@@ -51,7 +58,7 @@ function readMessage(message: JsonObject, firstSlot: Slot, wrap: (message: JsonO
   const slots = new Map<unknown, Slot>();
   const finished = blocks.map(objectOf).flatMap((block): Finished[] => {
     if (block.type === 'text') return [{ type: 'text', text: asText(block.text) }];
-    if (block.type !== 'tool_use') return [];
+    if (block.type !== 'tool_use') return providerResultsOf(block);
     const slot = firstSlot + slots.size;
     slots.set(block, slot);
     return [{ type: 'call', slot, call: readCall(block) }];
@@ -92,7 +99,8 @@ export function readStream(): StreamReader {
         String(data.index),
         start.type === 'text' ? { type: 'text', text: asText(start.text) } : { type: 'other' },
       );
-      return undefined;
+      const finished = providerResultsOf(start);
+      return finished.length > 0 ? { finished } : undefined;
     }
     const call: OpenCall = { type: 'call', slot: calls++, start, json: '', hasEventNames: event.event !== undefined };
     open.set(String(data.index), call);

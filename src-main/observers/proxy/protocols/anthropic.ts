@@ -2,7 +2,9 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { ToolDefinition } from '../../../../src-shared/events.ts';
 import type { Block, ModelRequest } from '../../../agents/wire.ts';
 import { indexOfNth, objectOf, listOf, type JsonObject } from '../../../agents/json.ts';
-import { asText, frame, readCall, readStream, readWhole, refusal } from './anthropic-reply.ts';
+import { digest } from '../../../agents/keys.ts';
+import { wordsIn } from '../../../agents/provider-results.ts';
+import { asText, frame, providerResultsOf, readCall, readStream, readWhole, refusal } from './anthropic-reply.ts';
 import type { Protocol } from './protocol.ts';
 
 /** Vertex AI speaks this protocol on paths of its own. */
@@ -34,6 +36,14 @@ function textOf(content: unknown, isNested = false): string {
   return texts.filter(Boolean).join('\n');
 }
 
+/** The words of a document or a search result that is attached to a message. The person did not write them. */
+const attachedText = ({ type, title, context, source, content }: JsonObject): string =>
+  type === 'document' || type === 'search_result'
+    ? wordsIn([title, context, objectOf(source).type === 'url' ? [] : source, content])
+    : '';
+
+const isResult = (block: JsonObject): boolean => block.type === 'tool_result' || attachedText(block) !== '';
+
 function readHistory(messages: unknown): Block[] {
   const blocks: Block[] = [];
   listOf(messages).forEach((entry, message) => {
@@ -45,7 +55,10 @@ function readHistory(messages: unknown): Block[] {
       else if (block.type === 'tool_result') {
         const id = asText(block.tool_use_id);
         blocks.push({ message, type: 'result', id, text: textOf(block.content), isError: block.is_error === true });
-      }
+      } else if (isResult(block)) {
+        const text = attachedText(block);
+        blocks.push({ message, type: 'result', id: digest(text), text, isError: false, channel: 'fetched_page' });
+      } else blocks.push(...providerResultsOf(block, message));
     }
   });
   return blocks;
@@ -74,12 +87,13 @@ export const anthropic: Protocol = {
   pathTo(body, message, nthResult) {
     if (nthResult === undefined) return ['messages', message];
     const { content } = objectOf(listOf(body.messages)[message]);
+    const at = indexOfNth(content, nthResult, isResult);
     return [
       'messages',
       message,
       'content',
-      indexOfNth(content, nthResult, ({ type }) => type === 'tool_result'),
-      'content',
+      at,
+      objectOf(listOf(content)[at]).type === 'document' ? 'source' : 'content',
     ];
   },
   asksForStream: (body) => body.stream === true,

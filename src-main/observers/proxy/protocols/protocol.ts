@@ -1,5 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Upstreams } from '../../../../src-shared/config.ts';
+import type { ToolDefinition } from '../../../../src-shared/events.ts';
+import type { ResultBlock } from '../../../agents/provider-results.ts';
 import type { ModelRequest } from '../../../agents/wire.ts';
 import type { Decision } from '../../../agents/blocks.ts';
 import type { ServerEvent } from '../frames.ts';
@@ -15,7 +17,10 @@ export interface ReplyCall {
 /** A reader's own number for one call of a reply. */
 export type Slot = number;
 
-export type Finished = { type: 'text'; text: string } | { type: 'call'; slot: Slot; call: ReplyCall };
+/** What the provider itself has put before the model: the result of one of its tools, or a remote server's tools. */
+export type Provided = ResultBlock | { type: 'tools'; tools: ToolDefinition[] };
+
+export type Finished = { type: 'text'; text: string } | { type: 'call'; slot: Slot; call: ReplyCall } | Provided;
 
 /** The notice that stands in for each stopped call. */
 export type Stops = ReadonlyMap<Slot, string>;

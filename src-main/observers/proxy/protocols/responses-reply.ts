@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, type JsonObject, listOf, objectOf, parseJson, stringOf } from '../../../agents/json.ts';
-import { blocksOfItem, callOf } from '../../../agents/responses-items.ts';
+import { blocksOfItem, callOf, remoteToolsOf } from '../../../agents/responses-items.ts';
 import type { Finished, ReplyPart, ReplyCall, Slot, Stops, StreamReader } from './protocol.ts';
 
 const DROP: ReplyPart = { rewrite: () => '' };
@@ -38,10 +38,15 @@ function messageFrames(id: string, text: string, { output_index, sequence_number
     .join('');
 }
 
-const textsOf = (item: JsonObject): Finished[] =>
-  blocksOfItem(item, 0).flatMap((block) =>
-    block.type === 'text' && block.role === 'assistant' ? { type: 'text', text: block.text } : [],
-  );
+/** What is in an item that is no call. */
+function contentsOf(item: JsonObject): Finished[] {
+  const tools = remoteToolsOf(item);
+  if (tools.length > 0) return [{ type: 'tools', tools }];
+  return blocksOfItem(item, 0).flatMap((block): Finished[] => {
+    if (block.type === 'result' && block.isFromProvider) return [block];
+    return block.type === 'text' && block.role === 'assistant' ? [{ type: 'text', text: block.text }] : [];
+  });
+}
 
 const argumentsOf = (holder: JsonObject): string => stringOf(holder.arguments ?? holder.input) ?? '';
 
@@ -104,8 +109,8 @@ function readOutput(response: JsonObject, calls: TrackedCall[], wrap: (response:
 export function readWhole(body: unknown): ReplyPart {
   const response = objectOf(body);
   const reading = readOutput(response, [], JSON.stringify);
-  const texts = listOf(response.output).map(objectOf).flatMap(textsOf);
-  return { ...reading, finished: [...texts, ...(reading.finished ?? [])] };
+  const contents = listOf(response.output).map(objectOf).flatMap(contentsOf);
+  return { ...reading, finished: [...contents, ...(reading.finished ?? [])] };
 }
 
 /** Where clients would disagree on a call, the stream is rewritten to say only what was judged. */
@@ -150,7 +155,7 @@ export function readStream(): StreamReader {
   function endItem(data: JsonObject): ReplyPart {
     const item = objectOf(data.item);
     const judged = callOf(item);
-    if (!judged) return { finished: textsOf(item) };
+    if (!judged) return { finished: contentsOf(item) };
     const announced = openCall(item.id, data.output_index);
     const call = announced ?? track(calls, item, data.output_index);
     call.last = item;

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { ModelRequest } from '../../../agents/wire.ts';
 import { type JsonObject, listOf, objectOf, stringOf } from '../../../agents/json.ts';
-import { blocksOfItem, toolsOf } from '../../../agents/responses-items.ts';
+import { blocksOfItem, remoteToolsOf, toolsOf } from '../../../agents/responses-items.ts';
 import type { Protocol } from './protocol.ts';
 import { frame, readStream, readWhole, refusal } from './responses-reply.ts';
 
@@ -14,6 +14,7 @@ function readRequest(body: JsonObject, headers: IncomingHttpHeaders): ModelReque
       ? [objectOf({ role: 'user', content: body.input })]
       : listOf(body.input).map(objectOf);
   const tools = [body, ...items.filter(({ type }) => TOOL_LISTS.has(type))].flatMap((list) => toolsOf(list.tools));
+  tools.push(...items.flatMap(remoteToolsOf));
   return {
     headers,
     model: stringOf(body.model),
