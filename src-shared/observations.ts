@@ -77,6 +77,11 @@ export interface Observation {
   standsAlone?: boolean;
   /** The agent's last message, looked up in case no observer reported it. It is dropped if one did. */
   isLookedUp?: boolean;
+  /**
+   * The same observer may just have reported this under another id. If so it is that event: for a call, the latest with
+   * this key that has no result yet.
+   */
+  mayBeRepeat?: boolean;
   /** For a call that is submitted again after its snapshot was taken outside the pipeline: what that lacks. */
   unsaved?: Unsaved[];
   /** What a hook decided by itself. It stands, because the body has been masked since. */

@@ -80,7 +80,9 @@ function matchAmong(own: KnownEvent[], inherited: KnownEvent[], submission: Subm
   const candidates = own.filter(
     (event) => inputPrint === undefined || isSameCall(event, submission.sighting, inputPrint),
   );
-  const repeat = candidates.findLast(isSameSighting);
+  const isJustReported = (event: KnownEvent): boolean =>
+    submission.observation.mayBeRepeat === true && (event.kind !== 'tool_call' || hasNoResult(event));
+  const repeat = candidates.findLast(isSameSighting) ?? candidates.findLast(isJustReported);
   if (repeat) return { as: 'repeat', event: repeat };
 
   const isWaiting = stage === 'pending' && inputPrint !== undefined;
@@ -133,7 +135,7 @@ export function findMatch(submission: Submission, context: PipelineContext, enfo
     return !imported || confirms(observation, imported);
   };
   const withKey = (sessionId: string): KnownEvent[] =>
-    log.withKey(sessionId, observation.key, sighting).filter(mayMatch);
+    log.withKey(sessionId, observation.key, observation.mayBeRepeat ? {} : sighting).filter(mayMatch);
   const match = matchAmong(withKey(session.record.session_id), session.ancestors.flatMap(withKey), submission);
   return match.as !== 'new' && needsNewVerdict(submission, match.event, context, enforcer) ? { as: 'new' } : match;
 }

@@ -3,6 +3,7 @@ import type { Observation, SessionRef } from '../../../src-shared/observations.t
 import {
   callResult,
   deliveryOf,
+  type HookAnswers,
   type HookFormat,
   plainText,
   required,
@@ -10,8 +11,9 @@ import {
   sessionStart,
   textIn,
   textsOfTurn,
+  type Words,
 } from '../hook-format.ts';
-import { type JsonObject, listOf, parseJson, stringOf } from '../json.ts';
+import { type JsonObject, listOf, objectOf, parseJson, stringOf } from '../json.ts';
 import { actionKey, digest } from '../keys.ts';
 
 interface Call {
@@ -27,10 +29,17 @@ function unpacked(value: unknown): unknown {
 
 const shellCall = (input: JsonObject): Call => ({ tool: 'Shell', input: { command: required(input, 'command') } });
 
-const namedCall = (input: JsonObject): Call => ({
-  tool: required(input, 'tool_name'),
-  input: unpacked(input.tool_input) ?? {},
-});
+/** On Windows, Cursor writes a path as in a URL: `/c:/Users`. */
+const pathOf = (value: unknown): string | undefined => stringOf(value)?.replace(/^\/(?=[a-z]:(?:[\\/]|$))/i, '');
+
+/** A read is known by its file alone, since `beforeReadFile` gives no more. */
+const readCall = (file: string): Call => ({ tool: 'Read', input: { file_path: pathOf(file) } });
+
+function namedCall(input: JsonObject): Call {
+  const call = { tool: required(input, 'tool_name'), input: unpacked(input.tool_input) ?? {} };
+  const file = stringOf(objectOf(call.input).file_path);
+  return call.tool === 'Read' && file ? readCall(file) : call;
+}
 
 /** Only the events for tools in general give an id. */
 const idOf = (input: JsonObject, call: Call): string =>
@@ -41,7 +50,7 @@ const sightingOf = (input: JsonObject): string => stringOf(input.tool_use_id) ??
 const before = (input: JsonObject, call: Call): Observation => ({
   key: actionKey(call.input),
   sighting: sightingOf(input),
-  cwd: stringOf(input.cwd),
+  cwd: pathOf(call.tool === 'Shell' && objectOf(call.input).cwd) ?? pathOf(input.cwd),
   body: { kind: 'tool_call', call_id: idOf(input, call), ...call },
 });
 
@@ -60,8 +69,11 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
     case 'beforeMCPExecution':
       return [before(input, namedCall(input))];
     case 'postToolUse':
-    case 'afterMCPExecution':
-      return [after(input, namedCall(input), unpacked(input.tool_output ?? input.result_json))];
+    case 'afterMCPExecution': {
+      const result = after(input, namedCall(input), unpacked(input.tool_output ?? input.result_json));
+      // For a read this event has only the path and the length. The content came with `beforeReadFile`.
+      return [{ ...result, mayBeRepeat: input.tool_name === 'Read' }];
+    }
     case 'postToolUseFailure':
       return [after(input, namedCall(input), input.error_message, true)];
     case 'beforeShellExecution':
@@ -69,9 +81,9 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
     case 'afterShellExecution':
       return [after(input, shellCall(input), input.output)];
     case 'beforeReadFile': {
-      // No event follows this one, which already has the content.
-      const call = { tool: 'Read', input: { file_path: required(input, 'file_path') } };
-      return [before(input, call), after(input, call, input.content)];
+      // It has no id. It follows the read's `preToolUse`, or comes alone for a file that is attached.
+      const call = readCall(required(input, 'file_path'));
+      return [{ ...before(input, call), mayBeRepeat: true }, after(input, call, input.content)];
     }
     case 'subagentStart':
       return textsOfTurn(plainText('subagent_invocation', input.task), input.subagent_id ?? deliveryOf(input));
@@ -84,16 +96,52 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
   }
 }
 
+const PERMITTED = { permission: 'allow' };
+
+const denial = ({ forModel, forPerson }: Words): JsonObject => ({
+  permission: 'deny',
+  user_message: forPerson,
+  agent_message: forModel,
+});
+
+/** A refused read has one message, which may be all that the model is told. */
+const refusedRead = ({ forModel }: Words): JsonObject => ({ permission: 'deny', user_message: forModel });
+
+const replacedMcpOutput = ({ forModel }: Words): JsonObject => ({
+  updated_mcp_tool_output: { content: [{ type: 'text', text: forModel }] },
+});
+
+/** Each event has a schema of its own, and Cursor's documentation says that an answer which misses it blocks the call. */
+function answers({ hook_event_name, tool_name }: JsonObject): HookAnswers {
+  switch (hook_event_name) {
+    case 'preToolUse':
+    case 'beforeShellExecution':
+    case 'beforeMCPExecution':
+      return { deny: denial, pass: PERMITTED };
+    case 'beforeReadFile':
+      // A warning waits for the read's `postToolUse`.
+      return { deny: refusedRead, withhold: refusedRead, pass: PERMITTED };
+    case 'postToolUse':
+      return {
+        warn: ({ forModel }) => ({ additional_context: forModel }),
+        withhold: stringOf(tool_name)?.startsWith('MCP:') ? replacedMcpOutput : undefined,
+        pass: {},
+      };
+    case 'subagentStart':
+      return { pass: PERMITTED };
+    case 'beforeSubmitPrompt':
+      return { pass: { continue: true } };
+    default:
+      return { pass: {} };
+  }
+}
+
 export const hooks: HookFormat = {
   read(input) {
     const id = stringOf(input.conversation_id) ?? required(input, 'session_id');
-    const cwd = stringOf(listOf(input.workspace_roots)[0]) ?? stringOf(input.cwd);
+    const cwd = pathOf(listOf(input.workspace_roots)[0]) ?? pathOf(input.cwd);
     const session = { id, agent: 'cursor', cwd, model: stringOf(input.model) };
     return { session, observations: observe(input, session) };
   },
-  answers: (input) => ({
-    deny: ({ forModel, forPerson }) => ({ permission: 'deny', user_message: forPerson, agent_message: forModel }),
-    // Cursor expects JSON. It holds no permission, since "allow" could skip Cursor's own question.
-    pass: input.hook_event_name === 'beforeSubmitPrompt' ? { continue: true } : {},
-  }),
+  answers,
 };

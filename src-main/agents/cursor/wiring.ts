@@ -14,6 +14,7 @@ export const wiring: Wiring = {
       'sessionStart',
       'beforeSubmitPrompt',
       'preToolUse',
+      'beforeReadFile',
       'postToolUse',
       'postToolUseFailure',
       'subagentStart',

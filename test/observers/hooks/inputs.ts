@@ -59,7 +59,7 @@ export const CLIENTS = {
     result: (command, id, stdout) =>
       cursor('postToolUse', { ...cursorShell(command, id), tool_output: JSON.stringify({ exitCode: 0, stdout }) }),
     end: () => cursor('sessionEnd', { reason: 'completed' }),
-    pass: '{}\n',
+    pass: '{"permission":"allow"}\n',
     denial: () => ({ permission: 'deny', user_message: forPerson, agent_message: notice }),
   },
 };

@@ -124,7 +124,7 @@ test.each([
   ['beforeReadFile', { file_path: '/home/dev/.ssh/id_rsa', content: 'key' }],
 ])("Cursor's %s is stopped, and has no result", async (name, fields) => {
   const { hook, events } = await hooked();
-  expect(JSON.parse(await hook(CLIENTS.cursor.event(name, fields), 'cursor'))).toEqual(CLIENTS.cursor.denial());
+  expect(JSON.parse(await hook(CLIENTS.cursor.event(name, fields), 'cursor'))).toMatchObject({ permission: 'deny' });
   expect(await events('tool_result')).toEqual([]);
 });
 
