@@ -3,7 +3,7 @@ import { findOurHooks, type HookWiring, type Surroundings } from '../agents/wiri
 import { MCP_CLIENTS, WIRINGS } from '../agents/registry.ts';
 import { Draft } from './draft.ts';
 import { hookCommand, isInstalled, type SetupHost, surroundingsOf, wiringsNamed } from './host.ts';
-import { unwrapServers, wrapServers } from './mcp-servers.ts';
+import { remoteServerNotes, unwrapServers, wrapServers } from './mcp-servers.ts';
 import { type Plan, planEach } from './plan.ts';
 import { addProxy } from './proxy-setting.ts';
 
@@ -50,6 +50,7 @@ export function planInit(host: SetupHost, { agents = [], proxy = false, mcp = fa
           `or connect it for good with "ember-agent init ${id} --proxy".`,
       );
     }
+    if (mcp) notes.push(...remoteServerNotes(wiring, at));
     return {
       writes: mcp ? wrapServers(host, wiring, textOf, draft.writes()) : draft.writes(),
       steps: [...ledger.filter(({ agent }) => agent === id), ...draft.steps(id)],

@@ -1,7 +1,8 @@
 // These edits are not in the ledger, because a server's arguments may hold secrets.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { listOf, objectOf } from '../agents/json.ts';
+import { inertLine } from '../../src-shared/inert-text.ts';
+import { type JsonObject, listOf, objectOf } from '../agents/json.ts';
 import { proxyWordsOf, startsEmber, WRAPPER_SHELL, wrappedCommandOf } from '../agents/mcp-wrapper.ts';
 import type { Keys, Surroundings, NamedWiring } from '../agents/wiring.ts';
 import { editSettings, isSame } from './formats.ts';
@@ -32,6 +33,22 @@ export function localServersOf({ serverTables }: NamedWiring, at: Surroundings):
       return isCommand ? [{ name, file, keys: [...keys, name], words, isOneList, variables }] : [];
     }),
   );
+}
+
+const isRemote = ({ command, url, httpUrl, serverUrl }: JsonObject): boolean =>
+  command === undefined && (url ?? httpUrl ?? serverUrl) !== undefined;
+
+/** Tells the person which of their servers are reached by an address, and so have no command to wrap. */
+export function remoteServerNotes({ serverTables, hooks }: NamedWiring, at: Surroundings): string[] {
+  const names = (serverTables?.(at) ?? [])
+    .flatMap(({ file, keys }) => Object.entries(objectOf(at.read(file, ...keys))))
+    .filter(([, entry]) => isRemote(objectOf(entry)))
+    .map(([name]) => inertLine(name, 80));
+  if (names.length === 0) return [];
+  const rest = hooks ? 'The hooks still see their calls and results.' : 'Ember does not watch them.';
+  return [
+    `The MCP proxy wraps only local servers, so it skips these remote ones: ${[...new Set(names)].join(', ')}. ${rest}`,
+  ];
 }
 
 const isCommandLine = (command: string): boolean => /\s/.test(command) && !existsSync(command);

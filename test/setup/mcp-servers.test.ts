@@ -66,3 +66,10 @@ it('leaves a whole command line to the client, and wraps a program whose path ha
   const { files, bare } = JSON.parse(user.read('.cursor/mcp.json')).mcpServers;
   expect([files.command, bare.args]).toEqual(['/usr/bin/npx -y', expect.arrayContaining(['mcp-proxy'])]);
 });
+
+it('names the remote servers that it skips', () => {
+  const user = userWith({ '.claude.json': SERVERS });
+  const notesOf = (mcp) => user.init({ agents: ['claude-code'], mcp })[0].notes.join('\n');
+  expect(notesOf(false)).not.toContain('skips');
+  expect(notesOf(true)).toContain('skips these remote ones: remote. The hooks still see');
+});
