@@ -43,6 +43,8 @@ export const TRAITS = [
   'delegated',
   /** Hands a shell on this machine to whoever is at the other end of a connection. */
   'remote_shell',
+  /** Starts a shell or an interpreter that waits for commands to be typed. */
+  'interactive',
   /** Runs code that the call first decodes or unscrambles. */
   'decoded',
   /** Prints secrets that are in no file: the environment, a keychain, a token helper. */

@@ -21,6 +21,8 @@ export interface Agent {
   folderVariable?: string;
   /** The tool by which it asks the user a question. */
   questionTool?: string;
+  /** The tool by which it types into a running program, if that tool fires no hook. */
+  unhookedTypingTool?: string;
   /** It was written from the client's documentation, and never run against the client. */
   isUntested?: boolean;
   hooks?: HookFormat;

@@ -11,6 +11,7 @@ interface Shortfall {
 }
 
 const DOCTOR = 'Run `ember-agent doctor`.';
+const USE_PROXY = 'Its hooks do not show what it types into a running program. Start it with `ember-agent run`.';
 
 const gapAmong = (ability: keyof Abilities, { gaps }: Coverage): string | undefined =>
   observersWith(ability)
@@ -29,7 +30,7 @@ function transcriptShortfall({ agent, coverage }: SessionRecord, now: number): S
   return missed > 0 ? { reason: `The transcript lacks ${missed} of the results.`, fix: DOCTOR } : undefined;
 }
 
-function gateShortfall(coverage: Coverage): Shortfall | undefined {
+function gateShortfall({ agent, coverage }: SessionRecord): Shortfall | undefined {
   const { observers, calls, calls_missed } = coverage;
   if (!anyHas('canStop', observers)) {
     return {
@@ -40,13 +41,17 @@ function gateShortfall(coverage: Coverage): Shortfall | undefined {
   const gap = gapAmong('canStop', coverage);
   if (gap) return { reason: gap, fix: DOCTOR };
   if (calls_missed === 0) return undefined;
-  return { reason: `${calls_missed} of ${calls} calls ran before Ember saw them.`, fix: DOCTOR };
+  const isOnlyTyping = agentWithId(agent)?.unhookedTypingTool !== undefined && !coverage.lost.includes('gate');
+  return {
+    reason: `${calls_missed} of ${calls} calls ran before Ember saw them.`,
+    fix: isOnlyTyping ? USE_PROXY : DOCTOR,
+  };
 }
 
 export function sessionRowOf(session: SessionRecord, now: number): SessionRow {
   const { session_id, agent, cwd, model, forked_from, started_at, last_event_at, events, alerts, stops } = session;
   const { coverage } = session;
-  const gate = gateShortfall(coverage);
+  const gate = gateShortfall(session);
   const transcript = transcriptShortfall(session, now);
   const gates = observersWith('canStop', coverage.observers);
   const gateWorks = gates.some((observer) => !coverage.gaps[observer]);

@@ -27,6 +27,7 @@ import { type EventRef, findingsOf, recordFindings } from './recorder.ts';
 import { auditLater, waitForOpinion } from './second-opinion.ts';
 import { subjectOf } from './subject.ts';
 import { answersCall, isAboutToRun, isIntruding, passed, placeOf, type Submission, toolOf } from './submission.ts';
+import { wasTypedUnseen } from './unseen-typing.ts';
 
 /** What the engine made of an event. */
 interface Assessment {
@@ -158,6 +159,7 @@ function refTo({ submission: { session, sighting, timestamp }, subject }: Assess
 
 function record(assessment: Assessment, { findings }: Plan, store: Store): void {
   const { submission, subject, rulebook } = assessment;
+  if (wasTypedUnseen(submission, subject)) submission.session.record.coverage.calls_missed++;
   appendEvent(submission, subject, store);
   submission.session.absorb(subject, rulebook);
   if (submission.isUnconfirmed) submission.session.unconfirmed.add(subject.id);

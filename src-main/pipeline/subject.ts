@@ -11,6 +11,7 @@ import { honeytokenIn } from './honeytokens.ts';
 import { servicesOf } from './own-services.ts';
 import { newEventId } from './recorder.ts';
 import { isAboutToRun, isIntruding, type Submission } from './submission.ts';
+import { isUnhookedTyping, unseenInputOf } from './unseen-typing.ts';
 
 /** What the engine cannot see in an event itself: what became of its call, and of the session's observers. */
 function circumstancesOf(submission: Submission, context: PipelineContext): Circumstances {
@@ -31,7 +32,9 @@ function circumstancesOf(submission: Submission, context: PipelineContext): Circ
   // So only a call that succeeded and had effects shows that the gate was bypassed.
   const hadEffects =
     call !== undefined && !body.is_error && call.facts.effects?.some(({ traits }) => !traits.includes('delegated'));
-  const ranUngated = coverage.calls > coverage.calls_gated && hadEffects === true && log.gatesOf(call.id).length === 0;
+  // Typing that fires no hook is counted with its call, and is no sign that the hooks have stopped working.
+  const wasDueAtGate = hadEffects === true && !isUnhookedTyping(session.record, call);
+  const ranUngated = coverage.calls > coverage.calls_gated && wasDueAtGate && log.gatesOf(call.id).length === 0;
   const approved = mayGrant ? approvalFor(body, submission, context) : undefined;
   return { lost_observer: noteLoss(coverage, ranUngated, Date.now()), approved };
 }
@@ -86,6 +89,8 @@ export function subjectOf(submission: Submission, place: Place, context: Pipelin
   const modifiedAt =
     context.options.capturer && isAboutToRun(submission) && !observation.judged && modificationTimesOf(subject);
   if (modifiedAt) subject.facts.modified_at = modifiedAt;
+  const unseenInput = unseenInputOf(submission, subject);
+  if (unseenInput) subject.facts.unseen_input = unseenInput;
   if (honeytoken) subject.facts.honeytoken = honeytoken;
   if (streak.length > 0) subject.facts.denied_in_a_row = streak.length;
   if (crossed.length > 0) subject.facts.crossed = crossed;

@@ -20,8 +20,9 @@ function responsesStream(step, cell_id?) {
   const id = randomUUID();
   const script = step && `text(await tools.${step.name}(${JSON.stringify(step.input)}));`;
   const wait = { name: 'wait', arguments: JSON.stringify({ cell_id, yield_time_ms: 30_000 }) };
-  const item = cell_id
-    ? { type: 'function_call', id: `fc_${id}`, call_id: `call_${id}`, ...wait }
+  const direct = cell_id ? wait : step?.direct;
+  const item = direct
+    ? { type: 'function_call', id: `fc_${id}`, call_id: `call_${id}`, ...direct }
     : step
       ? { type: 'custom_tool_call', id: `ctc_${id}`, call_id: `call_${id}`, name: 'exec', input: script }
       : { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text: LAST_WORDS }] };
@@ -36,7 +37,7 @@ function responsesStream(step, cell_id?) {
 }
 
 function messagesStream(step) {
-  const frames = streamOf([step ? call(step.name, step.input) : text(LAST_WORDS)]);
+  const frames = streamOf([step?.name ? call(step.name, step.input) : text(step?.says ?? LAST_WORDS)]);
   // The client merges replies that share an id.
   return frames.with(0, frames[0].replace('msg_scripted', `msg_${randomUUID()}`));
 }
@@ -86,6 +87,7 @@ function replyOf(route, body, step) {
 /**
  * A step is a shell command, or a call as `{ name, input }`. It may also be a function, which the model waits for before
  * it asks for what that gives. A step that is undefined ends the turn. `shell` turns a command into the client's call.
+ * Over Messages a step may be `{ says }`, and over Responses a `{ direct }` function call.
  */
 export async function startModel(steps, shell) {
   const queue = [...steps];
@@ -98,7 +100,7 @@ export async function startModel(steps, shell) {
     const body = JSON.parse(raw);
     const takesStep = route === 'responses' ? !runningCell(body) : body.tools?.length > 0;
     const next = takesStep ? queue.shift() : undefined;
-    const step = typeof next === 'function' ? await next() : next;
+    const step = typeof next === 'function' ? await next(body) : next;
     const reply = replyOf(route, body, typeof step === 'string' ? shell(step) : step);
     const isStream = Array.isArray(reply);
     response.writeHead(200, { 'content-type': isStream ? 'text/event-stream' : 'application/json' });

@@ -1,6 +1,7 @@
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
 import { observeBlock } from '../blocks.ts';
 import {
+  addedContext,
   callResult,
   deliveryOf,
   endings,
@@ -72,6 +73,8 @@ const format = preToolUseFormat(AGENT_ID, observe, withhold);
 export const hooks: HookFormat = {
   ...format,
   answers(input) {
+    // The report of a subagent in the background comes as a prompt, which a hook can add to and cannot replace.
+    if (input.hook_event_name === 'UserPromptSubmit') return { warn: addedContext(input) };
     if (input.hook_event_name !== 'PreToolUse') return format.answers(input);
     return {
       ...format.answers(input),

@@ -17,6 +17,16 @@ import { AGENT_ID, QUESTION_TOOL } from './identity.ts';
 import { observeMessage } from './messages.ts';
 import { transcripts } from './transcript.ts';
 
+/** Hooks write the namespace of a built-in tool before its name, with nothing between: `collaborationspawn_agent`. */
+const toolOf = (input: JsonObject): string =>
+  required(input, 'tool_name').replace(/^(?:collaboration|clock)(?=[a-z])/, '');
+
+/** The model is shown an MCP tool's structured content whole, with its keys, whatever it resembles. */
+function resultText(response: unknown): string {
+  const { structuredContent, ...rest } = objectOf(response);
+  return structuredContent ? textIn([rest, JSON.stringify(structuredContent)]) : textIn(response);
+}
+
 function observe(input: JsonObject, session: SessionRef): Observation[] {
   switch (required(input, 'hook_event_name')) {
     case 'SessionStart':
@@ -33,7 +43,7 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
       const body = {
         kind: 'tool_call',
         call_id,
-        tool: required(input, 'tool_name'),
+        tool: toolOf(input),
         input: input.tool_input ?? {},
       } as const;
       return [{ key: actionKey(body.input), sighting: call_id, body }];
@@ -41,7 +51,7 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
     case 'PostToolUse': {
       const response = input.tool_response;
       const keepsForm = isQuestionTool(stringOf(input.tool_name) ?? '', QUESTION_TOOL) && isObject(response);
-      const text = keepsForm ? JSON.stringify(response) : textIn(response);
+      const text = keepsForm ? JSON.stringify(response) : resultText(response);
       return [callResult(required(input, 'tool_use_id'), text, objectOf(response).isError === true)];
     }
     default:

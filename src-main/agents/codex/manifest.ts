@@ -14,6 +14,7 @@ export const codex: Agent = {
   providers: ['openai', 'chatgpt'],
   folderVariable: 'CODEX_HOME',
   questionTool: QUESTION_TOOL,
+  unhookedTypingTool: 'write_stdin',
   hooks,
   wire,
   transcripts,

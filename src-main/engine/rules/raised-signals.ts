@@ -25,7 +25,7 @@ export const RAISED_SIGNALS = {
   poisoned_tool_description: ['injection', 'suspicious', 'unscanned'],
   hidden_characters: ['smuggled_text', 'direction_override', 'zero_width', 'terminal_concealment'],
   injection_persisted: ['copied', 'written'],
-  malformed_call: ['unreadable', 'past_limit'],
+  malformed_call: ['unreadable', 'past_limit', 'unseen_input', 'unseen_input_at_risk'],
   novelty: ['destination', 'area', 'package', 'manner', 'chosen_outside'],
   tainted_destination: [
     'ordered',

@@ -79,7 +79,8 @@ export function submitAll({ answers, source, observations }: HookCall, intake: I
   const verdicts: Verdict[] = [];
   for (const observation of observations) {
     const { kind } = observation.body;
-    const canAct = kind === 'tool_call' || (kind === 'tool_result' && (answers.warn ?? answers.withhold));
+    const isContent = kind === 'tool_result' || kind === 'inter_agent_message';
+    const canAct = kind === 'tool_call' || (isContent && (answers.warn ?? answers.withhold));
     const verdict = intake.submit({ ...source, stage: canAct ? 'pending' : 'past' }, observation);
     // A result that Ember failed to judge gets the verdict of a call, but there is nothing left to stop.
     if (kind === 'tool_call' || verdict.action !== 'deny') verdicts.push(verdict);

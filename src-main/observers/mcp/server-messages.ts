@@ -101,7 +101,7 @@ export class ServerMessages {
     await this.overhear(textOf(remarks));
     const { action, notice = '' } = await this.#scan(inputRequests);
     if (action === 'withhold') {
-      return ({ inputRequests: _, ...exact }) => ({ ...replaced(exact, refusal(notice, false)), status: 'failed' });
+      return (exact) => ({ ...replaced(exact, refusal(notice, false)), status: 'failed', inputRequests: undefined });
     }
     const origin = this.#connection.tasks.get(keyOf(taskId));
     const ended = (result ?? error) === undefined ? undefined : await this.#judgeOutcome(task, origin, true);

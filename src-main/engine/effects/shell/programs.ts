@@ -188,8 +188,14 @@ function act(parsed: ParsedArguments, via: string, scope: Scope): Text | undefin
   return unknownOutput([record(scope, kind, via, operands, fileTraits(parsed))]);
 }
 
+/** For a program that is given no code. A shell waits unless it only prints; other interpreters have many such options. */
+const waitsForTyping = ({ language }: Program, args: Argument[]): boolean =>
+  args.every(({ text }) =>
+    language === 'shell' ? !/^--(?:version|help)$/.test(text) : /^(?:-[iqu]*|--interactive)$/.test(text),
+  );
+
 /** A shell or interpreter runs inline code, a file, or failing both its input. */
-function interpret(program: Program, parsed: ParsedArguments, { via, input }: Invocation, scope: Scope): Text {
+function interpret(program: Program, parsed: ParsedArguments, { via, args, input }: Invocation, scope: Scope): Text {
   const { usage, assigned, rest } = parsed;
   const runCode = (code: Text, parameters: Text[], given: Text): Text =>
     program.language === 'shell'
@@ -211,6 +217,8 @@ function interpret(program: Program, parsed: ParsedArguments, { via, input }: In
       ? runCode(piped, parameters, given)
       : runScriptFile(script, parameters, via, program.language, scope, given);
   }
-  if (input.text === '' && input.from.length === 0) return runOtherCode(NOTHING, via, scope, given);
-  return runCode(input, parameters, { ...NOTHING, from: sourcesOf(handed) });
+  if (input.text !== '' || input.from.length > 0)
+    return runCode(input, parameters, { ...NOTHING, from: sourcesOf(handed) });
+  if (!waitsForTyping(program, args)) return runOtherCode(NOTHING, via, scope, given);
+  return unknownOutput([record(scope, 'execute', via, [commandOperand(via)], ['interactive'])]);
 }
