@@ -105,5 +105,5 @@ export const settingsChangeSchema = z.strictObject({
 });
 export type SettingsChange = z.infer<typeof settingsChangeSchema>;
 
-/** Where a person's decision came from. Loosening from anywhere but the window raises an alert. */
-export type Via = 'window' | 'outside';
+/** Where a person's decision came from. Loosening from `outside` raises an alert. */
+export type Via = 'window' | 'terminal' | 'outside';

@@ -26,7 +26,7 @@ import { proposalSchema, type RuleRow, type WhatIfReport } from './what-if.ts';
 const none = z.strictObject({});
 const limit = z.int().positive().optional();
 const id = z.string().min(1);
-const via = z.enum(['window', 'outside']).optional();
+const via = z.enum(['window', 'terminal', 'outside']).optional();
 
 /** The parameters of each method. Every transport checks them before the monitor sees them. */
 export const PARAMS = {

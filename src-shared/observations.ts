@@ -1,5 +1,5 @@
 import type { Mode } from './config.ts';
-import type { ObservedBody, Observer } from './events.ts';
+import type { ObservedBody, Observer, ToolCall } from './events.ts';
 import type { Action, Finding, Recommendation } from './findings.ts';
 import type { Unsaved } from './losses.ts';
 
@@ -50,6 +50,8 @@ export interface Source {
   onlyWarns?: boolean;
   /** Whether the client can put this call to a person in its own prompt. It may read files, so it is asked only when needed. */
   canPrompt?: () => boolean;
+  /** With a prompt: the calls of this turn that the observer is sure to be asked about, whatever the agent does. */
+  isSureToSee?: (call: ToolCall, actor: string | undefined) => boolean;
 }
 
 export interface Observation {

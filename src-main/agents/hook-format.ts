@@ -1,3 +1,4 @@
+import type { ToolCall } from '../../src-shared/events.ts';
 import type { Observation, SessionRef } from '../../src-shared/observations.ts';
 import { UserError } from '../../src-shared/errors.ts';
 import type { TranscriptFormat } from './transcript-format.ts';
@@ -47,6 +48,8 @@ export interface HookFormat {
   /** Throws a `UserError` if the input is not this client's. An unknown event has no observations. */
   read(input: JsonObject): HookReport;
   answers(input: JsonObject): HookAnswers;
+  /** Whether a call that the model asks for is sure to fire a hook that tells all of it. `cwd` is the session's folder. */
+  firesFor?(call: ToolCall, at: { actor: string | undefined; cwd: string | undefined }): boolean;
   /** The format of the file that the input's `transcript_path` names. */
   transcripts?: TranscriptFormat;
 }

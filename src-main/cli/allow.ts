@@ -12,6 +12,7 @@ import { inertLine } from '../../src-shared/inert-text.ts';
 import { reachMonitor } from './host.ts';
 import { type ListOptions, withJson, withListOptions } from './options.ts';
 import { type Columns, localTime, printJson, printLine, printRows } from './output.ts';
+import { isPersonAtTerminal } from './person-at-terminal.ts';
 
 const SECONDS_IN: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
@@ -50,7 +51,8 @@ async function allow(finding_id: string, { scope, reach, reaches, expires, reaso
   const api = await reachMonitor();
   const offered = await api.call('reaches', { finding_id });
   if (reaches) return json ? offered.forEach((each) => printJson(each)) : printReaches(offered);
-  const allowance = await api.call('allow', { finding_id, scope, reach, expires_in_seconds: expires, reason });
+  const via = isPersonAtTerminal() ? 'terminal' : undefined;
+  const allowance = await api.call('allow', { finding_id, scope, reach, expires_in_seconds: expires, reason, via });
   if (json) return printJson(allowance);
   printLine(`Allowed (${scope}) as ${allowance.allowance_id}:`);
   for (const { rule_id, operand } of [allowance, ...allowance.also]) printLine(`  ${rule_id}: ${inertLine(operand)}`);

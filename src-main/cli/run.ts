@@ -8,11 +8,13 @@ import type { Command } from 'commander';
 import { bareUpstream, httpUrl } from '../../src-shared/config.ts';
 import { codeOf, messageOf, UserError } from '../../src-shared/errors.ts';
 import type { Status } from '../../src-shared/monitor-api.ts';
+import type { Agent } from '../agents/agent.ts';
 import type { Gateway, Launch, Launcher } from '../agents/launcher.ts';
 import { AGENTS } from '../agents/registry.ts';
 import { connectToMonitor } from '../control/client.ts';
 import { type MonitorOptions, startMonitor } from '../host/monitor.ts';
 import { loadSettings } from '../settings/load-settings.ts';
+import { hooksForRun } from '../setup/hooks-for-run.ts';
 import { standBy } from './stand-by.ts';
 import { hostOptions } from './host.ts';
 import { type MonitorFlags, withMonitorFlags } from './options.ts';
@@ -22,10 +24,10 @@ const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
 
 const PROGRAMS = AGENTS.flatMap(({ programs, launcher }) => (launcher ? programs : []));
 
-function launcherOf(program: string): Launcher {
+function agentOf(program: string): Agent & { launcher: Launcher } {
   const name = path.parse(program).name.toLowerCase();
-  const launcher = AGENTS.find(({ programs }) => programs.includes(name))?.launcher;
-  if (launcher) return launcher;
+  const agent = AGENTS.find(({ programs }) => programs.includes(name));
+  if (agent?.launcher) return { ...agent, launcher: agent.launcher };
   throw new UserError(`cannot run ${program} through the monitor: the agents it can start are ${PROGRAMS.join(', ')}`);
 }
 
@@ -74,7 +76,8 @@ async function runToEnd(program: string, { args, env }: Launch): Promise<number>
 async function run(program: string, args: string[], flags: MonitorFlags): Promise<number> {
   // The agent owns the terminal, so the monitor's problems are left to `status`.
   const host: MonitorOptions = { ...hostOptions(), onProblem: undefined };
-  const launcher = launcherOf(program);
+  const agent = agentOf(program);
+  const { launcher } = agent;
   const launch = { args, env: host.env };
   const gateway = launcher.gateway(launch, host.home);
   await using parts = new AsyncDisposableStack();
@@ -91,7 +94,8 @@ async function run(program: string, args: string[], flags: MonitorFlags): Promis
     port = parts.adopt(await startMonitor({ ...host, ...flags, upstream }), (monitor) => monitor.close()).port;
   }
   const scratch = parts.use(await mkdtempDisposable(path.join(tmpdir(), 'ember-run-')));
-  return await runToEnd(program, launcher.prepare(launch, `http://127.0.0.1:${port}`, scratch.path));
+  const hooks = hooksForRun(agent, host, process.cwd());
+  return await runToEnd(program, launcher.prepare(launch, `http://127.0.0.1:${port}`, scratch.path, hooks));
 }
 
 export function registerRun(program: Command): void {

@@ -40,11 +40,12 @@ export const placeOf = ({ cwd }: { cwd: string | null }): string =>
 
 export const clockTime = (time: string): string => new Date(time).toLocaleTimeString([], { timeStyle: 'short' });
 
-export function notificationText(finding: FindingRow, { demo, platform }: Audience): NotificationText {
+/** `call` is the call in one inert line. */
+export function notificationText(finding: FindingRow, { demo, platform }: Audience, call?: string): NotificationText {
   const { title, note } = OUTCOMES[finding.action];
   return {
     title: `${demo ? 'Demo: ' : ''}${title}${placeOf(finding)}`,
-    body: notificationBody(`${inertLine(finding.summary, 240)}${note ? `\n${note}` : ''}`, platform),
+    body: notificationBody([call, inertLine(finding.summary, 240), note].filter(Boolean).join('\n'), platform),
   };
 }
 

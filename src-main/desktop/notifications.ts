@@ -1,5 +1,6 @@
-import { Notification, nativeImage } from 'electron';
+import { Notification, type NotificationAction, nativeImage } from 'electron';
 import type { FindingRow } from '../../src-shared/findings.ts';
+import { callLine } from '../../src-shared/labels.ts';
 import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import { AlertGroups } from './alert-groups.ts';
 import { type NotificationText, notificationBody, notificationText, summaryText } from './alert-text.ts';
@@ -11,6 +12,14 @@ import { isSilenced } from './silence.ts';
 const KEPT = 100;
 const LOG_FAULT_PAUSE_MS = 15 * 60_000;
 const { platform } = process;
+const ALLOW_ONCE: NotificationAction = { type: 'button', text: 'Allow once' };
+/** Electron shows buttons on macOS and Windows, and ignores them on Linux. */
+const ANSWERS: NotificationAction[] = [ALLOW_ONCE, { type: 'button', text: 'Deny' }];
+
+async function textOf(finding: FindingRow, api: MonitorApi, demo = false): Promise<NotificationText> {
+  const event = await api.call('event', { event_id: finding.event_id }).catch(() => undefined);
+  return notificationText(finding, { demo, platform }, event?.kind === 'tool_call' ? callLine(event) : undefined);
+}
 
 /** Notifies of live alerts, in groups, and of waiting calls, one at a time. */
 export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId: string) => void): void {
@@ -21,23 +30,21 @@ export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId
   let summaryTimer: NodeJS.Timeout | undefined;
   let asking: { findingId: string; notification: Notification } | undefined;
 
-  function show(text: NotificationText, { finding_id }: FindingRow): Notification {
-    const notification = new Notification({ ...text, icon, urgency: 'critical' });
+  function show(text: NotificationText, { finding_id }: FindingRow, actions?: NotificationAction[]): Notification {
+    const notification = new Notification({ ...text, icon, urgency: 'critical', actions });
     notification.on('click', () => openFinding(finding_id));
     if (clickable.push(notification) > KEPT) clickable.shift()?.close();
     notification.show();
     return notification;
   }
 
-  function showDueGroup(silenced = false): void {
+  async function showDueGroup(silenced = false): Promise<void> {
     const group = groups.take(Date.now());
-    if (group && !silenced) {
-      const { count, worst } = group;
-      show(count > 1 ? summaryText(group, platform) : notificationText(worst, { demo: false, platform }), worst);
-    }
     clearTimeout(summaryTimer);
     const wait = groups.dueIn(Date.now());
     if (wait !== undefined) summaryTimer = setTimeout(() => void isSilenced(own).then(showDueGroup), wait);
+    if (!group || silenced) return;
+    show(group.count > 1 ? summaryText(group, platform) : await textOf(group.worst, own), group.worst);
   }
 
   async function onAlert(finding: FindingRow): Promise<void> {
@@ -45,10 +52,10 @@ export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId
     const status = await shown.call('status', {}).catch(() => undefined);
     // The demo must not use up the pauses of real alerts.
     if (status?.demo) {
-      if (!(await isSilenced(shown))) show(notificationText(finding, { demo: true, platform }), finding);
+      if (!(await isSilenced(shown))) show(await textOf(finding, shown, true), finding);
     } else if (finding.action !== 'ask') {
       groups.add(finding, Date.now());
-      showDueGroup();
+      await showDueGroup();
     }
   }
 
@@ -60,7 +67,12 @@ export function notifyOfAlerts({ shown, own }: Monitors, openFinding: (findingId
     asking = undefined;
     const finding = holds[0]?.finding;
     if (!finding || (await isSilenced(own))) return;
-    const notification = show(notificationText(finding, { demo: false, platform }), finding);
+    const notification = show(await textOf(finding, own), finding, ANSWERS);
+    notification.on('action', ({ actionIndex }) => {
+      const answer = { finding_id: finding.finding_id, approve: ANSWERS[actionIndex] === ALLOW_ONCE, once: true };
+      // The hold may have ended meanwhile, and the window then says how.
+      own.call('answer', answer).catch(() => openFinding(finding.finding_id));
+    });
     asking = { findingId: finding.finding_id, notification };
   });
 

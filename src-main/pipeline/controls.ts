@@ -77,7 +77,9 @@ export class Controls {
     if (scope !== 'once' || !holds.has(lead.finding_id)) store.allowances.set(allowance.allowance_id, allowance);
     this.#enforcer.excuse(about);
     holds.end(lead.finding_id, { outcome: 'approved' });
-    this.#noteLoosening(about.session.session_id, recorded, `${terms.operand} was allowed (${scope})`, via);
+    // An agent can get itself a terminal, but its calls then have to name the finding.
+    const isPerson = via === 'terminal' && !store.queries.isNamedInCall(finding_id);
+    if (!isPerson) this.#noteLoosening(lead.session_id, recorded, `${terms.operand} was allowed (${scope})`, via);
     return allowance;
   }
 

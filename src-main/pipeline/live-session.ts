@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { isConfigured, type ObservedBody, type ToolCall } from '../../src-shared/events.ts';
 import type { Mode } from '../../src-shared/config.ts';
 import type { ScopedSettings } from '../../src-shared/decisions.ts';
-import type { Observation } from '../../src-shared/observations.ts';
+import type { Observation, Source } from '../../src-shared/observations.ts';
 import { objectOf, stringOf } from '../agents/json.ts';
 import { resultKey, textKey } from '../agents/keys.ts';
 import { isQuestionTool } from '../agents/questions.ts';
@@ -32,6 +32,8 @@ export class LiveSession {
   /** The mode that the latest event's observer asked for, in place of the global one. */
   mode: Mode | undefined;
   pid: number | undefined;
+  /** See `left-to-hook.ts`. */
+  hookIsSureToSee: Source['isSureToSee'];
   /** The event of the main agent's latest message to the user. */
   lastMessageId: string | undefined;
   /** Whether that message is newer than the main agent's calls and the user's prompts. */
@@ -101,6 +103,7 @@ export class LiveSession {
   carryOver(earlier: LiveSession): void {
     this.opening = earlier.opening;
     this.pid = earlier.pid;
+    this.hookIsSureToSee = earlier.hookIsSureToSee;
     this.mode = earlier.mode;
     this.isConfirmed ||= earlier.isConfirmed;
     for (const [observedId, loggedId] of earlier.#callAliases) this.#callAliases.set(observedId, loggedId);

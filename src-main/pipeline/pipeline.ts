@@ -15,9 +15,10 @@ import { PipelineContext, type PipelineOptions } from './context.ts';
 import { Enforcer } from './enforcer.ts';
 import { isUnconfirmed } from './imports.ts';
 import { addWitness, reuseVerdict } from './known-event.ts';
+import { hookWillFollow, noteFixedHooks } from './left-to-hook.ts';
 import type { LiveSession } from './live-session.ts';
 import { findMatch, inputPrintOf, isLastMessageLogged, noteCallId } from './matching.ts';
-import { judgeNewEvent } from './new-event.ts';
+import { dryRun, judgeNewEvent } from './new-event.ts';
 import { recordIntervention, refNow } from './recorder.ts';
 import { afterSaving } from './saving.ts';
 import { isAboutToRun, passed, type Submission } from './submission.ts';
@@ -106,6 +107,8 @@ export class Pipeline implements Intake {
     notePromptAnswers(submission, context, enforcer);
 
     const match = findMatch(submission, context, enforcer);
+    noteFixedHooks(submission, source, match.as === 'new');
+    if (match.as === 'new' && this.#isLeftToHook(submission)) return passed(null);
     noteCallId(submission, match);
     if (match.as === 'new') {
       // Judging a result closes its call, so the call is looked up first.
@@ -120,6 +123,13 @@ export class Pipeline implements Intake {
     const passes = verdict.action !== 'deny' && verdict.action !== 'ask';
     if (match.as === 'witness' && isAboutToRun(submission) && passes) session.record.supervision.streak = [];
     return afterSaving(verdict, submission, match, context, enforcer);
+  }
+
+  /** Nothing is recorded of such a call, so that the hook judges it as new and it raises one alert. */
+  #isLeftToHook(submission: Submission): boolean {
+    const { body } = submission.observation;
+    if (body.kind !== 'tool_call' || !hookWillFollow(submission)) return false;
+    return ['ask', 'deny'].includes(dryRun(body, submission, this.context, this.enforcer).action);
   }
 
   #submissionOf(source: Source, reported: Observation): Submission {

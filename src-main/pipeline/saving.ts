@@ -8,6 +8,7 @@ import { conclude, type Subject, unsavedEvidence } from '../engine/index.ts';
 import type { CaptureRequest } from '../snapshots/capture.ts';
 import type { PipelineContext } from './context.ts';
 import type { Enforcer } from './enforcer.ts';
+import { hookWillFollow } from './left-to-hook.ts';
 import { findingsOf, recordFindings } from './recorder.ts';
 import { subjectOf } from './subject.ts';
 import { isAboutToRun, placeOf, type Submission, toolOf } from './submission.ts';
@@ -115,7 +116,7 @@ export function afterSaving(
   const { judged, standsAlone, unsaved } = submission.observation;
   if (judged)
     return arrival.as === 'new' ? verdict : (adoptObjection(judged, submission, context, enforcer) ?? verdict);
-  if (!capturer || !isAboutToRun(submission) || standsAlone) return verdict;
+  if (!capturer || !isAboutToRun(submission) || standsAlone || hookWillFollow(submission)) return verdict;
   if (eventId === null || isStop(verdict)) return verdict;
   const facts = arrival.as === 'new' ? arrival.subject.facts : context.store.queries.factsOf(eventId);
   if (!facts.destroys || !capturer.enabled) return verdict;

@@ -237,6 +237,15 @@ export class Queries {
     return this.#latestIntervention('prompt', finding) !== undefined;
   }
 
+  /** Whether a call of any session has named a finding since it was made. */
+  isNamedInCall(findingId: string): boolean {
+    const row = this.#prepare<[{ id: string }], Pick<EventRow, 'event_id'>>(
+      `SELECT event_id FROM events
+       WHERE seq > (SELECT seq FROM findings WHERE finding_id = @id) AND kind = 'tool_call' AND instr(body, @id)`,
+    ).get({ id: findingId });
+    return row !== undefined;
+  }
+
   #latestIntervention(type: 'hold_ended' | 'prompt', { session_id, finding_id }: FindingRow): string | undefined {
     const row = this.#prepare<[string, string, string, string], Pick<EventRow, 'body'>>(
       `SELECT body FROM events

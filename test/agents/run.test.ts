@@ -43,7 +43,11 @@ test('hosts a monitor, passes arguments, stdio and the exit code, and writes onl
   const ran = await run([...HOSTED, '--', 'claude', '-p', '$(x) y', 'fail'], { home });
   expect(ran).toMatchObject({ code: 7, err: 'from stdin', args: ['-p', '$(x) y', 'fail'], toolSearch: 'true' });
   expect(ran.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
-  expect(ran.settings).toEqual({ env: { ANTHROPIC_BASE_URL: ran.url } });
+  expect(ran.settings).toEqual({
+    env: { ANTHROPIC_BASE_URL: ran.url },
+    hooks: expect.anything(),
+    disableAllHooks: false,
+  });
   expect(readdirSync(home)).toEqual(['.ember']);
 });
 
@@ -88,6 +92,28 @@ test("merges the user's --settings without showing them in the arguments", async
   expect(ran.given).not.toContain('dummy');
   expect(existsSync(ran.given)).toBe(false);
 });
+
+test("adds its hooks after the user's own, with the very command that init installed", async () => {
+  const home = tempDir();
+  const group = (command) => ({ hooks: [expect.objectContaining({ command })] });
+  const hooksOf = (command) => JSON.stringify({ hooks: { PreToolUse: [{ hooks: [{ type: 'command', command }] }] } });
+  const installed = '/opt/node /opt/ember/bin/ember-agent.cjs hook claude-code';
+  mkdirSync(path.join(home, '.claude'));
+  writeFileSync(path.join(home, '.claude/settings.json'), hooksOf(installed));
+  const { settings } = await run([...HOSTED, '--', 'claude', '--settings', hooksOf('mine')], { home });
+  expect(settings.hooks.PreToolUse).toEqual([group('mine'), group(installed)]);
+});
+
+test.each(['{ "disableAllHooks": true }', '{ broken'])(
+  'adds no hooks to a project whose settings are %s',
+  async (saved) => {
+    const home = tempDir();
+    mkdirSync(path.join(home, '.claude'));
+    writeFileSync(path.join(home, '.claude/settings.local.json'), saved);
+    const { settings, url } = await run([...HOSTED, '--', 'claude'], { home });
+    expect(settings).toEqual({ env: { ANTHROPIC_BASE_URL: url } });
+  },
+);
 
 test('passes a signal on and reports it as a shell does', async () => {
   const child = start([...HOSTED, '--', 'claude', 'wait']);

@@ -10,6 +10,13 @@ test('markup is escaped only where the system would read it', () => {
   expect(alertLabel(finding)).toBe('Stopped: Reads <i>a&&b</i> \\u{1b}[2J');
 });
 
+test('a notification names the call before the reason', () => {
+  const held = { ...finding, action: 'ask', summary: 'It cannot be undone.' };
+  expect(notificationText(held, { demo: false, platform: 'linux' }, 'kubectl delete ns shop && true').body).toBe(
+    'kubectl delete ns shop &amp;&amp; true\nIt cannot be undone.\nIt is denied unless you allow it.',
+  );
+});
+
 test('an alert that stopped nothing says so', () => {
   const passed = { ...finding, action: 'alert' };
   const { title, body } = notificationText(passed, { demo: false, platform: 'linux' });

@@ -96,7 +96,9 @@ test('a call waits while somebody is at the desktop, and is allowed or denied fr
 
   const allowed = readKey();
   await iconIs('waiting');
-  await eventually(() => expect(desktop.notifications()).toEqual([expect.stringContaining('A call is waiting')]));
+  await eventually(() =>
+    expect(desktop.notifications()).toEqual([expect.stringMatching(/A call is waiting[^]*cat ~\/\.ssh/)]),
+  );
   if (process.env.EMBER_SCREENSHOT) {
     await desktop.openTrayMenu();
     await desktop.xdotool('key --delay 200 Down Right sleep 1');

@@ -82,5 +82,6 @@ export const hooks: HookFormat = {
       approve: permission('allow', 'You approved this call in Ember.'),
     };
   },
+  firesFor: () => true,
   transcripts,
 };

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf, UserError } from '../../../src-shared/errors.ts';
-import type { Launcher } from '../launcher.ts';
-import { isObject, type JsonObject, objectOf, stringOf } from '../json.ts';
+import type { Launcher, RunHooks } from '../launcher.ts';
+import { isObject, type JsonObject, listOf, objectOf, stringOf } from '../json.ts';
 import { configDir } from './identity.ts';
+import { wiring } from './wiring.ts';
 
 const FLAG = '--settings';
 
@@ -40,6 +41,15 @@ function loadSettings(source: string): JsonObject {
 const baseUrlIn = (source: string): string | undefined =>
   stringOf(objectOf(loadSettings(source).env).ANTHROPIC_BASE_URL);
 
+function withHooks(own: JsonObject, hooks: RunHooks | undefined): JsonObject {
+  if (!hooks || own.disableAllHooks === true) return own;
+  const table = { ...objectOf(own.hooks) };
+  for (const { event, command } of hooks.added)
+    table[event] = [...listOf(table[event]), wiring.hooks?.entry(command, event)];
+  // Hooks are on as the run starts. The flag keeps a settings file that is written later from switching them off.
+  return { ...own, hooks: table, disableAllHooks: false };
+}
+
 export const launcher: Launcher = {
   // In the client's own order. A project's settings are left out: a repository must not choose where the key goes.
   gateway({ args, env }, home) {
@@ -52,11 +62,16 @@ export const launcher: Launcher = {
     return env.ANTHROPIC_BASE_URL ? { url: env.ANTHROPIC_BASE_URL, setIn: 'ANTHROPIC_BASE_URL' } : undefined;
   },
 
-  prepare({ args, env }, proxyUrl, scratchDir) {
+  promptEvent: 'UserPromptSubmit',
+
+  prepare({ args, env }, proxyUrl, scratchDir, hooks) {
     const { given, others } = splitSettings(args);
     const own = given === undefined ? {} : loadSettings(given);
     // A project's settings beat the environment, and only this flag beats them.
-    let settings = JSON.stringify({ ...own, env: { ...objectOf(own.env), ANTHROPIC_BASE_URL: proxyUrl } });
+    let settings = JSON.stringify({
+      ...withHooks(own, hooks),
+      env: { ...objectOf(own.env), ANTHROPIC_BASE_URL: proxyUrl },
+    });
     if (given !== undefined) {
       // The user's settings can hold keys, which must not show in the process list.
       const file = path.join(scratchDir, 'settings.json');

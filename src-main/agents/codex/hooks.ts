@@ -65,4 +65,10 @@ const withhold = ({ forModel, forPerson }: Words): JsonObject => ({
   systemMessage: forPerson,
 });
 
-export const hooks: HookFormat = { ...preToolUseFormat(AGENT_ID, observe, withhold), transcripts };
+/** The hook of a command does not say in which folder or shell it runs, and a subagent may have settings of its own. */
+const firesFor: HookFormat['firesFor'] = ({ tool, input }, { actor, cwd }) => {
+  const { workdir = cwd, shell } = objectOf(input);
+  return actor === undefined && ['exec_command', 'apply_patch'].includes(tool) && workdir === cwd && !shell;
+};
+
+export const hooks: HookFormat = { ...preToolUseFormat(AGENT_ID, observe, withhold), firesFor, transcripts };

@@ -6,6 +6,7 @@ import { messageOf, UserError } from '../../../src-shared/errors.ts';
 import type { Gateway, Launch, Launcher } from '../launcher.ts';
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { configDir } from './identity.ts';
+import { hookOverrides } from './run-hooks.ts';
 
 const API_VERSION = /\/v1\/*$/;
 
@@ -75,12 +76,18 @@ function routeOf({ args, env }: Launch, home: string): { setting: string; given:
 export const launcher: Launcher = {
   gateway: (launch, home) => routeOf(launch, home).given,
 
-  prepare(launch, proxyUrl) {
+  promptEvent: 'UserPromptSubmit',
+
+  prepare(launch, proxyUrl, _scratchDir, hooks) {
     const { args, env } = launch;
     const { setting, given } = routeOf(launch, env.HOME ?? homedir());
     const url = given && !API_VERSION.test(given.url) ? proxyUrl : `${proxyUrl}/v1`;
     // Right after the user's own overrides, so that ours wins and is read at the same level of subcommand.
     const at = optionValues(args, '-c', '--config').at(-1)?.end ?? 0;
-    return { args: args.toSpliced(at, 0, '-c', `${setting}=${JSON.stringify(url)}`), env };
+    const hasOwnHooks = optionValues(args, '-c', '--config').some(({ value }) =>
+      /^(?:features\.\w*)?hooks\b/.test(value),
+    );
+    const overrides = [`${setting}=${JSON.stringify(url)}`, ...(hooks && !hasOwnHooks ? hookOverrides(hooks) : [])];
+    return { args: args.toSpliced(at, 0, ...overrides.flatMap((each) => ['-c', each])), env };
   },
 };

@@ -10,6 +10,7 @@ import {
 } from '../../../src-shared/observations.ts';
 import type { HookAnswers } from '../../agents/hook-format.ts';
 import { isObject, parseJson, stringOf } from '../../agents/json.ts';
+import { RUN_MARK } from '../../agents/launcher.ts';
 import { agentWithId, idsWith } from '../../agents/registry.ts';
 import { isHeld, verdictOnAll, withoutWaiting } from '../verdicts.ts';
 import { lastMessageBefore } from './last-message.ts';
@@ -26,7 +27,8 @@ export interface HookCall {
 
 /** Throws a `UserError` that names what is wrong with the input, and never quotes it. */
 export function readHookCall(agent: string, bytes: Uint8Array, delivery?: string, isAttended = false): HookCall {
-  const format = agentWithId(agent)?.hooks;
+  const isFixedByRun = agent.endsWith(RUN_MARK);
+  const format = agentWithId(isFixedByRun ? agent.slice(0, -RUN_MARK.length) : agent)?.hooks;
   if (!format) {
     throw new UserError(`there are no hooks for "${inertLine(agent, 40)}": expected ${idsWith('hooks').join(', ')}`);
   }
@@ -43,9 +45,12 @@ export function readHookCall(agent: string, bytes: Uint8Array, delivery?: string
   const answers = format.answers({ ...input, ember_attended: isAttended });
   // One prompt cannot give the reasons for several calls.
   const canPrompt = answers.ask && calls === 1 ? onceAndSafely(answers.ask.reachesPerson) : undefined;
+  const isSureToSee: Source['isSureToSee'] = isFixedByRun
+    ? (call, actor) => format.firesFor?.(call, { actor, cwd: session.cwd }) ?? false
+    : undefined;
   return {
     answers,
-    source: { session, observer: 'hook', stage, onlyWarns: !answers.withhold, canPrompt },
+    source: { session, observer: 'hook', stage, onlyWarns: !answers.withhold, canPrompt, isSureToSee },
     observations,
   };
 }

@@ -166,3 +166,16 @@ test.each([
     decision,
   });
 });
+
+test('an allowance from a terminal raises an alert only once a call has named the finding', async () => {
+  const { decisionOn, api } = await start({ attended: '0' });
+  await decisionOn('c1');
+  const [{ finding_id }] = await api.call('findings', {});
+  async function alertsOfAllowing() {
+    await api.call('allow', { finding_id, scope: 'once', via: 'terminal' });
+    return (await api.call('findings', {})).filter(({ rule_id }) => rule_id === 'monitor_loosened').length;
+  }
+  expect(await alertsOfAllowing()).toBe(0);
+  await decisionOn('c2', `echo ${finding_id} > id.txt`);
+  expect(await alertsOfAllowing()).toBe(1);
+});
