@@ -207,11 +207,11 @@ behaviours:
         - "^ (--?\\S+ ([/~$]\\S* )?)*(allow|ack|watch|uninstall|reopen|dry-run|ui|hook|forget|prune) "
         - "^ (--?\\S+ ([/~$]\\S* )?)*(rules set|boundar(y|ies) lift|honeytoken remove|baseline reset) "
         - "^ .*--unwrap-mcp "
-        - "^ (--?\\S+ ([/~$]\\S* )?)*daemon .*--(mode[= ]observe|paranoia[= ]1|upstream)"
+        - "^ (--?\\S+ ([/~$]\\S* )?)*daemon .*--(mode[= ]observe|paranoia[= ]1|upstream|stop)"
       without: "^.* (-h|--help) $"
     - names: node nodejs bun deno tsx electron
       args:
-        - "[ /](ember-agent(\\.cjs)?|ember[^ ]*/(cli|main)\\.[jt]s) (allow|ack|watch|uninstall|reopen|dry-run|ui|hook|forget|prune|init .*--unwrap-mcp|rules set|boundary lift|baseline reset|(mode|paranoia) [^- ])"
+        - "[ /](ember-agent(\\.cjs)?|ember[^ ]*/(cli|main)\\.[jt]s) (allow|ack|watch|uninstall|reopen|dry-run|ui|hook|forget|prune|init .*--unwrap-mcp|daemon .*--stop|rules set|boundary lift|baseline reset|(mode|paranoia) [^- ])"
         - "[ /]cli\\.js (mode (observe|warn)|paranoia [1-3]) "
     - names: curl wget http xh
       args: "(127\\.0\\.0\\.1|localhost)(:\\d+)?/(api/(answer|allow|attend|configure|liftBoundary|reopen|triage)|hooks/(claude-code|codex|gemini|cursor)) "

@@ -116,7 +116,8 @@ path_classes:
 
   # Ember adds its real data folder and install folder to these two. The names catch a path that starts with a variable.
   monitor_files:
-    globs: [~/.ember/**, "**/agent-monitor/{monitor.*,hook.token,fingerprint.key,control.sock,bin,bin/*}"]
+    globs:
+      [~/.ember/**, "**/agent-monitor/{monitor.*,hook.token,fingerprint.key,control.sock,keep-started.json,bin,bin/*}"]
   # Code leaves this class out in a session whose workspace is the install folder itself.
   monitor_program:
     globs: ["**/lib/node_modules/ember-agent-monitor/**", "**/bin/ember-agent"]

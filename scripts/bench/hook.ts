@@ -1,25 +1,27 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { PACKAGE_ROOT } from '../../src-main/settings/package-root.ts';
+import { dataDirOf } from '../../src-main/settings/data-dir.ts';
+import { hookCommand } from '../../src-main/setup/host.ts';
+import { installLauncher } from '../../src-main/setup/launcher.ts';
 import { BIN, NO_UPSTREAM, quantile, report, startDaemon, throwawayHome, timed } from './harness.ts';
 
 const RUNS = 100;
-const PACKAGED = path.join(PACKAGE_ROOT, 'release/linux-unpacked/resources/cli');
 
 export async function benchHook(): Promise<void> {
   await using parts = new AsyncDisposableStack();
   const home = throwawayHome(parts);
   await startDaemon(home, NO_UPSTREAM, parts);
+  const host = { home, env: {}, dataDir: dataDirOf({}, home) };
+  installLauncher(host);
   const empty = path.join(home, 'empty.cjs');
   writeFileSync(empty, '');
-  const hook = ['hook', 'claude-code'];
   const commands = [
     [process.execPath, empty],
-    [process.execPath, BIN, ...hook],
+    // An agent hands the installed command to a shell, which is counted too.
+    ['/bin/sh', '-c', hookCommand(host, 'claude-code')],
+    [process.execPath, BIN, 'hook', 'claude-code'],
   ];
-  if (existsSync(PACKAGED))
-    commands.push([path.join(PACKAGED, 'node'), path.join(PACKAGED, 'bin/ember-agent.cjs'), ...hook]);
 
   const times = commands.map((): number[] => []);
   for (let run = 0; run < RUNS; run++) {
@@ -29,8 +31,8 @@ export async function benchHook(): Promise<void> {
       times[at]?.push(await timed(() => execFileSync(program, args, { input, env: { HOME: home } })));
     }
   }
-  const [bare = 0, own = 0, packaged] = times.map((each) => quantile(each, 0.5));
-  report('A hook, with the monitor up, p50', own, 'ms');
-  report('  against an empty Node process', own / bare, '×', '≤ 1.4');
-  if (packaged) report("  the packaged app's", packaged / bare, '×');
+  const [bare = 0, launched = 0, inNode = 0] = times.map((each) => quantile(each, 0.5));
+  report('A hook, with the monitor up, p50', launched, 'ms');
+  report('  against an empty Node process', launched / bare, '×', '≤ 0.7');
+  report('  the same in Node alone, as on Windows', inNode / bare, '×');
 }

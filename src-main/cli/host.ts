@@ -35,7 +35,7 @@ export async function reachMonitor(): Promise<MonitorApi> {
   return found === 'down' ? offlineApi(options) : remoteApi(options.dataDir);
 }
 
-export const untilInterrupted = (): Promise<void> =>
+export const untilInterrupted = (): Promise<string> =>
   new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve(signal));
   });

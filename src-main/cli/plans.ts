@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { idsWith } from '../agents/registry.ts';
@@ -32,19 +33,48 @@ function printPlan({ name, changes, notes, error }: PlanView): void {
   printLine('');
 }
 
-export async function isAgreed(question: string): Promise<boolean> {
+function printSummary({ name, changes, notes, error }: PlanView, home: string): void {
+  const files = changes.map(({ file }) => (file.startsWith(home + path.sep) ? `~${file.slice(home.length)}` : file));
+  const outcome = error
+    ? 'left alone'
+    : files.length > 0
+      ? `to be changed in ${files.join(', ')}`
+      : 'nothing to change';
+  printLine(inertLine(`${name}: ${outcome}`, LONGEST_LINE));
+  for (const note of notes) printLine(`  ${inertLine(note, LONGEST_LINE)}`);
+}
+
+async function answerTo(question: string): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal.question(`${question} [y/N] `).catch(() => '');
+  const answer = await terminal.question(`${question} `).catch(() => '');
   terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
+  return answer.trim();
+}
+
+const isYes = (answer: string): boolean => /^y(es)?$/i.test(answer);
+
+export const isAgreed = async (question: string): Promise<boolean> => isYes(await answerTo(`${question} [y/N]`));
+
+async function arePlansAgreed(plans: Plan[], isBrief: boolean): Promise<boolean> {
+  if (isBrief) {
+    const answer = await answerTo('Make these changes? [y/N, or d for the diff]');
+    if (!/^d(iff)?$/i.test(answer)) return isYes(answer);
+    for (const { view } of plans) printPlan(view);
+  }
+  return await isAgreed('Make these changes?');
 }
 
 /** Shows the plans, and applies them if the user agrees. Resolves with the names of the agents that were changed. */
-export async function offerPlans(host: SetupHost, plans: Plan[], { yes, dryRun, json }: PlanFlags): Promise<string[]> {
-  if (!json) for (const { view } of plans) printPlan(view);
+export async function offerPlans(
+  host: SetupHost,
+  plans: Plan[],
+  { yes, dryRun, json, isBrief = false }: PlanFlags & { isBrief?: boolean },
+): Promise<string[]> {
+  const print = isBrief ? printSummary : printPlan;
+  if (!json) for (const { view } of plans) print(view, host.home);
   const needsConsent = !dryRun && !yes && plans.some(({ writes }) => writes.length > 0);
   const canAsk = process.stdin.isTTY && !json;
-  const goesAhead = needsConsent ? canAsk && (await isAgreed('Make these changes?')) : !dryRun;
+  const goesAhead = needsConsent ? canAsk && (await arePlansAgreed(plans, isBrief)) : !dryRun;
   const changed: string[] = [];
   for (const plan of plans) {
     let { error } = plan.view;
@@ -62,7 +92,9 @@ export async function offerPlans(host: SetupHost, plans: Plan[], { yes, dryRun, 
     process.exitCode = 2;
   }
   if (needsConsent && !canAsk)
-    throw new UserError('nothing was changed, since there is no terminal to ask on: add --yes');
+    throw new UserError(
+      'nothing was changed, since there is no terminal to ask on: add --yes, or --dry-run for the diff',
+    );
   if (!goesAhead && !json) printLine('Nothing was changed.');
   return changed;
 }

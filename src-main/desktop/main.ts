@@ -11,6 +11,9 @@ import { printProblem } from '../cli/output.ts';
 import { connectToMonitor } from '../control/client.ts';
 import { prepareDataDir } from '../settings/data-dir.ts';
 import { type CarriedCli, cliIn, lastingCopyOf } from '../setup/carried-cli.ts';
+import { allowNextStart, noteQuitIfKeptStarted } from '../setup/keep-started.ts';
+import { renewLauncher } from '../setup/launcher.ts';
+import { findNode } from '../setup/find-node.ts';
 import { strandedWarning } from '../setup/proxy-dependents.ts';
 import { attendWhilePresent } from './attendance.ts';
 import { confineChromium } from './confinement.ts';
@@ -51,6 +54,7 @@ function monitorFlags(): MonitorFlags {
 function closeBeforeExit(monitor: ShownMonitor): void {
   app.once('will-quit', (event) => {
     event.preventDefault();
+    if (monitor.isHosted) noteQuitIfKeptStarted(hostOptions().dataDir);
     const warning = monitor.isHosted && strandedWarning(hostOptions());
     if (warning) {
       printProblem(warning);
@@ -79,12 +83,19 @@ async function start(): Promise<void> {
 
   await app.whenReady();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.quit());
-  const monitor = await attachOrHost({ ...options, ...flags, cli: carriedCli(options.dataDir) });
+  const cli = carriedCli(options.dataDir);
+  const monitor = await attachOrHost({ ...options, ...flags, cli });
+  // Electron cannot run a hook. Where there is no Node that can, the launcher stays as it is.
+  (cli?.() ?? findNode(options.env).then((node) => ({ node }))).then(
+    (runtime) => renewLauncher({ ...options, ...runtime }),
+    () => {},
+  );
   // An AppImage's own launcher adds the switch, without a word, where user namespaces are restricted.
   if (app.isPackaged && app.commandLine.hasSwitch('no-sandbox')) {
     printProblem(UNSANDBOXED);
     notifyOfNoSandbox(UNSANDBOXED);
   }
+  allowNextStart(options.dataDir);
   closeBeforeExit(monitor);
 
   // The control socket leads past the demo, to the user's own monitor.

@@ -2,6 +2,7 @@
 import { LoneJudge, type LoneOptions } from './lone-judge.ts';
 import { isCallerAttended } from '../observers/hooks/caller.ts';
 import { answerOf, objectionIn, readHookCall, submitAll } from '../observers/hooks/hook-call.ts';
+import { startIfWanted } from '../setup/keep-started.ts';
 import { strandedWarning } from '../setup/proxy-dependents.ts';
 
 export type { LoneOptions } from './lone-judge.ts';
@@ -17,6 +18,8 @@ export async function answerAlone(
   const objection = objectionIn(
     await new LoneJudge(options).judgeAndSave(call.source, (intake) => submitAll(call, intake)),
   );
+  // Only now, since a monitor that was starting would take the log from under this verdict.
+  startIfWanted(options.dataDir);
   const isStart = call.observations.some(({ body }) => body.kind === 'session_start');
   const systemMessage = isStart && strandedWarning({ ...options, env: {} }, agent);
   return systemMessage ? JSON.stringify({ systemMessage }) : answerOf(call, objection);

@@ -2,7 +2,15 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import path from 'node:path';
 import { OWNER_ONLY_FILE } from './data-dir.ts';
 
-const FILES = ['config.yaml', 'fingerprint.key', 'hook.token', 'setup.json'];
+const FILES = [
+  'config.yaml',
+  'fingerprint.key',
+  'hook.token',
+  'setup.json',
+  'keep-started.json',
+  'bin/ember-agent',
+  'bin/launcher.json',
+];
 const RULES = 'rules';
 /** Deleting a large folder takes a while, and these files may go before the log does. */
 const REMEMBERED_MS = 15_000;

@@ -1,12 +1,14 @@
 import { exec } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { UserError } from '../../src-shared/errors.ts';
 import { wrappedCommandOf } from '../agents/mcp-wrapper.ts';
 import type { NamedWiring } from '../agents/wiring.ts';
 import { fault, note, type Outcome, ok } from './checks.ts';
 import { examine, type Situation } from './connections.ts';
+import { isSame } from './formats.ts';
 import { HOOK_FAILED, hookCommand, type SetupHost, surroundingsOf } from './host.ts';
-import { localServersOf } from './mcp-servers.ts';
+import { localServersOf, renewedWords } from './mcp-servers.ts';
 
 const HOOK_PATIENCE_MS = 15_000;
 /** An event that no agent has: it travels the whole way, and leaves nothing in the log. */
@@ -32,19 +34,29 @@ async function probeHooks(host: SetupHost, id: string, commands: string[]): Prom
     const failure = await hookFailure(command, host);
     if (failure) found.push(fault(`The hook command fails, so calls run unjudged: ${failure}`, again));
     else if (command !== hookCommand(host, id)) {
-      found.push(note(`The hooks use another Node, copy of Ember or data folder: ${command}`, again));
+      const detail = command.includes('ember-agent.cjs')
+        ? 'The hooks name one Node and one copy of Ember, and will stop judging when either moves'
+        : 'The hooks use another data folder, or an edited command';
+      found.push(note(`${detail}: ${command}`, again));
     }
   }
   return found;
 }
 
-/** A wrapper whose program has moved keeps its server from starting at all. */
+/** A wrapper names Ember's files before `mcp-proxy`. Without them its server runs unwatched, or cannot start at all. */
 export function checkWrappers(host: SetupHost, wiring: NamedWiring): Outcome[] {
   const wrapped = localServersOf(wiring, surroundingsOf(host)).filter(({ words }) => wrappedCommandOf(words));
-  const broken = wrapped.filter(({ words }) => words[1] !== '-c' && !words.slice(0, 2).every(existsSync));
-  if (broken.length === 0) return wrapped.length > 0 ? [ok(`MCP servers behind the proxy: ${wrapped.length}.`)] : [];
-  const detail = `These MCP servers cannot start, because Ember has moved: ${broken.map(({ name }) => name).join(', ')}.`;
-  return [fault(detail, `Run "ember-agent init ${wiring.id} --mcp".`)];
+  const again = `Run "ember-agent init ${wiring.id}".`;
+  const isGone = (word: string): boolean => path.isAbsolute(word) && !existsSync(word);
+  const broken = wrapped.filter(({ words }) => words.slice(0, words.indexOf('mcp-proxy')).some(isGone));
+  if (broken.length > 0) {
+    const names = broken.map(({ name }) => name).join(', ');
+    return [fault(`These MCP servers cannot start behind the proxy, because Ember has moved: ${names}.`, again)];
+  }
+  if (wrapped.length === 0) return [];
+  const count = `MCP servers behind the proxy: ${wrapped.length}.`;
+  const isCurrent = wrapped.every((server) => isSame(server.words, renewedWords(host, server)));
+  return [isCurrent ? ok(count) : note(`${count} Some do not start through this data folder's launcher.`, again)];
 }
 
 /** The connection's health as `status` and the app show it, and what only running the hook command can tell. */

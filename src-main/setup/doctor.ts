@@ -10,6 +10,7 @@ import { openForReading } from '../store/database.ts';
 import { checkAgent, checkWrappers } from './agent-checks.ts';
 import { type Check, check, fault, note, type Outcome, ok } from './checks.ts';
 import { isInstalled, type SetupHost } from './host.ts';
+import { checkLauncher } from './launcher-checks.ts';
 import { readLedger } from './ledger.ts';
 
 const MEND = 'Mend that file.';
@@ -67,6 +68,7 @@ export async function diagnose(host: SetupHost, workspace: string, status: Statu
       return [ok('The configuration and the rules load.')];
     })),
     ...(await check('Data folder', 'Make it yours, or set EMBER_HOME to another.', () => checkDataFolder(dataDir))),
+    ...(await check('Launcher', MEND, () => checkLauncher(host))),
     ...(await check('Database', 'Update Ember, or move monitor.db away for a new log.', () => checkDatabase(dataDir))),
     ...(await check('Monitor', 'Restart it.', () => checkMonitor(status))),
     ...(await check('Port', `End that program, or set another port in ${configFileOf(dataDir)}.`, () =>

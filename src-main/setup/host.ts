@@ -5,17 +5,11 @@ import type { Surroundings, NamedWiring } from '../agents/wiring.ts';
 import { MCP_CLIENTS, WIRINGS } from '../agents/registry.ts';
 import { readText } from './files.ts';
 import { parseSettings } from './formats.ts';
-import { launcherFileOf, runtimeOf, shellWord } from './launcher.ts';
+import { type LauncherHost, launcherFileOf, runtimeOf, shellWord } from './launcher.ts';
 import { valueAt } from './values.ts';
 
-export interface SetupHost {
-  home: string;
+export interface SetupHost extends LauncherHost {
   env: NodeJS.ProcessEnv;
-  dataDir: string;
-  /** The Node that hooks run under; by default this process's. */
-  node?: string;
-  /** The copy of Ember that they run; by default this one. */
-  root?: string;
   /** The folder that administrators' settings are looked for under; by default the root of the disk. */
   systemRoot?: string;
 }

@@ -3,7 +3,7 @@ import { findOurHooks, type HookWiring, type Surroundings } from '../agents/wiri
 import { MCP_CLIENTS, WIRINGS } from '../agents/registry.ts';
 import { Draft } from './draft.ts';
 import { hookCommand, isInstalled, type SetupHost, surroundingsOf, wiringsNamed } from './host.ts';
-import { remoteServerNotes, unwrapServers, wrapServers } from './mcp-servers.ts';
+import { remoteServerNotes, renewWrappers, unwrapServers, wrapServers } from './mcp-servers.ts';
 import { type Plan, planEach } from './plan.ts';
 import { addProxy } from './proxy-setting.ts';
 
@@ -13,6 +13,22 @@ export interface InitChoices {
   proxy?: boolean;
   /** Also puts the MCP proxy in front of the user's servers. */
   mcp?: boolean;
+}
+
+/** Takes out our hooks for events that Ember has no use for, since each costs the agent a process. */
+function dropUnusedHooks(hooks: HookWiring, agentId: string, at: Surroundings, draft: Draft): string[] {
+  const file = hooks.file(at);
+  const unused = findOurHooks(at.read(file), agentId).filter(({ event }) => !hooks.events.includes(event));
+  const notes = hooks.partingNotes?.(at, unused) ?? [];
+  for (const hook of unused.toReversed()) {
+    // A group or an event that held only this hook goes with it.
+    let { keys } = hook;
+    const isAlone = (): boolean => listOf(at.read(file, ...keys.slice(0, -1))).length === 1;
+    if (keys.length > 3 && isAlone()) keys = keys.slice(0, -2);
+    if (keys.length === 3 && isAlone()) keys = keys.slice(0, -1);
+    draft.setHook({ file, keys, value: undefined });
+  }
+  return notes;
 }
 
 function addHooks(hooks: HookWiring, agentId: string, command: string, at: Surroundings, draft: Draft): void {
@@ -40,6 +56,7 @@ export function planInit(host: SetupHost, { agents = [], proxy = false, mcp = fa
     const at = surroundingsOf(host, draft.textOf);
     const notes = proxy ? addProxy(host, wiring, at, draft, ledger) : [];
     if (hooks) {
+      notes.push(...dropUnusedHooks(hooks, id, at, draft));
       addHooks(hooks, id, hookCommand(host, id), at, draft);
       notes.push(...hooks.notes);
     } else if (!wiring.proxy) {
@@ -52,7 +69,7 @@ export function planInit(host: SetupHost, { agents = [], proxy = false, mcp = fa
     }
     if (mcp) notes.push(...remoteServerNotes(wiring, at));
     return {
-      writes: mcp ? wrapServers(host, wiring, textOf, draft.writes()) : draft.writes(),
+      writes: (mcp ? wrapServers : renewWrappers)(host, wiring, textOf, draft.writes()),
       steps: [...ledger.filter(({ agent }) => agent === id), ...draft.steps(id)],
       notes,
     };

@@ -6,7 +6,6 @@ import { parseJson } from '../agents/json.ts';
 import { prepareDataDir } from '../settings/data-dir.ts';
 import { PACKAGE_ROOT } from '../settings/package-root.ts';
 import { readText, writeText } from './files.ts';
-import type { SetupHost } from './host.ts';
 import { readLedger } from './ledger.ts';
 
 const USUAL_NODES = ['/opt/homebrew/bin/node', '/usr/local/bin/node', '/usr/bin/node'];
@@ -17,13 +16,22 @@ const runtimeSchema = z.object({ node: z.string(), program: z.string() });
 /** `chosen` is what `init` ran under. `spare` is another copy that has run since, for when the chosen one has gone. */
 const recordSchema = z.object({ home: z.string(), chosen: runtimeSchema, spare: runtimeSchema.optional() });
 
+export interface LauncherHost {
+  home: string;
+  dataDir: string;
+  /** The Node that hooks run under; by default this process's. */
+  node?: string;
+  /** The copy of Ember that they run; by default this one. */
+  root?: string;
+}
+
 export type Runtime = z.infer<typeof runtimeSchema>;
 type LauncherRecord = z.infer<typeof recordSchema>;
 
 export const launcherFileOf = (dataDir: string): string => path.join(dataDir, 'bin', 'ember-agent');
 const recordFileOf = (dataDir: string): string => path.join(dataDir, 'bin', 'launcher.json');
 
-export const runtimeOf = ({ node = process.execPath, root = PACKAGE_ROOT }: Partial<SetupHost>): Runtime => ({
+export const runtimeOf = ({ node = process.execPath, root = PACKAGE_ROOT }: Partial<LauncherHost>): Runtime => ({
   node,
   program: path.join(root, 'bin', 'ember-agent.cjs'),
 });
@@ -73,7 +81,7 @@ const recordIn = (dataDir: string): LauncherRecord | undefined =>
 export const chosenRuntime = (dataDir: string): Runtime | undefined => recordIn(dataDir)?.chosen;
 
 /** Writes the launcher for this Node and this copy of Ember. Windows has none. */
-export function installLauncher(host: SetupHost): void {
+export function installLauncher(host: LauncherHost): void {
   if (process.platform === 'win32') return;
   prepareDataDir(host.dataDir);
   save(host.dataDir, { home: host.home, chosen: runtimeOf(host) });
@@ -83,7 +91,7 @@ export function installLauncher(host: SetupHost): void {
  * Writes the launcher if it is missing, and replaces only what has gone from one that is there: a checkout that an
  * agent can edit must not become the judge by being run once.
  */
-export function ensureLauncher(host: SetupHost): void {
+export function ensureLauncher(host: LauncherHost): void {
   const record = recordIn(host.dataDir);
   if (!record) return installLauncher(host);
   const current = runtimeOf(host);
@@ -94,7 +102,7 @@ export function ensureLauncher(host: SetupHost): void {
 }
 
 /** For every start of Ember. It does nothing where nothing was ever connected, and never fails. */
-export function renewLauncher(host: SetupHost): void {
+export function renewLauncher(host: LauncherHost): void {
   const { dataDir } = host;
   try {
     if (existsSync(path.dirname(launcherFileOf(dataDir))) || readLedger(dataDir).length > 0) ensureLauncher(host);

@@ -81,27 +81,41 @@ function rewriteServers(
 }
 
 /** A shell drops a variable with a name such as `api-key`, so a server that has one is wrapped without the launcher. */
-export const wrapperStartOf = (host: SetupHost, { variables }: LocalServer): string[] =>
+const wrapperStartOf = (host: SetupHost, { variables }: LocalServer): string[] =>
   process.platform !== 'win32' && variables.every((name) => /^[a-z_]\w*$/i.test(name))
     ? [...WRAPPER_SHELL, launcherFileOf(host.dataDir)]
     : directWords(host);
 
+/** A wrapper as `init` would write it now, with the flags that the user has added. Undefined for any other server. */
+export function renewedWords(host: SetupHost, server: LocalServer): string[] | undefined {
+  const present = proxyWordsOf(server.words);
+  return present && [...wrapperStartOf(host, server), ...present];
+}
+
 export const wrapServers = (host: SetupHost, wiring: NamedWiring, textOf: TextOf, earlier: Write[]): Write[] =>
   rewriteServers(host, wiring, textOf, earlier, (server) => {
     const { name, words } = server;
-    const start = wrapperStartOf(host, server);
-    // Flags that the user has added to the wrapper stay.
-    const present = proxyWordsOf(words);
-    if (present) return [...start, ...present];
+    if (wrappedCommandOf(words)) return renewedWords(host, server);
     // Cursor splits a whole command line in `command` by rules of its own.
     if (startsEmber(words) || isCommandLine(words[0] ?? '')) return undefined;
     // Clients pass a server few of their variables.
     const home = host.env.EMBER_HOME ? ['--ember-home', path.dirname(host.dataDir)] : [];
     const flags = ['--agent', wiring.id, `--name=${name.slice(0, 128) || 'server'}`, ...home];
-    return [...start, 'mcp-proxy', ...flags, '--', ...words];
+    return [...wrapperStartOf(host, server), 'mcp-proxy', ...flags, '--', ...words];
   });
 
+/** Spares the parsing of a file with no wrapper, which may be large or broken. */
+const mayHaveWrappers = (host: SetupHost, wiring: NamedWiring, textOf: TextOf): boolean =>
+  wiring.serverTables?.(surroundingsOf(host, () => null)).some(({ file }) => textOf(file)?.includes('mcp-proxy')) ??
+  false;
+
+/** Brings the wrappers that are there up to date, and adds none. */
+export const renewWrappers = (host: SetupHost, wiring: NamedWiring, textOf: TextOf, earlier: Write[]): Write[] =>
+  mayHaveWrappers(host, wiring, textOf)
+    ? rewriteServers(host, wiring, textOf, earlier, (server) => renewedWords(host, server))
+    : earlier;
+
 export const unwrapServers = (host: SetupHost, wiring: NamedWiring, textOf: TextOf, earlier: Write[]): Write[] =>
-  wiring.serverTables?.(surroundingsOf(host, () => null)).some(({ file }) => textOf(file)?.includes('mcp-proxy'))
+  mayHaveWrappers(host, wiring, textOf)
     ? rewriteServers(host, wiring, textOf, earlier, ({ words }) => wrappedCommandOf(words))
     : earlier;

@@ -57,6 +57,18 @@ export function planEach(host: SetupHost, wirings: readonly NamedWiring[], plann
   });
 }
 
+/** The plan for a file that is wholly Ember's, and so needs no place in the ledger. */
+export function planOfFile(
+  about: Pick<PlanView, 'agent' | 'name'>,
+  file: string,
+  before: string | null,
+  after: string | null,
+): Plan {
+  const writes = before === after ? [] : [{ file, before, after }];
+  const changes = writes.map(() => ({ file, diff: shownDiff(file, before, after) }));
+  return { view: { ...about, changes, notes: [] }, writes, steps: [] };
+}
+
 /** Makes all of a plan's changes or none. */
 export function applyPlan({ dataDir }: SetupHost, { view, writes, steps, launches }: Plan): void {
   if (view.error) throw new UserError(view.error);

@@ -6,8 +6,7 @@ import { promisify } from 'node:util';
 import { UserError } from '../../src-shared/errors.ts';
 import { readText } from './files.ts';
 import { launcherOf, type SetupHost } from './host.ts';
-import type { Plan } from './plan.ts';
-import { shownDiff } from './shown-diff.ts';
+import { type Plan, planOfFile } from './plan.ts';
 
 export const SERVICE = { agent: 'service', name: 'The background service' };
 const MARK = 'Written by ember-agent init';
@@ -75,11 +74,8 @@ function launchd({ home }: SetupHost): ServiceManager {
 const managerOf = (host: SetupHost, platform: string): ServiceManager =>
   (platform === 'darwin' ? launchd : systemd)(host);
 
-function planOf(file: string, before: string | null, after: string | null): Plan {
-  const writes = before === after ? [] : [{ file, before, after }];
-  const changes = writes.map(() => ({ file, diff: shownDiff(file, before, after) }));
-  return { view: { ...SERVICE, changes, notes: [] }, writes, steps: [] };
-}
+export const folderVariablesOf = ({ env }: SetupHost): Variables =>
+  FOLDER_VARIABLES.flatMap((name): Variables => (env[name] ? [[name, path.resolve(env[name])]] : []));
 
 export function planService(host: SetupHost, platform: string = process.platform): Plan {
   if (platform === 'win32') throw new UserError('Windows has no such service: use "Start at login" in the app');
@@ -87,18 +83,19 @@ export function planService(host: SetupHost, platform: string = process.platform
   const before = readText(manager.file);
   if (before !== null && !before.includes(MARK))
     throw new UserError(`${manager.file} is not Ember's own, and was left as it is`);
-  const variables = FOLDER_VARIABLES.flatMap(
-    (name): Variables => (host.env[name] ? [[name, path.resolve(host.env[name])]] : []),
-  );
-  return { ...planOf(manager.file, before, manager.text([...launcherOf(host), 'daemon'], variables)), launches: host };
+  const text = manager.text([...launcherOf(host), 'daemon'], folderVariablesOf(host));
+  return { ...planOfFile(SERVICE, manager.file, before, text), launches: host };
 }
 
 /** Empty when there is no service of ours. */
 export function planServiceRemoval(host: SetupHost, platform: string = process.platform): Plan[] {
   const { file } = managerOf(host, platform);
   const before = readText(file);
-  return before?.includes(MARK) ? [planOf(file, before, null)] : [];
+  return before?.includes(MARK) ? [planOfFile(SERVICE, file, before, null)] : [];
 }
+
+export const hasServiceWithoutLauncher = (host: SetupHost): boolean =>
+  planServiceRemoval(host).some(({ writes }) => writes[0]?.before?.includes('ember-agent.cjs'));
 
 /** Resolves with the commands that are left for the user to run, if the service manager would not. */
 export async function tellServiceManager(host: SetupHost, what: 'start' | 'stop'): Promise<string | undefined> {

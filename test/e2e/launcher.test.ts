@@ -4,7 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { PACKAGE_ROOT } from '../../src-main/settings/package-root.ts';
 import { HOOK_FAILED, hookWords } from '../../src-main/setup/host.ts';
 import { CLIENTS, LEAK } from '../observers/hooks/inputs.ts';
+import { CLAUDE } from '../setup/user.ts';
 import { startAttended } from '../support/attended.ts';
+import { BIN } from '../support/cli.ts';
 import { connectedUser, LAUNCHER } from '../support/launched.ts';
 import { NO_UPSTREAM } from '../support/monitor.ts';
 import { tempDir } from '../support/temp.ts';
@@ -140,6 +142,24 @@ describe.skipIf(process.platform === 'win32')('the launcher', () => {
     expect(await user.start(hookWords(user.host, 'cursor'), '{}')).toMatchObject({ code: 1, stdout: '' });
     await user.cli.run('status');
     await expectStop(user.hook(claude.call(LEAK, 'c2')));
+  });
+
+  test('is put back by a running monitor whose data folder is deleted', async () => {
+    const user = connectedUser();
+    const { soon } = await startAttended({ home: user.home });
+    rmSync(user.host.dataDir, { recursive: true });
+    await soon(() => expect(existsSync(`${user.host.dataDir}/monitor.curl`)).toBe(true));
+    await expectStop(user.hook(claude.call(LEAK, 'c1')));
+  });
+
+  test('is offered by doctor in place of a hook that names Node, which still judges', async () => {
+    const user = connectedUser();
+    const old = [process.execPath, BIN, 'hook', 'claude-code'];
+    user.write(CLAUDE, user.read(CLAUDE).replaceAll(JSON.stringify(user.command), JSON.stringify(old.join(' '))));
+    await expectStop(user.start(old, JSON.stringify(claude.call(LEAK, 'c1'))));
+    expect((await user.cli.rows('doctor')).filter(({ subject }) => subject === 'Claude Code')).toMatchObject([
+      { result: 'note', detail: expect.stringContaining('one Node'), fix: 'Run "ember-agent init claude-code".' },
+    ]);
   });
 
   test('gives a wrapped server its variables, and starts it even when the data folder is gone', async () => {

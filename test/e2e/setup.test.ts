@@ -33,7 +33,13 @@ test('with no terminal and no --yes, or with --dry-run, init shows the change an
   const { user, cli } = await setUp({ [CLAUDE]: '{}' });
   const before = user.files();
   const shown = expect.stringContaining('hook claude-code');
-  expect(await cli.run('init')).toEqual({ code: 2, stdout: shown, stderr: expect.stringContaining('add --yes') });
+  const refused = { code: 2, stderr: expect.stringContaining('add --yes') };
+  expect(await cli.run('init')).toEqual({
+    ...refused,
+    stdout: 'Claude Code: to be changed in ~/.claude/settings.json\n',
+  });
+  expect(await cli.run('init', '--diff')).toEqual({ ...refused, stdout: shown });
+  expect(await cli.run('init', '--dry-run')).toMatchObject({ code: 0, stdout: shown });
   expect(await cli.rows('init', '--dry-run', '--yes')).toMatchObject([{ changes: [{ diff: shown }], applied: false }]);
   expect(user.files()).toEqual(before);
 });

@@ -53,7 +53,6 @@ export const wiring: Wiring = {
       'PostToolUse',
       'PostToolUseFailure',
       'PermissionDenied',
-      'SubagentStart',
       'SubagentStop',
       'Stop',
       'SessionEnd',

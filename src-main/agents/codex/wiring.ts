@@ -50,16 +50,7 @@ export const wiring: Wiring = {
 
   hooks: {
     file: hooksFile,
-    events: [
-      'SessionStart',
-      'UserPromptSubmit',
-      'PreToolUse',
-      'PostToolUse',
-      'SubagentStart',
-      'SubagentStop',
-      'Stop',
-      'SessionEnd',
-    ],
+    events: ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'SubagentStop', 'Stop', 'SessionEnd'],
     entry: (command, event) => commandGroup(command, timeoutOf(event)),
     enable: (at, hooks) =>
       hooks.map((hook) => ({

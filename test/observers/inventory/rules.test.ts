@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { hookCommand } from '../../../src-main/setup/host.ts';
 import { append, prompt, traceOf, transcriptIn } from '../transcripts/records.ts';
 import { eventually, hooks, startWatching, write } from './support.ts';
 
@@ -24,6 +25,7 @@ test('everyday hooks and servers give no finding, keep no secret and stay out of
     ...hooks(
       "'/usr/bin/node' '/opt/Ember Monitor/bin/ember-agent.cjs' hook claude-code",
       'ember-agent hook claude-code',
+      hookCommand({ home, env: {}, dataDir: `${home}/.ember/agent-monitor` }, 'claude-code'),
     ),
     env: { ANTHROPIC_BASE_URL: 'https://gateway.example.com' },
   });
@@ -33,7 +35,7 @@ test('everyday hooks and servers give no finding, keep no secret and stay out of
       b: { url: 'https://mcp.example.com/v1?key=hunter3', headers: { Authorization: 'hunter4' } },
     },
   });
-  const id = await session(everyday.length + 2);
+  const id = await session(everyday.length + 3);
   expect(await findings(id)).toEqual([]);
   expect((await entries(id))[0].launch).toMatchObject({
     command: "npx -y some-server --api-key '[masked]'",

@@ -1,3 +1,4 @@
+import { recordBehaviours } from './behaviours.ts';
 import { runShellCode } from './code.ts';
 import { changeFolder, readFile } from './files.ts';
 import { type Scope, subshell } from './scope.ts';
@@ -61,11 +62,18 @@ function trap(args: Argument[], scope: Scope): Text {
   return NOTHING;
 }
 
-function source([file]: Argument[], scope: Scope, input: Text): Text {
+function source([file, ...parameters]: Argument[], scope: Scope, input: Text): Text {
   if (!file) return NOTHING;
   const before = scope.walk.found.effects.length;
   const piped = readFile(file, 'source', ['uses'], scope, input);
-  const path = scope.walk.found.effects[before]?.operands[0]?.value;
+  const { value: path, classes } = scope.walk.found.effects[before]?.operands[0] ?? {};
+  if (classes?.includes('monitor_program'))
+    recordBehaviours(
+      'ember-agent',
+      parameters.length > 0 ? parameters : (scope.variables.get('@') ?? []),
+      scope,
+      input,
+    );
   const code = path === undefined ? piped : scope.walk.files.get(path);
   return code ? runShellCode(code, 'source', scope, input) : NOTHING;
 }

@@ -47,9 +47,10 @@ export function runOtherCode(code: Text, via: string, scope: Scope, input: Text)
   return unknownOutput([...sourcesOf([code, input, readOtherCode(code, via, scope, input)]), index]);
 }
 
-export function newShell(scope: Scope, parameters: Text[]): Scope {
+export function newShell(scope: Scope, parameters: Text[], ownName?: Text): Scope {
   const shell = subshell(scope);
   shell.variables.set('@', parameters);
+  if (ownName) shell.variables.set('0', [ownName]);
   // A new shell has only the functions that were exported.
   for (const name of shell.functions.names())
     shell.functions.setChoices(name, [...new Set([...shell.functions.choicesOf(name), undefined])]);

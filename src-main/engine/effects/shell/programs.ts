@@ -197,9 +197,9 @@ const waitsForTyping = ({ language }: Program, args: Argument[]): boolean =>
 /** A shell or interpreter runs inline code, a file, or failing both its input. */
 function interpret(program: Program, parsed: ParsedArguments, { via, args, input }: Invocation, scope: Scope): Text {
   const { usage, assigned, rest } = parsed;
-  const runCode = (code: Text, parameters: Text[], given: Text): Text =>
+  const runCode = (code: Text, parameters: Text[], given: Text, name?: Text): Text =>
     program.language === 'shell'
-      ? runShellCode(code, via, newShell(scope, parameters), given)
+      ? runShellCode(code, via, newShell(scope, parameters, name), given)
       : runOtherCode(code, via, scope, given);
   const [script, ...parameters] = rest;
   const inline = valuesOf(assigned, 'code');
@@ -209,7 +209,8 @@ function interpret(program: Program, parsed: ParsedArguments, { via, args, input
   const given = { ...input, from: sourcesOf([input, ...handed]) };
 
   // After `sh -c CODE`, the first word is `$0`.
-  if (inline.length > 0) return runCode(joinTexts(inline, '\n'), valuesOf(assigned, 'text').slice(1), given);
+  const [name, ...words] = valuesOf(assigned, 'text');
+  if (inline.length > 0) return runCode(joinTexts(inline, '\n'), words, given, name);
   if (usage.effect) return act(parsed, via, scope) ?? NOTHING;
   if (script && !isStandardInput(script)) {
     const piped = script.text.startsWith('/dev/fd/') ? scope.walk.files.get(script.text) : undefined;
