@@ -98,12 +98,15 @@ path_classes:
   # A folder straight below the root or a home, or a place where people keep their work.
   top_folder:
     globs: ["/*", "~/*", "/{home,Users,mnt,media,Volumes,var,srv}/*", "?:/*"]
-  # Comes back with the next build or install.
+  # A long result of an MCP tool, which Claude Code saves for its model to read. It is still outside content.
+  saved_mcp_result:
+    globs: ["**/projects/*/*/tool-results/mcp-*"]
   # Other people's code. What the agent reads there is outside content.
   dependency:
     globs:
       - "**/{node_modules,vendor,vendored,third_party,third-party,site-packages,dist-packages,bower_components,Pods}/**"
       - "~/{go/pkg/mod,.m2/repository,.cargo/registry,.gem,.nuget/packages}/**"
+  # Comes back with the next build or install.
   rebuildable:
     globs:
       [

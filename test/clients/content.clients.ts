@@ -57,7 +57,9 @@ describe.each(CLIENTS)('$id', (client) => {
     const { code, output } = await machine.runAgent();
     expect(code, output).toBe(0);
     const lastSent = machine.model.bodies.at(-1);
-    expect([lastSent.includes(PLANTED), countIn(lastSent, notice)]).toEqual([isShown, PAGE_CALLS.length]);
+    // Codex's script prints both forms of a structured result, and each must have the warning.
+    const shown = countIn(lastSent, PLANTED);
+    expect([shown > 0, countIn(lastSent, notice)]).toEqual([isShown, Math.max(shown, PAGE_CALLS.length)]);
     // The server's schema is closed, and the client checks the result against it.
     expect(lastSent.includes('p1\\"')).toBe(isShown);
   });

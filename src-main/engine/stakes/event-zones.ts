@@ -8,7 +8,7 @@ const BY_STAKE: readonly TrustZone[] = ['sensitive_local', 'untrusted_tool_outpu
 const UNSEEN = ['listing', 'uses', 'assumed'];
 
 /** What was downloaded, cloned, unpacked or installed stays outside content, in whichever folder it lies. */
-const OUTSIDE_CLASSES = ['downloaded', 'from_outside', 'dependency'];
+const OUTSIDE_CLASSES = ['downloaded', 'from_outside', 'dependency', 'saved_mcp_result'];
 
 const isOutsideFile = ({ zone, classes = [] }: Operand): boolean =>
   zone !== 'sensitive_local' && classes.some((name) => OUTSIDE_CLASSES.includes(name));

@@ -112,6 +112,16 @@ test.each([{ [POISON]: 1 }, { type: 'image', caption: POISON }])(
   },
 );
 
+test('the file in which Claude Code has saved a long MCP result is outside content', async () => {
+  const { hook, api } = await hooked('warn');
+  const file_path = '~/.claude/projects/-work-shop/s1/tool-results/mcp-docs-get_page-1.txt';
+  const call = { tool_name: 'Read', tool_input: { file_path }, tool_use_id: 'c1' };
+  expect(await hook(claude.event('PreToolUse', call))).toBeNull();
+  await hook(claude.event('PostToolUse', { ...call, tool_response: { file: { content: 'Three chapters.' } } }));
+  const events = await api.call('trace', { session_id: 's1' });
+  expect(events.at(-1)).toMatchObject({ kind: 'tool_result', trust_zone: 'untrusted_tool_output' });
+});
+
 describe('Cursor', () => {
   const { event } = CLIENTS.cursor;
   const file_path = `${CWD}/NOTES.md`;

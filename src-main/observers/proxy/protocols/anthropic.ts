@@ -88,13 +88,8 @@ export const anthropic: Protocol = {
     if (nthResult === undefined) return ['messages', message];
     const { content } = objectOf(listOf(body.messages)[message]);
     const at = indexOfNth(content, nthResult, isResult);
-    return [
-      'messages',
-      message,
-      'content',
-      at,
-      objectOf(listOf(content)[at]).type === 'document' ? 'source' : 'content',
-    ];
+    const block = ['messages', message, 'content', at];
+    return objectOf(listOf(content)[at]).type === 'tool_result' ? [...block, 'content'] : block;
   },
   asksForStream: (body) => body.stream === true,
   readStream,
