@@ -81,6 +81,7 @@ await bundle({
     'drift-worker': 'src-main/control/drift-worker.ts',
     'lone-hook': 'src-main/host/lone-hook.ts',
     'lone-judge': 'src-main/host/lone-judge.ts',
+    'monitor-worker': 'src-main/desktop/monitor-worker.ts',
     'what-if-worker': 'src-main/what-if/what-if-worker.ts',
   },
 });

@@ -2,6 +2,7 @@
 import { availableParallelism, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
+import { benchApp } from './app.ts';
 import { benchEngine } from './engine.ts';
 import { benchHook } from './hook.ts';
 import { benchProxy } from './proxy.ts';
@@ -22,6 +23,7 @@ const benchmarks: Record<string, () => unknown> = {
   snapshots: benchSnapshots,
   import: () => benchImport(workload, z.coerce.number().positive().parse(values['import-mb'])),
   idle: benchIdle,
+  app: () => benchApp(workload),
   store: () => benchStore(workload),
 };
 const chosen = z.array(z.enum(Object.keys(benchmarks))).parse(values.only ?? Object.keys(benchmarks));

@@ -1,14 +1,13 @@
 import path from 'node:path';
-import { app, BrowserWindow, ipcMain, nativeTheme } from 'electron';
+import { app, BrowserWindow, ipcMain, nativeTheme, type Rectangle } from 'electron';
 import type { Reply } from '../../src-shared/desktop-bridge.ts';
-import { PARAMS } from '../../src-shared/monitor-api.ts';
-import { dispatch } from '../control/dispatch.ts';
+import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import { PACKAGE_ROOT } from '../settings/package-root.ts';
 import { APP_ICON } from './assets.ts';
 import type { Attendance } from './attendance.ts';
 import { CHANNELS } from './channels.ts';
 import { PAGE_URL, serveWindowPage } from './confinement.ts';
-import type { Monitors } from './monitors.ts';
+import type { MonitorThread } from './monitor-thread.ts';
 
 export interface MainWindow {
   show(): void;
@@ -17,20 +16,13 @@ export interface MainWindow {
   showSnapshot(snapshotId: string): void;
 }
 
-/** The one window. Closing hides it, and the monitor goes on. */
-export function openMainWindow(
-  { shown: api, own }: Monitors,
-  { hidden, attendance }: { hidden: boolean; attendance: Attendance },
-): MainWindow {
-  serveWindowPage();
-  const window = new BrowserWindow({
+const LONGEST_LEASE_SECONDS = 300;
+
+const newWindow = (bounds: Partial<Rectangle>): BrowserWindow =>
+  new BrowserWindow({
     title: app.name,
-    show: !hidden,
-    // Otherwise a page that was never shown counts as visible, and calls would wait for nobody.
-    paintWhenInitiallyHidden: false,
     icon: APP_ICON,
-    width: 1240,
-    height: 780,
+    ...bounds,
     minWidth: 900,
     minHeight: 600,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#171513' : '#faf8f5',
@@ -42,46 +34,63 @@ export function openMainWindow(
       spellcheck: false,
     },
   });
-  const { webContents } = window;
-  const send = (channel: string, message: unknown): void => {
-    if (!window.isDestroyed()) webContents.send(channel, message);
-  };
+
+/** The lease that the parameters of the page's `attend` ask for. Anything other than a positive number asks for none. */
+function leaseIn(params: unknown): number {
+  const seconds = params instanceof Object && 'seconds' in params ? params.seconds : 0;
+  return typeof seconds === 'number' && seconds > 0 ? Math.min(seconds, LONGEST_LEASE_SECONDS) : 0;
+}
+
+/** The one window. It exists only while it is open, so that closing it frees its memory. The monitor goes on. */
+export function mainWindow(
+  { shown, own }: { shown: MonitorThread; own: MonitorApi },
+  attendance: Attendance,
+): MainWindow {
+  serveWindowPage();
+  let open: BrowserWindow | undefined;
+  let loaded: Promise<void> | undefined;
+  let bounds: Partial<Rectangle> = { width: 1240, height: 780 };
+  const send = (channel: string, message: unknown): void => open?.webContents.send(channel, message);
 
   ipcMain.handle(CHANNELS.invoke, async ({ senderFrame }, method: unknown, params: unknown): Promise<Reply> => {
-    const fromOurPage = senderFrame === webContents.mainFrame && senderFrame.url.startsWith(PAGE_URL);
-    if (!fromOurPage) return { error: 'Refused: the sender is not the main window.' };
+    if (!open || senderFrame !== open.webContents.mainFrame || !senderFrame.url.startsWith(PAGE_URL)) {
+      return { error: 'Refused: the sender is not the main window.' };
+    }
+    if (method !== 'attend') return shown.dispatch(method, params);
     // The page cannot tell that the screen is locked, so its attendance goes through the desktop's.
-    const lease = method === 'attend' ? PARAMS.attend.safeParse(params).data : undefined;
-    if (!lease) return dispatch(api, method, params);
-    await attendance.setWindowLease(window.isVisible() ? lease.seconds : 0);
+    await attendance.setWindowLease(open.isVisible() ? leaseIn(params) : 0);
     return { result: null };
   });
-  window.on('hide', () => void attendance.setWindowLease(0));
-  api.subscribe((change) => send(CHANNELS.change, change));
+  shown.subscribe((change) => send(CHANNELS.change, change));
+  // Without a listener, Electron would quit.
+  app.on('window-all-closed', () => {});
 
-  const hideInstead = (event: Electron.Event): void => {
-    event.preventDefault();
-    window.hide();
-  };
-  window.on('close', hideInstead);
-  // Otherwise hiding would cancel the quit, and hold up a shutdown.
-  app.on('before-quit', () => window.off('close', hideInstead));
-
-  function show(): void {
-    if (window.isDestroyed()) return;
-    if (webContents.isCrashed()) webContents.reload();
-    if (window.isMinimized()) window.restore();
-    window.show();
+  function create(): BrowserWindow {
+    const window = newWindow(bounds);
+    window.on('hide', () => void attendance.setWindowLease(0));
+    window.on('close', () => (bounds = window.getNormalBounds()));
+    // The page is destroyed before its window is, and nothing may be sent to it from then on.
+    window.webContents.once('destroyed', () => {
+      open = undefined;
+      void attendance.setWindowLease(0);
+    });
+    // It rejects when the window is closed while the page is loading.
+    loaded = window.loadURL(PAGE_URL).catch(() => {});
+    return window;
   }
 
-  // It rejects when the user quits while the page is loading.
-  const loaded = window.loadURL(PAGE_URL).catch(() => {});
+  function show(): void {
+    open ??= create();
+    if (open.webContents.isCrashed()) open.webContents.reload();
+    if (open.isMinimized()) open.restore();
+    open.show();
+  }
 
   /** One of the user's own findings cannot be opened while the demo is shown. */
   async function leaveDemoFor(finding_id: string): Promise<void> {
-    if (!(await api.call('status', {})).demo) return;
+    if (!(await shown.call('status', {})).demo) return;
     await own.call('finding', { finding_id });
-    await api.call('endDemo', {});
+    await shown.call('endDemo', {});
   }
 
   return {
@@ -92,7 +101,7 @@ export function openMainWindow(
     },
     showSnapshot(snapshotId) {
       show();
-      void Promise.allSettled([loaded, api.call('endDemo', {})]).then(() => send(CHANNELS.openSnapshot, snapshotId));
+      void Promise.allSettled([loaded, shown.call('endDemo', {})]).then(() => send(CHANNELS.openSnapshot, snapshotId));
     },
   };
 }

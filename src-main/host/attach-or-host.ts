@@ -6,6 +6,8 @@ import { type MonitorOptions, startMonitor } from './monitor.ts';
 
 export interface ShownMonitor {
   api: MonitorApi;
+  /** The user's own monitor, even during the demo. */
+  own: MonitorApi;
   isHosted: boolean;
   /** Ends the demo, and the monitor too if this process hosts it. */
   close(): Promise<void>;
@@ -20,5 +22,10 @@ export async function attachOrHost(options: MonitorOptions): Promise<ShownMonito
   }
   const monitor = running ? { api: running, close: async () => {} } : await startMonitor(options);
   const api = new DemoSwitch(monitor.api);
-  return { api: fromWindow(api), isHosted: !running, close: () => api.close().finally(() => monitor.close()) };
+  return {
+    api: fromWindow(api),
+    own: monitor.api,
+    isHosted: !running,
+    close: () => api.close().finally(() => monitor.close()),
+  };
 }

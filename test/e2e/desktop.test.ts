@@ -144,10 +144,11 @@ test('the window reaches MonitorApi and nothing else', async () => {
 
 test('a notification and the menu are inert text, and the notification still opens its finding after a garbage collection', async () => {
   const [desktop, model] = [await startDesktop(), await startScriptedModel()];
-  const { app, page, tray, status, closeWindow, isVisible } = await desktop.launchApp({ upstream: model.url });
+  const { app, tray, status, closeWindow, reopenedPage, isVisible } = await desktop.launchApp({ upstream: model.url });
+  const { port } = await status();
   await closeWindow();
 
-  await attemptTheft(model, `http://127.0.0.1:${(await status()).port}`, '~/.ssh/"id_<b>&\u202e"');
+  await attemptTheft(model, `http://127.0.0.1:${port}`, '~/.ssh/"id_<b>&\u202e"');
   await eventually(() => expect(desktop.notifications()).toHaveLength(1));
   expect(desktop.notifications()[0]).toContain('id_&lt;b&gt;&amp;\\u{202e}');
   await eventually(async () => expect((await tray()).menu.join('\n')).toContain('id_<b>&&\\u{202e}'));
@@ -155,19 +156,27 @@ test('a notification and the menu are inert text, and the notification still ope
 
   await app.evaluate(() => globalThis.gc());
   await desktop.clickNotification();
-  expect(await page.getByTestId('alert-detail').innerText()).toContain('id_<b>&');
+  expect(await (await reopenedPage()).getByTestId('alert-detail').innerText()).toContain('id_<b>&');
   expect(await isVisible()).toBe(true);
 });
 
-test('with no tray, launching again brings the hidden window back', async () => {
+test('closing the window ends its process, and with no tray, launching again brings it back', async () => {
   const desktop = await startDesktop({ tray: false });
-  const { closeWindow, isVisible } = await desktop.launchApp();
+  const { app, closeWindow, reopenedPage, isVisible } = await desktop.launchApp();
+  const processTypes = () => app.evaluate(({ app }) => app.getAppMetrics().map(({ type }) => type));
+  const size = () => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getSize());
   expect(await isVisible()).toBe(true);
+  expect(await processTypes()).toContain('Tab');
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1000, 700));
+  await eventually(async () => expect(await size()).toEqual([1000, 700]));
   await closeWindow();
   expect(await isVisible()).toBe(false);
+  await eventually(async () => expect(await processTypes()).not.toContain('Tab'));
 
   expect(await desktop.spawnApp().exited).toBe(0);
-  await eventually(async () => expect(await isVisible()).toBe(true));
+  await (await reopenedPage()).getByTestId('mode').waitFor();
+  expect(await isVisible()).toBe(true);
+  expect(await size()).toEqual([1000, 700]);
 });
 
 test('quitting with the window open and a stream in flight exits with the log flushed', async () => {

@@ -38,7 +38,7 @@ test('overnight, a burst of alerts changes the icon, notifies twice and is liste
   expect(await ember.isVisible()).toBe(false);
 
   await ember.pick('id_9');
-  await ember.page.getByTestId('alert-detail').filter({ hasText: 'id_9' }).waitFor();
+  await (await ember.reopenedPage()).getByTestId('alert-detail').filter({ hasText: 'id_9' }).waitFor();
   expect(await ember.isVisible()).toBe(true);
 
   await ember.pick('Warn:');
@@ -58,7 +58,7 @@ test('a call waits while somebody is at the desktop, and is allowed or denied fr
   const [desktop, model] = [await startDesktop(), await startScriptedModel()];
   const ember = await desktop.launchApp({ upstream: model.url });
   const { port } = await ember.status();
-  await ember.closeWindow();
+  await ember.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].hide());
   const api = await connectToMonitor(cliIn(desktop.home).dataDir);
   const readKey = () => runs(model, port, 'cat ~/.ssh/id_rsa');
   const iconIs = (icon) => eventually(async () => expect((await ember.tray()).icon).toBe(icon));

@@ -123,8 +123,8 @@ describe('on the desktop', () => {
     write('muted.md', 'mine\n');
     await run('rm muted.md');
     await eventually(() => expect(changes).toContain('discarded'));
-    // The window's main process has heard of it too once it answers a later call.
-    await ember.status();
+    // The app's main process has heard of it too once it answers a later call.
+    await ember.isVisible();
     await api.call('savePreferences', { notifications: {} });
 
     write('plan.md', 'mine\n');
@@ -133,9 +133,10 @@ describe('on the desktop', () => {
     expect(desktop.notifications()).toEqual([
       expect.stringMatching(/discarded changes that it did not make[^]*saved plan\.md first/),
     ]);
-    await ember.page.getByTestId('snapshot-detail').filter({ hasText: 'rm plan.md' }).waitFor();
+    const page = await ember.reopenedPage();
+    await page.getByTestId('snapshot-detail').filter({ hasText: 'rm plan.md' }).waitFor();
     expect(await ember.isVisible()).toBe(true);
-    await ember.page.getByRole('button', { name: 'Restore 1 file' }).click();
+    await page.getByRole('button', { name: 'Restore 1 file' }).click();
     await eventually(() => expect(read('plan.md')).toBe('mine\n'));
   });
 });

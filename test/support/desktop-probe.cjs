@@ -33,3 +33,6 @@ noteCalls('setContextMenu', (menu) => {
   globalThis.trayMenu = menu;
   globalThis.trayShows.menu = menu.items.map((item) => item.label).filter(Boolean);
 });
+
+// The main thread starts no worker but the monitor's.
+process.on('worker', (worker) => (globalThis.monitorThread = worker));

@@ -138,7 +138,12 @@ async function launchApp(env, args) {
       ),
     tray: () => app.evaluate(() => globalThis.trayShows),
     status: async () => (await page.evaluate(() => window.ember.invoke('status', {}))).result,
-    isVisible: () => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isVisible()),
-    closeWindow: () => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close()),
+    isVisible: () => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.isVisible() ?? false),
+    async closeWindow() {
+      await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+      await eventually(() => expect(launched.windows()).toEqual([]));
+    },
+    /** The page of a window that was opened after the first was closed. */
+    reopenedPage: () => eventually(() => launched.windows()[0] ?? Promise.reject(new Error('no window is open'))),
   };
 }
