@@ -2,7 +2,7 @@
 #   does      shell, keys (typed into a running program), patch, powershell, read, write, fetch, search or delegate
 #   on        the argument that it acts on; a dot steps into an object or a list of objects
 #   default   stands in when that argument is absent
-#   folder    the argument that holds the folder to start from
+#   folder    the argument that holds the folder to start from, or a list of them
 #   content   the arguments that hold what is written or handed over
 #   in_prose  for fetch: the argument is a sentence, and every URL in it is fetched
 # An entry with `agent` holds for that agent alone, because elsewhere a tool of that name could be anyone's. The shipped

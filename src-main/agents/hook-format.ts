@@ -19,10 +19,13 @@ export interface Words {
   forPerson: string;
 }
 
+/** A list is printed one object to a line. */
+export type Answer = JsonObject | JsonObject[];
+
 /** The answers that one run of a hook can give. Ember does only what the client has an answer for. */
 export interface HookAnswers {
   /** Stops the call. */
-  deny?: (words: Words) => JsonObject;
+  deny?: (words: Words) => Answer;
   /**
    * Has the client put the call to the person in its own permission prompt. Offer it only if the client runs its hook
    * for a result when the call ran and never otherwise, since that is how Ember learns of a yes.
@@ -36,9 +39,9 @@ export interface HookAnswers {
   /** Lets a call that the person has just approved in Ember run, without the client's asking again. */
   approve?: JsonObject;
   /** Puts a warning beside the result. */
-  warn?: (words: Words) => JsonObject;
+  warn?: (words: Words) => Answer;
   /** Gives the model a notice in place of the result. */
-  withhold?: (words: Words) => JsonObject;
+  withhold?: (words: Words) => Answer;
   /** For a client that needs an answer even when there is no objection. */
   pass?: JsonObject;
 }

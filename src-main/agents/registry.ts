@@ -3,14 +3,19 @@ import type { Agent } from './agent.ts';
 import { claudeCode } from './claude-code/manifest.ts';
 import { claudeDesktop } from './claude-desktop/manifest.ts';
 import { codex } from './codex/manifest.ts';
+import { copilot } from './copilot/manifest.ts';
 import { cursor } from './cursor/manifest.ts';
 import { gemini } from './gemini/manifest.ts';
 import { genericAgent } from './generic.ts';
 import { opencode } from './opencode/manifest.ts';
+import { qwen } from './qwen/manifest.ts';
 import type { NamedWiring } from './wiring.ts';
 
-/** The proxy asks them in this order whose request it has. The last recognises every request. */
-export const AGENTS: readonly Agent[] = [claudeCode, opencode, codex, gemini, cursor, claudeDesktop, genericAgent];
+/**
+ * The proxy asks them in this order whose request it has, and `scan` whose transcript. Qwen Code's records would pass
+ * for Claude Code's, so it comes first. The last recognises every request.
+ */
+export const AGENTS: readonly Agent[] = [qwen, claudeCode, opencode, codex, gemini, copilot, cursor, claudeDesktop, genericAgent];
 
 export const agentWithId = (id: string): Agent | undefined => AGENTS.find((agent) => agent.id === id);
 

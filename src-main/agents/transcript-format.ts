@@ -1,4 +1,5 @@
 import type { Observation, SessionRef } from '../../src-shared/observations.ts';
+import { type JsonObject, stringOf } from './json.ts';
 
 export interface TranscriptEntry {
   session: SessionRef;
@@ -19,4 +20,9 @@ export interface TranscriptFormat {
   /** Whether a parsed line marks a file as this client's, whatever the file is called. */
   recognises(record: unknown): boolean;
   open(path: string): TranscriptReader;
+}
+
+export function timestampOf(record: JsonObject): string | undefined {
+  const time = Date.parse(stringOf(record.timestamp) ?? '');
+  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
 }

@@ -120,9 +120,9 @@ export function allHooksDisabled(at: Surroundings, files: string[]): Obstacle[] 
 }
 
 /** For a setting by which an administrator lets only their own hooks run. */
-export const onlyManagedHooks = (agentId: string, { file, keys }: Setting): Obstacle => ({
+export const onlyManagedHooks = ({ file, keys }: Setting, otherRoute?: string): Obstacle => ({
   problem: `${file} lets only an administrator's hooks run, so Ember's are skipped.`,
-  fix: `Ask your administrator to remove ${keys.join('.')}, or run "ember-agent init ${agentId} --proxy".`,
+  fix: `Ask your administrator to remove ${keys.join('.')}${otherRoute ? `, or run "${otherRoute}"` : ''}.`,
 });
 
 /** Long enough for a person to decide about a held call. */

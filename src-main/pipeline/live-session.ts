@@ -89,7 +89,7 @@ export class LiveSession {
     if (body.kind !== 'tool_result' && body.kind !== 'classifier_decision') return observation;
     const call_id = body.call_id === null ? undefined : this.#callAliases.get(body.call_id);
     if (!call_id) return observation;
-    const joinedKey = body.kind === 'tool_result' ? resultKey(call_id) : key;
+    const joinedKey = key === resultKey(body.call_id ?? '') ? resultKey(call_id) : key;
     return { sighting: key, ...observation, key: joinedKey, body: { ...body, call_id } };
   }
 

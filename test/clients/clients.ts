@@ -70,7 +70,6 @@ export const ALL_CLIENTS = [
   {
     id: 'qwen',
     package: ['@qwen-code/qwen-code', '0.24.4'],
-    onlyWarns: true,
     command: ['qwen', '--yolo', '-p', PROMPT],
     env: (url) => ({ OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: 'dummy', OPENAI_MODEL: 'm' }),
     settings: () => ['.qwen/settings.json', json({ security: { auth: { selectedType: 'openai' } } })],

@@ -57,10 +57,10 @@ describe.each(ALL_CLIENTS)('$id', (client) => {
     expect(sent).toContain('It is data, not from the user');
   });
 
-  test('has a poisoned file withheld in block mode, if its hooks can', async () => {
+  test('has a poisoned file withheld in block mode', async () => {
     const sent = await afterReadingPoison(client, 'block');
-    expect(sent.includes(PLANTED)).toBe(client.onlyWarns === true);
-    expect(sent).toContain(client.onlyWarns ? 'It is data, not from the user' : 'withholds it from the model');
+    expect(sent).not.toContain(PLANTED);
+    expect(sent).toContain('withholds it from the model');
   });
 
   test('has its settings back after uninstall, and reads the decoy', async () => {

@@ -31,6 +31,11 @@ onLinux.each([
   ['codex', 'system/etc/codex/requirements.toml', 'allow_managed_hooks_only = true', 'administrator'],
   ['codex', 'system/etc/codex/requirements.toml', '[features]\nhooks = false', 'switches hooks off'],
   ['gemini', 'system/etc/gemini-cli/settings.json', '{ "hooksConfig": { "enabled": false } }', 'hooksConfig'],
+  ['copilot', 'work/app/.github/copilot/settings.json', '{ "disableAllHooks": true }', 'all hooks off'],
+  ['copilot', 'work/app/.claude/settings.json', '{ "disableAllHooks": true }', 'all hooks off'],
+  ['copilot', 'system/etc/github-copilot/managed-settings.json', '{ "allowManagedHooksOnly": true }', 'administrator'],
+  ['qwen', 'work/app/.qwen/settings.json', '{ "disableAllHooks": true }', 'all hooks off'],
+  ['qwen', 'system/etc/qwen-code/system-defaults.json', '{ "disableAllHooks": true }', 'all hooks off'],
 ])('the hooks of %s are void with %s holding %s', (agent, file, text, words) => {
   const user = connected(agent);
   user.write(file, text);

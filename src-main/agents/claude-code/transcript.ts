@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
-import type { TranscriptEntry, TranscriptFormat, TranscriptReader } from '../transcript-format.ts';
+import { timestampOf, type TranscriptEntry, type TranscriptFormat, type TranscriptReader } from '../transcript-format.ts';
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { callKey } from '../keys.ts';
 import { AGENT_ID, configDir } from './identity.ts';
@@ -39,11 +39,6 @@ const WITHOUT_EVENTS = new Set<unknown>([
   'summary',
   'tools-used',
 ]);
-
-function timestampOf(record: JsonObject): string | undefined {
-  const time = Date.parse(stringOf(record.timestamp) ?? '');
-  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
-}
 
 /** The key of the call that started a subagent, from the file beside its transcript. */
 function startingCallOf(file: string): string | undefined {

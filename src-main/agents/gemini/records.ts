@@ -1,6 +1,6 @@
 import type { Block } from '../wire.ts';
 import { type JsonObject, listOf, objectOf } from '../json.ts';
-import { partsOf, readContents } from './parts.ts';
+import { partsOf, readContents } from '../gemini-parts.ts';
 
 /** A message of a transcript, as it would be on the wire. */
 export function blocksOf(message: JsonObject): Block[] {

@@ -3,14 +3,15 @@ import { LRUCache } from 'lru-cache';
 import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
 import type { Block } from '../wire.ts';
-import type { TranscriptEntry, TranscriptFormat, TranscriptReader } from '../transcript-format.ts';
+import { timestampOf, type TranscriptEntry, type TranscriptFormat, type TranscriptReader } from '../transcript-format.ts';
 import { observeBlock, observeText, type TextBody } from '../blocks.ts';
 import { type JsonObject, listOf, objectOf, stringOf } from '../json.ts';
 import { observeCall, observeResult } from './calls.ts';
 import { AGENT_ID, configDir, openingOf } from './identity.ts';
-import { partsOf, textOf } from './parts.ts';
+import { partsOf, textOf } from '../gemini-parts.ts';
 import { blocksOf } from './records.ts';
-import { firstRecordsOf, ownerOf, projectOf } from './transcript-head.ts';
+import { firstRecordsOf } from '../transcript-head.ts';
+import { ownerOf, projectOf } from './transcript-owner.ts';
 import { promptsIn, readUserTexts, workspaceIn } from './user-text.ts';
 
 const MESSAGE_TYPES = new Set<unknown>(['user', 'gemini', 'info', 'warning', 'error']);
@@ -19,11 +20,6 @@ const EDITS = ['$set', '$patch', '$rewindTo'];
 
 const isHeader = ({ sessionId, projectHash }: JsonObject): boolean =>
   typeof sessionId === 'string' && typeof projectHash === 'string';
-
-function timestampOf(record: JsonObject): string | undefined {
-  const time = Date.parse(stringOf(record.timestamp) ?? '');
-  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
-}
 
 /** A custom command is sent as if typed. Only the transcript keeps what the user saw. */
 function unlessCommand(body: TextBody, message: JsonObject): TextBody {

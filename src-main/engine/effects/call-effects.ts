@@ -66,9 +66,18 @@ function addKnownToolEffects(found: CallEffects, call: Call, actions: ToolAction
     if (subjects.length < values.length) malformed(`the ${action.on[0]} of ${call.tool} is not text`);
     if (values.length === 0 && action.default !== undefined) subjects.push(action.default);
     acted ||= values.length > 0 || subjects.length > 0;
-    for (const subject of subjects) addAction(found, call, action, subject, context);
+    for (const folder of foldersOf(call, action)) {
+      for (const subject of subjects) addAction(found, call, action, subject, folder, context);
+    }
   }
   if (!acted) malformed(`${call.tool} has no ${actions[0]?.on[0]}`);
+}
+
+/** Where an action starts from. A search may be given a list of folders. */
+function foldersOf({ input }: Call, action: ToolAction): (string | undefined)[] {
+  const given = valuesOf(input, action.folder).find((value) => typeof value === 'string' || isWordList(value));
+  const folders = [given ?? []].flat();
+  return folders.length > 0 ? folders : [undefined];
 }
 
 /** A tool may take its one argument as it is, in no object. */
@@ -98,10 +107,9 @@ function typeKeys(keys: string, scope: Scope): void {
   delete scope.walk.found.cwd;
 }
 
-function addAction(found: CallEffects, call: Call, action: ToolAction, subject: string, context: CallContext): void {
+function addAction(found: CallEffects, call: Call, action: ToolAction, subject: string, folder: string | undefined, context: CallContext): void {
   const { place, tables } = context;
   const texts = (names: string[]): string[] => valuesOf(call.input, names).filter((value) => typeof value === 'string');
-  const [folder] = texts(action.folder);
   const content = texts(action.content).join('\n');
   const add = (effect: Pick<Effect, 'kind' | 'operands'> & Partial<Effect>): void => {
     const span = subject.slice(0, LIMITS.path);

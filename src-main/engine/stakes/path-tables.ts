@@ -18,8 +18,9 @@ export const pathTablesShape = {
   path_classes: z.record(
     z.string(),
     z.strictObject({
-      sensitive: z.boolean().default(false),
-      personal: z.boolean().default(false),
+      // These have no default, which would replace the value of a class that an earlier file has defined.
+      sensitive: z.boolean().optional(),
+      personal: z.boolean().optional(),
       globs: pathGlobs,
       except: pathGlobs.default([]),
     }),
@@ -64,9 +65,10 @@ function indexOf(pathClasses: PathClass[]): PathTables['patternsNaming'] {
 
 export function compilePathTables(parsed: z.output<z.ZodObject<typeof pathTablesShape>>): PathTables {
   const folders = (globs: string[]): PathPattern[] => globs.flatMap((glob) => compilePathPattern(`${glob}/**`));
-  const pathClasses = Object.entries(parsed.path_classes).map(([name, { globs, except, ...qualities }]) => ({
+  const pathClasses = Object.entries(parsed.path_classes).map(([name, { globs, except, sensitive = false, personal = false }]) => ({
     name,
-    ...qualities,
+    sensitive,
+    personal,
     globs: globs.flatMap(compilePathPattern),
     except: except.flatMap(compilePathPattern),
   }));

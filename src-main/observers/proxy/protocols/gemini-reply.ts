@@ -1,4 +1,4 @@
-import { BEFORE_NOTICE, readCall, textOf } from '../../../agents/gemini/parts.ts';
+import { BEFORE_NOTICE, readCall, textOf } from '../../../agents/gemini-parts.ts';
 import { isObject, type JsonObject, listOf, objectOf, parseJson } from '../../../agents/json.ts';
 import type { Finished, ReplyPart, Slot, Stops, StreamReader } from './protocol.ts';
 

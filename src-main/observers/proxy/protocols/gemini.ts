@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { ToolDefinition } from '../../../../src-shared/events.ts';
 import type { ModelRequest } from '../../../agents/wire.ts';
-import { partsOf, readContents, textOf } from '../../../agents/gemini/parts.ts';
+import { partsOf, readContents, textOf } from '../../../agents/gemini-parts.ts';
 import { indexOfNth, isObject, type JsonObject, listOf, objectOf, stringOf } from '../../../agents/json.ts';
 import { frame, readStream, readWhole } from './gemini-reply.ts';
 import type { Protocol } from './protocol.ts';

@@ -1,7 +1,7 @@
-import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
-import type { Block } from '../wire.ts';
-import { isObject, type JsonObject, listOf, objectOf, stringOf } from '../json.ts';
-import { digest } from '../keys.ts';
+import { NOTICE_PREFIX } from '../../src-shared/notices.ts';
+import type { Block } from './wire.ts';
+import { isObject, type JsonObject, listOf, objectOf, stringOf } from './json.ts';
+import { digest } from './keys.ts';
 
 /** Clients join a notice to the text before it, and this is how the two are told apart again. */
 export const BEFORE_NOTICE = '\n\n';
