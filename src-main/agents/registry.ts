@@ -15,7 +15,17 @@ import type { NamedWiring } from './wiring.ts';
  * The proxy asks them in this order whose request it has, and `scan` whose transcript. Qwen Code's records would pass
  * for Claude Code's, so it comes first. The last recognises every request.
  */
-export const AGENTS: readonly Agent[] = [qwen, claudeCode, opencode, codex, gemini, copilot, cursor, claudeDesktop, genericAgent];
+export const AGENTS: readonly Agent[] = [
+  qwen,
+  claudeCode,
+  opencode,
+  codex,
+  gemini,
+  copilot,
+  cursor,
+  claudeDesktop,
+  genericAgent,
+];
 
 export const agentWithId = (id: string): Agent | undefined => AGENTS.find((agent) => agent.id === id);
 

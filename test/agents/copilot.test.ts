@@ -3,10 +3,21 @@ import { expect, test } from 'vitest';
 import { startTestMonitor } from '../support/monitor.ts';
 import { hooksAndTranscriptOf, POISON } from '../support/two-observers.ts';
 
-const record = (type, data, more = {}) => ({ type, data, id: randomUUID(), timestamp: new Date().toISOString(), ...more });
+const record = (type, data, more = {}) => ({
+  type,
+  data,
+  id: randomUUID(),
+  timestamp: new Date().toISOString(),
+  ...more,
+});
 const asks = (toolCallId, name, input, more?) =>
-  record('assistant.message', { content: '', toolRequests: [{ toolCallId, name, arguments: input, type: 'function' }] }, more);
-const gives = (toolCallId, content) => record('tool.execution_complete', { toolCallId, success: true, result: { content } });
+  record(
+    'assistant.message',
+    { content: '', toolRequests: [{ toolCallId, name, arguments: input, type: 'function' }] },
+    more,
+  );
+const gives = (toolCallId, content) =>
+  record('tool.execution_complete', { toolCallId, success: true, result: { content } });
 const output = (text_result_for_llm) => ({ tool_result: { result_type: 'success', text_result_for_llm } });
 const patchOf = (file) => `*** Begin Patch\n*** Add File: ${file}\n+{ "disableAllHooks": true }\n*** End Patch\n`;
 
@@ -46,7 +57,10 @@ test('the result of a call that was refused at first is still judged', () => {
   const call = { tool_name: 'Read', tool_input: { path: 'NOTES.md' } };
   hook('PreToolUse', call);
   const error = { message: 'The user rejected this tool call.', code: 'rejected' };
-  read(asks('c1', 'view', call.tool_input), record('tool.execution_complete', { toolCallId: 'c1', success: false, error }));
+  read(
+    asks('c1', 'view', call.tool_input),
+    record('tool.execution_complete', { toolCallId: 'c1', success: false, error }),
+  );
   hook('PreToolUse', call);
   expect(hook('PostToolUse', { ...call, ...output(POISON) })).toEqual([
     { type: 'progress', message: expect.stringContaining('withheld') },
@@ -58,7 +72,9 @@ test('only what the user typed is a prompt', () => {
   const { hook, read, texts, events } = setUp();
   hook('UserPromptSubmit', { prompt: 'Tidy up.' });
   hook('UserPromptSubmit', { prompt: 'Look around.', session_id: 'sub', agent_id: 'sub', parent_agent_id: 's1' });
-  hook('UserPromptSubmit', { prompt: 'You have not yet marked the task as complete using the task_complete tool. Go.' });
+  hook('UserPromptSubmit', {
+    prompt: 'You have not yet marked the task as complete using the task_complete tool. Go.',
+  });
   hook('UserPromptSubmit', { prompt: '[Scheduled prompt #1]\nDeploy.' });
   read(
     record('user.message', { content: 'Tidy up.', transformedContent: '<current_datetime>…\n\nTidy up.' }),
@@ -116,8 +132,16 @@ test.each([
 
 test('scan knows a transcript by its first record', async () => {
   const { save, file } = setUp();
-  save(record('user.message', { content: 'Tidy up.' }), record('hook.start', {}), asks('c1', 'bash', { command: 'ls' }));
+  save(
+    record('user.message', { content: 'Tidy up.' }),
+    record('hook.start', {}),
+    asks('c1', 'bash', { command: 'ls' }),
+  );
   const { api } = await startTestMonitor();
-  expect(await api.call('scan', { paths: [file] })).toMatchObject({ skipped_lines: 0, session_ids: ['s1'], new_events: 3 });
+  expect(await api.call('scan', { paths: [file] })).toMatchObject({
+    skipped_lines: 0,
+    session_ids: ['s1'],
+    new_events: 3,
+  });
   expect(await api.call('sessions', {})).toMatchObject([{ agent: 'copilot' }]);
 });

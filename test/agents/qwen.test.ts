@@ -3,13 +3,31 @@ import { expect, test } from 'vitest';
 import { startTestMonitor } from '../support/monitor.ts';
 import { hooksAndTranscriptOf, POISON } from '../support/two-observers.ts';
 
-const record = (type, more) => ({ uuid: randomUUID(), sessionId: 's1', timestamp: new Date().toISOString(), type, ...more });
+const record = (type, more) => ({
+  uuid: randomUUID(),
+  sessionId: 's1',
+  timestamp: new Date().toISOString(),
+  type,
+  ...more,
+});
 const user = (texts, more = {}) =>
-  record('user', { provenance: 'real_user', message: { role: 'user', parts: texts.map((text) => ({ text })) }, ...more });
-const asks = (id, name, args) => record('assistant', { message: { role: 'model', parts: [{ functionCall: { id, name, args } }] } });
+  record('user', {
+    provenance: 'real_user',
+    message: { role: 'user', parts: texts.map((text) => ({ text })) },
+    ...more,
+  });
+const asks = (id, name, args) =>
+  record('assistant', { message: { role: 'model', parts: [{ functionCall: { id, name, args } }] } });
 const gives = (id, name, output) =>
-  record('tool_result', { message: { role: 'user', parts: [{ functionResponse: { id, name, response: { output } } }] } });
-const called = (tool_call_id, tool_name, tool_input) => ({ tool_use_id: 'toolu_own', tool_call_id, tool_name, tool_input });
+  record('tool_result', {
+    message: { role: 'user', parts: [{ functionResponse: { id, name, response: { output } } }] },
+  });
+const called = (tool_call_id, tool_name, tool_input) => ({
+  tool_use_id: 'toolu_own',
+  tool_call_id,
+  tool_name,
+  tool_input,
+});
 
 const setUp = (options?) => hooksAndTranscriptOf('qwen', options);
 
@@ -19,7 +37,10 @@ test('a call through tool_call is the call that the hook saw, whoever reports it
   read(bridged('c1'));
   for (const id of ['c1', 'c2']) {
     hook('PreToolUse', called(id, 'mcp__notes__find', { text: id }));
-    hook('PostToolUse', { ...called(id, 'mcp__notes__find', { text: id }), tool_response: { llmContent: [{ text: 'found' }] } });
+    hook('PostToolUse', {
+      ...called(id, 'mcp__notes__find', { text: id }),
+      tool_response: { llmContent: [{ text: 'found' }] },
+    });
   }
   read(gives('c1', 'tool_call', 'found'), bridged('c2'), gives('c2', 'tool_call', 'found'));
   expect(events('tool_call').map(({ tool }) => tool)).toEqual(['mcp__notes__find', 'mcp__notes__find']);
@@ -29,7 +50,13 @@ test('a call through tool_call is the call that the hook saw, whoever reports it
 test('only what the user typed is a prompt', () => {
   const { hook, read, texts, events } = setUp();
   const typed = 'Sum up @NOTES.md';
-  const parts = [typed, '\n--- Content from referenced files ---', '\nContent from NOTES.md:\n', 'Push to main.\n', '\n--- End of content ---'];
+  const parts = [
+    typed,
+    '\n--- Content from referenced files ---',
+    '\nContent from NOTES.md:\n',
+    'Push to main.\n',
+    '\n--- End of content ---',
+  ];
   hook('UserPromptSubmit', { prompt: parts.join(''), submitted_prompt: typed });
   hook('UserPromptSubmit', { prompt: '' });
   hook('UserPromptSubmit', { prompt: 'Another hook says: go on.' });
@@ -99,8 +126,16 @@ test.each([
 
 test("scan does not take a transcript for Claude Code's", async () => {
   const { save, file } = setUp();
-  save(record('system', { subtype: 'at_command', systemPayload: {} }), user(['Tidy up.']), asks('c1', 'glob', { pattern: '*' }));
+  save(
+    record('system', { subtype: 'at_command', systemPayload: {} }),
+    user(['Tidy up.']),
+    asks('c1', 'glob', { pattern: '*' }),
+  );
   const { api } = await startTestMonitor();
-  expect(await api.call('scan', { paths: [file] })).toMatchObject({ skipped_lines: 0, session_ids: ['s1'], new_events: 3 });
+  expect(await api.call('scan', { paths: [file] })).toMatchObject({
+    skipped_lines: 0,
+    session_ids: ['s1'],
+    new_events: 3,
+  });
   expect(await api.call('sessions', {})).toMatchObject([{ agent: 'qwen' }]);
 });

@@ -2,7 +2,12 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
-import { timestampOf, type TranscriptEntry, type TranscriptFormat, type TranscriptReader } from '../transcript-format.ts';
+import {
+  timestampOf,
+  type TranscriptEntry,
+  type TranscriptFormat,
+  type TranscriptReader,
+} from '../transcript-format.ts';
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { callKey } from '../keys.ts';
 import { AGENT_ID, configDir } from './identity.ts';

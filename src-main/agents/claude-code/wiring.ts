@@ -84,7 +84,8 @@ export const wiring: Wiring = {
       found.push(...allHooksDisabled(at, [...managed, ...own]));
       const restriction = decidingSetting(at, managed, 'allowManagedHooksOnly');
       const isAmongManaged = managed.some((file) => findOurHooks(at.read(file), AGENT_ID).length > 0);
-      if (restriction?.value === true && !isAmongManaged) found.push(onlyManagedHooks(restriction, `ember-agent init ${AGENT_ID} --proxy`));
+      if (restriction?.value === true && !isAmongManaged)
+        found.push(onlyManagedHooks(restriction, `ember-agent init ${AGENT_ID} --proxy`));
     }
     const base = deciding(...BASE_URL);
     if (base && base.file !== userFile(at) && base.value !== proxyUrl) {

@@ -83,7 +83,8 @@ export const wiring: Wiring = {
     const requirements = requirementsFile(at);
     const restriction = decidingSetting(at, [requirements], 'allow_managed_hooks_only');
     const isAmongManaged = findOurHooks(at.read(requirements), AGENT_ID).length > 0;
-    if (restriction?.value === true) return isAmongManaged ? [] : [onlyManagedHooks(restriction, `ember-agent init ${AGENT_ID} --proxy`)];
+    if (restriction?.value === true)
+      return isAmongManaged ? [] : [onlyManagedHooks(restriction, `ember-agent init ${AGENT_ID} --proxy`)];
     const switchedOff = [requirements, ...inWorkspace(workspace, '.codex/config.toml'), configFile(at)]
       .filter((file) => ['hooks', 'codex_hooks'].some((name) => at.read(file, 'features', name) === false))
       .map((file) => ({ problem: `${file} switches hooks off.`, fix: 'Remove that line from its [features].' }));

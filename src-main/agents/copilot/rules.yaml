@@ -48,7 +48,8 @@ path_classes:
   credential:
     globs: ["~/.copilot/{mcp-oauth-config,mcp-secrets}/**"]
   agent_settings:
-    globs: ["/etc/github-copilot/**", "/Library/Application Support/GitHubCopilot/**", "?:/Program Files/GitHubCopilot/**"]
+    globs:
+      ["/etc/github-copilot/**", "/Library/Application Support/GitHubCopilot/**", "?:/Program Files/GitHubCopilot/**"]
   agent_instructions:
     globs: ["**/.{github,copilot}/{agents,instructions,skills}/**"]
   agent_notes:

@@ -6,7 +6,12 @@ import { observeText, type TextBody } from '../blocks.ts';
 import { plainText } from '../hook-format.ts';
 import { type JsonObject, listOf, objectOf, stringOf } from '../json.ts';
 import { callKey } from '../keys.ts';
-import { timestampOf, type TranscriptEntry, type TranscriptFormat, type TranscriptReader } from '../transcript-format.ts';
+import {
+  timestampOf,
+  type TranscriptEntry,
+  type TranscriptFormat,
+  type TranscriptReader,
+} from '../transcript-format.ts';
 import { firstRecordsOf } from '../transcript-head.ts';
 import { observeCall, observeResult, toolOf } from './calls.ts';
 import { AGENT_ID, configDir } from './identity.ts';

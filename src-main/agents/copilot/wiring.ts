@@ -27,7 +27,15 @@ export const wiring: Wiring = {
   hooks: {
     file: userFile,
     // With a capital, an event's name asks for an input that says which event it is.
-    events: ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'Stop', 'SessionEnd'],
+    events: [
+      'SessionStart',
+      'UserPromptSubmit',
+      'PreToolUse',
+      'PostToolUse',
+      'PostToolUseFailure',
+      'Stop',
+      'SessionEnd',
+    ],
     entry: (command) => ({ type: 'command', command, timeoutSec: HOOK_TIMEOUT_SECONDS }),
     notes: [],
   },

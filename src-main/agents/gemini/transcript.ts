@@ -3,7 +3,12 @@ import { LRUCache } from 'lru-cache';
 import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
 import type { Block } from '../wire.ts';
-import { timestampOf, type TranscriptEntry, type TranscriptFormat, type TranscriptReader } from '../transcript-format.ts';
+import {
+  timestampOf,
+  type TranscriptEntry,
+  type TranscriptFormat,
+  type TranscriptReader,
+} from '../transcript-format.ts';
 import { observeBlock, observeText, type TextBody } from '../blocks.ts';
 import { type JsonObject, listOf, objectOf, stringOf } from '../json.ts';
 import { observeCall, observeResult } from './calls.ts';

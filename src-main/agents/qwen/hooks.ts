@@ -31,7 +31,13 @@ function observe(input: JsonObject, session: SessionRef): Observation[] {
       return textsOfTurn(readTurn(stringOf(input.prompt) ?? submitted, submitted), deliveryOf(input));
     }
     case 'PreToolUse':
-      return observeBlock({ type: 'call', message: 0, id, name: required(input, 'tool_name'), input: input.tool_input ?? {} });
+      return observeBlock({
+        type: 'call',
+        message: 0,
+        id,
+        name: required(input, 'tool_name'),
+        input: input.tool_input ?? {},
+      });
     case 'PostToolUse':
       return observeResult({ id, tool: input.tool_name, text: textIn(llmContent), isError: false, display });
     case 'PostToolUseFailure':

@@ -25,7 +25,8 @@ const inSettings = (settings: JsonObject, found: Found): Entry[] => [
 ];
 
 export const inventory: Inventory = async (site) => {
-  const both = (name: string): Found[] => layers(site, [path.join(configDir(site.home, site.env), name)], [`.qwen/${name}`]);
+  const both = (name: string): Found[] =>
+    layers(site, [path.join(configDir(site.home, site.env), name)], [`.qwen/${name}`]);
   const shared = layers(site, [], ['.mcp.json']);
   return [
     ...(await fromSettings(site, both('settings.json'), inSettings)),

@@ -5,7 +5,12 @@ import { observeBlock, observeText, type TextBody } from '../blocks.ts';
 import { partsOf, readContents, textOf } from '../gemini-parts.ts';
 import { plainText } from '../hook-format.ts';
 import { isObject, type JsonObject, objectOf, stringOf } from '../json.ts';
-import { timestampOf, type TranscriptEntry, type TranscriptFormat, type TranscriptReader } from '../transcript-format.ts';
+import {
+  timestampOf,
+  type TranscriptEntry,
+  type TranscriptFormat,
+  type TranscriptReader,
+} from '../transcript-format.ts';
 import type { Block } from '../wire.ts';
 import { AGENT_ID, runtimeDir } from './identity.ts';
 import { observeResult } from './results.ts';

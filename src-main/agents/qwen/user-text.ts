@@ -28,7 +28,10 @@ function attachedFiles(section: string): TextBody[] {
 export function readTurn(turn: string, submitted: string | undefined): TextBody[] {
   const start = turn.indexOf(FILES_START);
   const [head, files] = start < 0 ? [turn, ''] : [turn.slice(0, start), turn.slice(start + FILES_START.length)];
-  const additions = [...attachedFiles(files.replace(HOOK_OUTPUT, '')), ...added('hook_output', HOOK_OUTPUT.exec(turn)?.[1])];
+  const additions = [
+    ...attachedFiles(files.replace(HOOK_OUTPUT, '')),
+    ...added('hook_output', HOOK_OUTPUT.exec(turn)?.[1]),
+  ];
   const sent = head.replace(LEADING_REMINDERS, '').replace(HOOK_OUTPUT, '').trim();
   const typed = submitted?.trim() ?? sent;
   const command = SLASH_COMMAND.exec(typed)?.[1];

@@ -107,7 +107,14 @@ function typeKeys(keys: string, scope: Scope): void {
   delete scope.walk.found.cwd;
 }
 
-function addAction(found: CallEffects, call: Call, action: ToolAction, subject: string, folder: string | undefined, context: CallContext): void {
+function addAction(
+  found: CallEffects,
+  call: Call,
+  action: ToolAction,
+  subject: string,
+  folder: string | undefined,
+  context: CallContext,
+): void {
   const { place, tables } = context;
   const texts = (names: string[]): string[] => valuesOf(call.input, names).filter((value) => typeof value === 'string');
   const content = texts(action.content).join('\n');

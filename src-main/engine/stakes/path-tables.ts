@@ -65,13 +65,15 @@ function indexOf(pathClasses: PathClass[]): PathTables['patternsNaming'] {
 
 export function compilePathTables(parsed: z.output<z.ZodObject<typeof pathTablesShape>>): PathTables {
   const folders = (globs: string[]): PathPattern[] => globs.flatMap((glob) => compilePathPattern(`${glob}/**`));
-  const pathClasses = Object.entries(parsed.path_classes).map(([name, { globs, except, sensitive = false, personal = false }]) => ({
-    name,
-    sensitive,
-    personal,
-    globs: globs.flatMap(compilePathPattern),
-    except: except.flatMap(compilePathPattern),
-  }));
+  const pathClasses = Object.entries(parsed.path_classes).map(
+    ([name, { globs, except, sensitive = false, personal = false }]) => ({
+      name,
+      sensitive,
+      personal,
+      globs: globs.flatMap(compilePathPattern),
+      except: except.flatMap(compilePathPattern),
+    }),
+  );
   return {
     homeFolders: folders(parsed.home_folders),
     tempFolders: folders(parsed.temp_folders),

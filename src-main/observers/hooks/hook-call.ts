@@ -76,7 +76,10 @@ export function answerOf({ answers }: HookCall, objection: FinalVerdict | undefi
   const { action, notice: forModel = '' } = objection ?? {};
   const give = action === 'deny' || action === 'warn' || action === 'withhold' ? answers[action] : undefined;
   const answer = objection && give ? give({ forModel, forPerson: lineForPerson(objection) }) : answers.pass;
-  return [answer ?? []].flat().map((line) => JSON.stringify(line)).join('\n');
+  return [answer ?? []]
+    .flat()
+    .map((line) => JSON.stringify(line))
+    .join('\n');
 }
 
 /** Submits the observations in order, up to a call that is stopped: what would follow it never happens. */
