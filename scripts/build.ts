@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build as bundle, type Plugin } from 'esbuild';
 import { build as buildPage } from 'vite';
 import { AGENTS } from '../src-main/agents/registry.ts';
+import { prepareShippedRules } from '../src-main/settings/shipped-rules.ts';
 
 const root = path.dirname(import.meta.dirname);
 
@@ -95,6 +96,8 @@ await bundle({
   legalComments: 'external',
   minify: true,
 });
+
+prepareShippedRules();
 
 const GUARD = 'src-main/guard/guard.ts';
 await bundle({ ...asModule, entryPoints: [GUARD], plugins: [leanHttp, onDemand('lone-judge')] });

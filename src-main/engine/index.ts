@@ -54,3 +54,4 @@ export { homeOf, placeOf } from './stakes/session-place.ts';
 export { type ConfigKind, kindOfConfig, worldInFile } from './stakes/world/config-files.ts';
 export { type Disk, mergeWorlds, SETTING } from './stakes/world/world.ts';
 export { reveal } from './text/reveal.ts';
+export { withPatternsUnchecked } from './text/pattern.ts';

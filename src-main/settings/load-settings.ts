@@ -9,9 +9,9 @@ import { type Rulebook, type RuleFile, ruleFileSchema } from '../engine/index.ts
 import { configFileOf, configFileSchema, ownListsIn } from './config-file.ts';
 import { keepLastGood, type LastGood, readLastGood } from './last-good.ts';
 import { ownRules, type Whereabouts } from './own-rules.ts';
-import { loadRulebook, ruleFilesIn, userRulesDirOf } from './rule-files.ts';
+import { loadRulebook, userRulesDirOf } from './rule-files.ts';
 import { loopsOf, type Refusal, withoutSenseless } from './senseless-values.ts';
-import { parseYaml, readText } from './yaml-file.ts';
+import { parseYaml, readText, yamlFilesIn } from './yaml-file.ts';
 
 export interface LoadedSettings {
   config: Config & RuleFile;
@@ -144,7 +144,7 @@ export function loadSettings(dataDir: string, options: LoadOptions = {}): Loaded
     if (!options.orDefaults) throw error;
     return { ...files.parse(configFile, '', configFileSchema), isRefused: true };
   });
-  const rules = ruleFilesIn(userRulesDirOf(dataDir)).flatMap((file) => files.load(file, ruleFileSchema, () => []));
+  const rules = yamlFilesIn(userRulesDirOf(dataDir)).flatMap((file) => files.load(file, ruleFileSchema, () => []));
 
   const own = { dataDir, port: options.port ?? config.data.port, pid: options.pid };
   let used: LoadedFile<RuleFile>[] = [config, ...rules];

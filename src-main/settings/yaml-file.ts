@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
+import path from 'node:path';
 import { type Document, isNode, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
@@ -23,6 +24,12 @@ function attempt<T>(file: string, step: () => T): T {
 
 /** YAML ends a line at a lone CR, but the parser does not, and would take such a file for one comment. */
 export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\n');
+
+export const yamlFilesIn = (folder: string): string[] =>
+  globSync('**/*', { cwd: folder })
+    .filter((name) => /\.ya?ml$/i.test(name))
+    .sort()
+    .map((name) => path.join(folder, name));
 
 export const readText = (file: string): string => attempt(file, () => new TextDecoder().decode(readFileSync(file)));
 
