@@ -83,6 +83,9 @@ const WEBHOOK = pattern(
 );
 const SEGMENT = /([\w~%=-]{6,})(?=\/|$)/dg;
 
+/** Every pattern above needs one of these, which a path or an id has not. */
+const MAY_PLACE_A_VALUE = /[\s:=>]|hook/i;
+
 function groupOf(match: RegExpExecArray, offset = 0): Range {
   const [start, end] = match.indices?.findLast((group) => group !== undefined) ?? [0, 0];
   return { start: start + offset, end: end + offset };
@@ -170,10 +173,13 @@ function partsOf(text: string, whole: RegExp, part: RegExp): Range[] {
 
 /** Values under a secret's name, after a password flag, in a cookie or header, and in a signed or webhook address. */
 export function findCredentials(text: string): Range[] {
-  if (text.length < 8) return [];
+  if (text.length < 8 || !MAY_PLACE_A_VALUE.test(text)) return [];
   const valueOf = ({ start, end }: Range): string => text.slice(start, end);
-  const inSlots = (slots: RegExp[]): Range[] =>
-    slots.flatMap((slot) => matchesOf(slot, text).map((match) => groupOf(match)));
+  const inSlots = (slots: RegExp[]): Range[] => {
+    const ranges: Range[] = [];
+    for (const slot of slots) for (const match of matchesOf(slot, text)) ranges.push(groupOf(match));
+    return ranges;
+  };
   const isGenerated = (range: Range): boolean => looksGenerated(valueOf(range)) || looksRandom(valueOf(range));
   const placed = [
     ...(FLAG.test(text) ? inSlots(FLAG_SLOTS) : []),

@@ -33,6 +33,8 @@ const FREE_TEXT = /^(?:input|text)$/;
  */
 const OWN_FIELD = /(?:^|_)id$|^(?:tool|source|made_by|digest)$/;
 const OWN_WORD = /^[a-z_]*$/;
+/** Too short for a token, and with no sign after which a value could stand. Most of an event's strings are such words. */
+const SHORT_WORD = /^[a-z_]{0,19}$/;
 const EDITED_TEXT = /^(?:old|new)_?(?:str|string|text)$|^content$/i;
 
 interface Field {
@@ -113,13 +115,17 @@ export class Masker {
 
   /** Masks every string in a JSON value. All of it is read first, so the order of its fields does not matter. */
   value<T>(value: T): T {
+    const placedByText: Range[][] = [];
     walk(value, KEY, 0, (text, field) => {
       this.#find(text);
-      for (const { start, end } of this.#placedIn(text, field)) this.learn(text.slice(start, end));
+      const placed = this.#placedIn(text, field);
+      for (const { start, end } of placed) this.learn(text.slice(start, end));
+      placedByText.push(placed);
       return text;
     });
+    let visited = 0;
     return walk(value, KEY, 0, (text, field) => {
-      const placed = this.#placedIn(text, field);
+      const placed = placedByText[visited++] ?? [];
       const isOwn = !field.isFree && (OWN_WORD.test(text) || OWN_FIELD.test(field.name));
       if (!isOwn && placed.length === 0) return this.text(text);
       return maskRanges(text, [...placed, ...this.#find(text), ...(isOwn ? [] : this.#copiesIn(text))]);
@@ -148,7 +154,7 @@ export class Masker {
   }
 
   #find(text: string): Range[] {
-    if (text.length < 6) return [];
+    if (text.length < 6 || SHORT_WORD.test(text)) return [];
     const known = this.#found.get(text);
     if (known) return known;
     const shaped = findShapedSecrets(text);
@@ -168,6 +174,7 @@ export class Masker {
 
   /** The secrets that a text's field gives away. */
   #placedIn(text: string, { name, isFree, placed = [] }: Field): Range[] {
+    if (name === '') return placed;
     const isEdit = isFree && EDITED_TEXT.test(name);
     const isValue = isEdit && this.#expected.has('settings') && /^[^\s=]{6,}=*$/.test(text) && isLiteral(text);
     if (isValue || (isSecretName(name) && /^\S{6,}$/.test(text))) return [{ start: 0, end: text.length }];
@@ -188,8 +195,9 @@ export class Masker {
         copies.push({ start, end: start + spelling.length });
       }
     }
+    if (pieces.every(({ length }) => length === 0)) return copies;
     // A piece is widened to its whole token, unless it lies in a secret whose exact ends are already known.
-    const whole = new Uint8Array(pieces.some(({ length }) => length > 0) ? text.length : 0);
+    const whole = new Uint8Array(text.length);
     for (const { start, end } of [...copies, ...this.#find(text)]) whole.fill(1, start, end);
     const loose = pieces.flat().filter(({ start, end }) => !whole[start] || !whole[end - 1]);
     return [...copies, ...loose.map((range) => widenToToken(text, range))];
@@ -220,20 +228,28 @@ function walkList(items: unknown[], field: Field, depth: number, visit: Visit): 
   });
 }
 
+/** Visits every key and string, in order. Only the objects and lists in which something changes are copied. */
 function walk(value: unknown, field: Field, depth: number, visit: Visit): unknown {
   if (typeof value === 'string') return visit(value, field);
   if (typeof value === 'number' && field.isFree && value > 999 && /pass(?:word|code)$/i.test(field.name)) return MASK;
   if (typeof value !== 'object' || value === null) return value;
   if (depth > MAX_DEPTH) return '[too deep]';
-  if (Array.isArray(value)) return walkList(value, field, depth, visit);
+  if (Array.isArray(value)) {
+    const items = walkList(value, field, depth, visit);
+    return items.every((item, at) => item === value[at]) ? value : items;
+  }
   // Headers and variables often come as pairs of a name and a value.
   const label = 'name' in value ? value.name : 'key' in value ? value.key : undefined;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => {
-      const name = key === 'value' && field.isFree && typeof label === 'string' ? label : key;
-      return [visit(key, KEY), walk(item, { name, isFree: field.isFree || FREE_TEXT.test(key) }, depth + 1, visit)];
-    }),
-  );
+  const entries = Object.entries(value);
+  let isChanged = false;
+  for (const entry of entries) {
+    const [key, item] = entry;
+    const name = key === 'value' && field.isFree && typeof label === 'string' ? label : key;
+    entry[0] = visit(key, KEY);
+    entry[1] = walk(item, { name, isFree: field.isFree || FREE_TEXT.test(key) }, depth + 1, visit);
+    isChanged ||= entry[0] !== key || entry[1] !== item;
+  }
+  return isChanged ? Object.fromEntries(entries) : value;
 }
 
 function widenToToken(text: string, { start, end }: Range): Range {

@@ -93,6 +93,8 @@ export function findShapes(text: string): FoundSecret[] {
   for (const match of matchesOf(ANY_TOKEN, text)) {
     add(EACH_TOKEN.find(([, pattern]) => pattern.test(match[0]))?.[0] ?? 'service_token', match);
   }
+  // Each of the other patterns needs one of these signs, which a path or an id has not.
+  if (!/[\s:=]/.test(text)) return found;
   for (const [shape, pattern] of EACH_IN_CONTEXT) for (const match of matchesOf(pattern, text)) add(shape, match);
   for (const match of matchesOf(ASSIGNMENT, text)) if (looksGenerated(match[1] ?? '')) add('assigned', match);
   return found;
