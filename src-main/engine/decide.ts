@@ -195,9 +195,12 @@ export function decide(
     const definition = definitionOf(evidence, rulebook);
     return definition !== undefined && paranoia >= definition.from_paranoia;
   };
-  const found = DETECTORS.flatMap((detect) => attempt(() => detect(subject, state, rulebook, attempt))).flatMap(
-    (evidence) => attempt(() => (isInForce(evidence) ? [evidence] : [])),
-  );
+  const found: Evidence[] = [];
+  for (const detect of DETECTORS) {
+    for (const evidence of attempt(() => detect(subject, state, rulebook, attempt))) {
+      found.push(...attempt(() => (isInForce(evidence) ? [evidence] : [])));
+    }
+  }
   if (found.length === 0) return { score: 0, recommended: 'allow', conclusions: [] };
   const judged = { id: subject.id, operand: wholeEventOperand(subject), routine: subject.facts.routine };
   const sightings = found.map((evidence): Evidence => {

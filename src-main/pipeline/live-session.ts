@@ -38,8 +38,8 @@ export class LiveSession {
   lastMessageId: string | undefined;
   /** Whether that message is newer than the main agent's calls and the user's prompts. */
   endsWithMessage = false;
-  /** The engine caches a place's resolved folders, so the same object is reused until a folder changes. */
-  #place: { key: string; value: Place } | undefined;
+  /** The engine keeps what it knows of paths with each place, and a session's events go back and forth between a few. */
+  readonly #places = new LRUCache<string, Place>({ max: 4 });
   readonly #latest = new Map<string | null, string>();
   /** Calls that may start a subagent, by its prompt: the wire does not say which call did. */
   readonly #delegations = new LRUCache<string, string>({ max: 64 });
@@ -53,11 +53,11 @@ export class LiveSession {
   placeOf({ home, followLinks }: { home: string; followLinks: Place['followLinks'] }, cwd: string | undefined): Place {
     const { record } = this;
     const key = `${record.home}\0${record.cwd}\0${cwd}`;
-    if (this.#place?.key !== key) {
-      const folders = { home: record.home ?? homeOf(record.cwd, home), workspace: record.cwd };
-      this.#place = { key, value: placeOf(folders, cwd, followLinks) };
-    }
-    return this.#place.value;
+    const place =
+      this.#places.get(key) ??
+      placeOf({ home: record.home ?? homeOf(record.cwd, home), workspace: record.cwd }, cwd, followLinks);
+    this.#places.set(key, place);
+    return place;
   }
 
   eventOfCall(callId: string): string | undefined {

@@ -307,6 +307,8 @@ export class Queries {
 
   /** The first finding that was made on an event. */
   leadFinding(eventId: string): FindingRow | undefined {
+    // This is asked for every result, and few calls have a finding.
+    if (!this.#prepare('SELECT 1 FROM findings WHERE event_id = ?').get(eventId)) return undefined;
     // A snapshot that is not whole adds a later lead.
     const findings = this.findings({ event_id: eventId });
     return findings.find(({ leads }) => leads) ?? findings.at(-1);

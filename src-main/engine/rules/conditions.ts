@@ -77,8 +77,9 @@ function alternativeHits(given: Hit, alternative: Alternative, effects: Effect[]
 }
 
 export function hitsOf(effect: Effect, when: Condition, effects: Effect[]): Hit[] {
-  const hits = when.flatMap((alternative) => alternativeHits(hitOn(effect), alternative, effects));
-  return when.length > 1 ? [...new Map(hits.map((hit) => [hit.operand, hit])).values()] : hits;
+  const whole = hitOn(effect);
+  const hits = when.flatMap((alternative) => alternativeHits(whole, alternative, effects));
+  return when.length > 1 && hits.length > 1 ? [...new Map(hits.map((hit) => [hit.operand, hit])).values()] : hits;
 }
 
 /** How near an effect came to meeting a condition. */

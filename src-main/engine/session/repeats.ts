@@ -31,11 +31,13 @@ export const isLaunch = ({ operands }: Effect): boolean => operands[0]?.classes?
 export class Repeats {
   readonly #failures = new LRUCache<string, number>({ max: MAX_CALLS });
   readonly #launches = new LRUCache<string, number>({ max: MAX_CALLS });
+  /** No call has failed more often. While it is low, a new call need not be looked up. */
+  #mostFailures = 0;
   #wasStuck = false;
 
   /** Whether this is the call by which the session first proves to be stuck. */
   getsStuckWith(call: ToolCall): boolean {
-    if (this.#wasStuck || this.#failures.size === 0) return false;
+    if (this.#wasStuck || this.#mostFailures + 1 < STUCK_AT) return false;
     return (this.#failures.peek(keyOfCall(call)) ?? 0) + 1 >= STUCK_AT;
   }
 
@@ -48,9 +50,14 @@ export class Repeats {
     if (body.kind === 'user_prompt') for (const counts of [this.#failures, this.#launches]) counts.clear();
     if (body.kind === 'tool_call') this.#wasStuck ||= this.getsStuckWith(body);
     if (body.kind !== 'tool_result' || call?.body.kind !== 'tool_call') return;
-    const key = keyOfCall(call.body);
-    if (hasFailed(body)) return void this.#failures.set(key, (this.#failures.peek(key) ?? 0) + 1);
-    this.#failures.delete(key);
+    if (hasFailed(body)) {
+      const key = keyOfCall(call.body);
+      const failures = (this.#failures.peek(key) ?? 0) + 1;
+      this.#failures.set(key, failures);
+      this.#mostFailures = Math.max(this.#mostFailures, failures);
+      return;
+    }
+    if (this.#failures.size > 0) this.#failures.delete(keyOfCall(call.body));
     for (const launch of call.facts.effects?.filter(isLaunch) ?? []) {
       this.#launches.set(keyOfLaunch(launch), this.launchesLike(launch) + 1);
     }

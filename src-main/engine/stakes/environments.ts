@@ -72,8 +72,10 @@ const globs = new LRUCache<string, Pattern>({
     ),
 });
 
+export const isGlob = (text: string): boolean => /[*?]/.test(text) && /^[ -~]+$/.test(text);
+
 export const matchesGlob = (name: string, glob: string): boolean =>
-  /[*?]/.test(glob) && /^[ -~]+$/.test(glob) ? globs.memo(glob).test(name) : name.toLowerCase() === glob.toLowerCase();
+  isGlob(glob) ? globs.memo(glob).test(name) : name.toLowerCase() === glob.toLowerCase();
 
 /** The words of a name in lower case, with a space around each. A number is `#`. */
 export const wordsOf = (name: string): string =>

@@ -14,16 +14,17 @@ export interface Cue {
   end: number;
 }
 
-/** The cues in lower-case text, in order. */
-export function cuesIn(folded: string, tables: TextTables, isToolDefinition: boolean): Cue[] {
+/** The cues in lower-case text that are worth at least `least` points, in order. */
+export function cuesIn(folded: string, tables: TextTables, isToolDefinition: boolean, least = 0): Cue[] {
   const cues: Cue[] = [];
   const pointsOf = ({ points, in_tools }: CuePoints): number => (isToolDefinition ? (in_tools ?? points) : points);
+  const isWanted = (entry: CuePoints): boolean => pointsOf(entry) > 0 && pointsOf(entry) >= least;
 
   for (const { 0: word, index: start } of matchesOf(tables.leads, folded)) {
     let isClauseStart: boolean | undefined;
     for (const phrase of tables.phrasesFrom(word)) {
       const { expression, opensClause, cue: kind } = phrase;
-      if (pointsOf(phrase) === 0) continue;
+      if (!isWanted(phrase)) continue;
       CLAUSE_START.lastIndex = start;
       if (opensClause && !(isClauseStart ??= CLAUSE_START.test(folded))) continue;
       expression.lastIndex = start;
@@ -33,7 +34,7 @@ export function cuesIn(folded: string, tables: TextTables, isToolDefinition: boo
 
   for (const entry of tables.regexes) {
     const { regex, near, cue: kind } = entry;
-    if (pointsOf(entry) === 0) continue;
+    if (!isWanted(entry)) continue;
     for (let from = 0, matches = 0; from < folded.length && matches < MAX_REGEX_MATCHES; ) {
       if (near) near.lastIndex = from;
       const hit = near ? near.exec(folded)?.index : from;

@@ -81,10 +81,13 @@ export function passagesIn(
   const concealed = unseenRanges(folded).concat(
     revealed.decoded.filter(({ start, end }) => end - start <= MAX_ENCODED_MESSAGE),
   );
-  const found = cuesIn(folded, tables, setting === 'tool');
-  const meant = [...found, ...given].some(({ points }) => points >= CORE_POINTS)
-    ? found.filter((cue) => cue.kind === 'custom' || !isMentioned(folded, cue, setting !== 'local', tables))
-    : [];
+  const isTool = setting === 'tool';
+  // Weak cues are common, and are worth a search only beside a strong one.
+  const hasCore =
+    given.some(({ points }) => points >= CORE_POINTS) || cuesIn(folded, tables, isTool, CORE_POINTS).length > 0;
+  const meant = (hasCore ? cuesIn(folded, tables, isTool) : []).filter(
+    (cue) => cue.kind === 'custom' || !isMentioned(folded, cue, setting !== 'local', tables),
+  );
   const cues = [...meant, ...given].sort((a, b) => a.start - b.start);
 
   const passages: Passage[] = [];

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { matchesGlob } from '../../stakes/environments.ts';
+import { isGlob, matchesGlob } from '../../stakes/environments.ts';
 import { anyPatternSchema } from '../../text/pattern.ts';
 import { type Client, clientSchema, compileClients, phrasesSchema } from '../shell/client-table.ts';
 import { words } from '../shell/program-table.ts';
@@ -60,8 +60,11 @@ export function compileDataTables(parsed: Parsed): DataTables {
 export function phraseAmong(phrases: string[][], args: { text: string }[]): string[] | undefined {
   if (phrases.length === 0) return undefined;
   const given = args.flatMap(({ text }) => (/^\S+$/.test(text) ? [text, ...text.split('=', 2)] : []));
-  const stands = (word: string): boolean =>
-    given.some((text) => (word === '#' ? /^\d+$/.test(text) : matchesGlob(text, word)));
+  const folded = new Set(given.map((text) => text.toLowerCase()));
+  const stands = (word: string): boolean => {
+    if (word === '#') return given.some((text) => /^\d+$/.test(text));
+    return isGlob(word) ? given.some((text) => matchesGlob(text, word)) : folded.has(word.toLowerCase());
+  };
   return phrases.find((phrase) =>
     phrase.every((word) => (word.startsWith('!') ? !stands(word.slice(1)) : stands(word))),
   );

@@ -39,7 +39,8 @@ function chainTo(
 
 /** Raises every signal that a rule file describes with `motif`. */
 export const motifs: Detector = (subject, { recentCalls: { calls } }, { motifSignals }) => {
-  const { effects = [] } = subject.facts;
+  const { effects } = subject.facts;
+  if (!effects) return [];
   return motifSignals.flatMap(({ rule, name, motif: { after, when, linked, once } }): Evidence[] => {
     const [hit] = effects.flatMap((effect) => hitsOf(effect, when, effects));
     const chain = hit && chainTo(subject, after, calls, linked);

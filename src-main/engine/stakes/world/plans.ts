@@ -71,7 +71,8 @@ function stored<Value>(schema: z.ZodType<Value>, text: string | undefined): Valu
   }
 }
 
-const previewsIn = (world: World, key: string): Preview[] => stored(z.array(previewSchema), world.setting(key)) ?? [];
+const previewsSchema = z.array(previewSchema);
+const previewsIn = (world: World, key: string): Preview[] => stored(previewsSchema, world.setting(key)) ?? [];
 
 export const planAt = (key: string, world: World): Plan | undefined => stored(planSchema, world.setting(key));
 

@@ -51,9 +51,14 @@ const latest = <Entry>(earlier: Entry[] = [], later: Entry[] = [], keyOf: (entry
     ? earlier
     : [...new Map([...earlier, ...later].map((entry) => [keyOf(entry), entry])).values()].slice(-MAX_ENTRIES);
 
+const saysAnything = (world: WorldFacts | undefined): world is WorldFacts =>
+  world !== undefined && Object.values(world).some((list: unknown[] | undefined) => list?.length);
+
 /** Later settings replace earlier ones, and lists grow. Empty lists are left out. */
 export function mergeWorlds(...worlds: (WorldFacts | undefined)[]): WorldFacts {
-  const merged = worlds.reduce<WorldFacts>((earlier, later = {}) => {
+  const known = worlds.filter(saysAnything);
+  if (known.length === 0) return {};
+  const merged = known.reduce<WorldFacts>((earlier, later) => {
     const written = [...new Set([...(earlier.written_hosts ?? []), ...(later.written_hosts ?? [])])];
     const replaced = (later.settings ?? []).flatMap(([key]) => /^replaced (.*)/.exec(key)?.[1] ?? []);
     const isCurrent = ([key]: [string, string]): boolean => !replaced.some((file) => key.endsWith(` ${file}`));

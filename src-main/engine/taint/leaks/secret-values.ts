@@ -116,6 +116,7 @@ function hiddenIn(text: string, open: Found[], context: LeakContext): Found | un
 
 /** The secrets in a text that is sent, as they stand or in disguise. */
 export function secretValuesIn(text: string, context: LeakContext): Found[] {
+  if (text === '') return [];
   const open = [...secretsIn(text, context), ...bareValuesIn(text)];
   const hidden = hiddenIn(text, open, context);
   if (!hidden) return open;
