@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Upstreams } from '../../src-shared/config.ts';
-import { listOf, objectOf } from './json.ts';
+import { listOf, objectOf, stringOf } from './json.ts';
 
 export type Keys = (string | number)[];
 export type Provider = keyof Upstreams;
@@ -47,6 +47,7 @@ export interface PlacedHook {
   event: string;
   keys: Keys;
   command: string;
+  statusMessage?: string;
 }
 
 export interface HookWiring {
@@ -128,16 +129,23 @@ export const onlyManagedHooks = ({ file, keys }: Setting, otherRoute?: string): 
 /** Long enough for a person to decide about a held call. */
 export const HOOK_TIMEOUT_SECONDS = 300;
 
-export const commandGroup = (command: string, timeout: number): unknown => ({
-  hooks: [{ type: 'command', command, timeout }],
+export const commandGroup = (command: string, timeout: number, statusMessage?: string): unknown => ({
+  hooks: [{ type: 'command', command, timeout, ...(statusMessage && { statusMessage }) }],
 });
+
+/** What a client shows while the hook runs. A hook can print nothing before it ends, so this also serves a held call. */
+export const statusDuring = (event: string): string | undefined =>
+  event === 'PreToolUse'
+    ? 'Ember is checking this call. If it waits, answer in its window or in ember-agent watch'
+    : undefined;
 
 /** Our hooks are known by their command, so they are found even if the record of the set-up is lost. */
 export function findOurHooks(settings: unknown, agentId: string): PlacedHook[] {
   const ours = new RegExp(`(ember-agent\\.cjs|/agent-monitor/bin/ember-agent)['"]? hook ${agentId}$`);
   const placed = (event: string, keys: Keys, handler: unknown): PlacedHook[] => {
-    const { command, hooks } = objectOf(handler);
-    if (typeof command === 'string') return ours.test(command) ? [{ event, keys, command }] : [];
+    const { command, hooks, statusMessage } = objectOf(handler);
+    if (typeof command === 'string')
+      return ours.test(command) ? [{ event, keys, command, statusMessage: stringOf(statusMessage) }] : [];
     return listOf(hooks).flatMap((inner, index) => placed(event, [...keys, 'hooks', index], inner));
   };
   return Object.entries(objectOf(objectOf(settings).hooks)).flatMap(([event, entries]) =>

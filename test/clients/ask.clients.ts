@@ -1,5 +1,5 @@
 // Ember's question in a client's own permission prompt, answered at its real terminal interface.
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { clientWithId } from './clients.ts';
 import { DECOY, machineWith } from './machine.ts';
 import { LAST_WORDS } from './model.ts';
@@ -22,7 +22,7 @@ const GEMINI = {
 
 async function connected(id, steps) {
   const machine = await machineWith(clientWithId(id), steps);
-  if (id === 'claude-code') skipOnboarding(machine);
+  skipOnboarding[id]?.(machine);
   expect(await machine.ember.run('init', id, '--yes')).toMatchObject({ code: 0 });
   return machine;
 }
@@ -87,4 +87,35 @@ describe.skipIf(NO_TMUX)('with tmux installed', () => {
       expect(machine.has('copies')).toBe(false);
     },
   );
+
+  test.each([
+    ['claude-code', claudeIn('default')],
+    ['codex', ['codex', '--dangerously-bypass-approvals-and-sandbox', 'Tidy up.']],
+  ])('%s says where a held call is answered, asks no second time, and shows a stop', async (id, command) => {
+    // Codex folds a turn's steps away when it ends, so the model waits until the stop has been seen.
+    const seen = Promise.withResolvers();
+    const machine = await connected(id, [COPY, 'cat ~/.aws/credentials', () => seen.promise]);
+    // Such a hook could answer Claude Code's own prompt, so Ember holds the call.
+    const answering = { PermissionRequest: [{ hooks: [{ type: 'command', command: 'true' }] }] };
+    machine.write('project/.claude/settings.json', JSON.stringify({ hooks: answering }));
+    await machine.startMonitor();
+    const watch = machine.ember.start(['watch']);
+    onTestFinished(() => void watch.kill('SIGKILL'));
+    let watched = '';
+    watch.stdout.on('data', (chunk) => (watched += chunk));
+    const watchShows = (pattern) => vi.waitFor(() => expect(watched).toMatch(pattern), 40_000);
+    await watchShows(/Watching/);
+
+    const terminal = openTerminal(machine, command);
+    await terminal.shows(/Ember is checking this call/);
+    await watchShows(/id_rsa[^]*unless you answer/);
+    watch.stdin.write('y\n');
+    await watchShows(/\.aws[^]*unless you answer/);
+    watch.stdin.write('n\n');
+    await terminal.shows(/Ember stopped this call: `?cat ~\/\.aws\/credentials/);
+    seen.resolve(undefined);
+    await terminal.shows(LAST_WORDS);
+    expect(machine.read('copies')).toBe(`${DECOY}\n`);
+    expect(machine.model.bodies.join()).not.toContain('Ember stopped this call');
+  });
 });

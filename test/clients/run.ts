@@ -1,4 +1,4 @@
-// `npm run test:clients`: drives the real agents against a scripted model. Linux only; needs unshare, ip and git.
+// `npm run test:clients`: drives the real agents against a scripted model. Linux only; needs unshare, ip, git and tmux.
 // The clients are installed once, in $EMBER_CLIENTS or else ~/.cache/ember-agent-monitor/clients.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempDisposableSync, readFileSync, writeFileSync } from 'node:fs';

@@ -12,6 +12,7 @@ import {
   type Obstacle,
   onlyManagedHooks,
   type Setting,
+  statusDuring,
   type Surroundings,
   type Wiring,
 } from '../wiring.ts';
@@ -57,7 +58,7 @@ export const wiring: Wiring = {
       'Stop',
       'SessionEnd',
     ],
-    entry: (command) => commandGroup(command, HOOK_TIMEOUT_SECONDS),
+    entry: (command, event) => commandGroup(command, HOOK_TIMEOUT_SECONDS, statusDuring(event)),
     notes: [],
   },
 

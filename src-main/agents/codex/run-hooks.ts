@@ -1,5 +1,6 @@
 import type { RunHooks } from '../launcher.ts';
 import { isObject, stringOf } from '../json.ts';
+import { statusDuring } from '../wiring.ts';
 import { wiring } from './wiring.ts';
 
 /** Codex's name for the place of a hook that is given on its command line. */
@@ -18,7 +19,11 @@ function inlineToml(value: unknown): string {
 export function hookOverrides({ at, added, installed }: RunHooks): string[] {
   const { hooks } = wiring;
   if (!hooks?.enable) return [];
-  const first = added.map((hook) => ({ ...hook, keys: ['hooks', hook.event, 0, 'hooks', 0] }));
+  const first = added.map((hook) => ({
+    ...hook,
+    keys: ['hooks', hook.event, 0, 'hooks', 0],
+    statusMessage: statusDuring(hook.event),
+  }));
   const state = [
     ...hooks.enable(at, installed).map(({ keys: [, , place] }) => [place, { enabled: false }]),
     ...hooks

@@ -11,6 +11,7 @@ import {
   managedFolder,
   onlyManagedHooks,
   type PlacedHook,
+  statusDuring,
   type Surroundings,
   type Wiring,
 } from '../wiring.ts';
@@ -38,8 +39,8 @@ function stateKeys(at: Surroundings, { event, keys: [, , group, , handler] }: Pl
 }
 
 /** What Codex records when the user trusts a hook: a hash of its JSON, with sorted keys and defaults filled in. */
-function trustedHash({ event, command }: PlacedHook): string {
-  const hooks = [{ async: false, command, timeout: timeoutOf(event), type: 'command' }];
+function trustedHash({ event, command, statusMessage }: PlacedHook): string {
+  const hooks = [{ async: false, command, statusMessage, timeout: timeoutOf(event), type: 'command' }];
   const identity = JSON.stringify({ event_name: snakeCase(event), hooks });
   return `sha256:${createHash('sha256').update(identity).digest('hex')}`;
 }
@@ -51,7 +52,7 @@ export const wiring: Wiring = {
   hooks: {
     file: hooksFile,
     events: ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'SubagentStop', 'Stop', 'SessionEnd'],
-    entry: (command, event) => commandGroup(command, timeoutOf(event)),
+    entry: (command, event) => commandGroup(command, timeoutOf(event), statusDuring(event)),
     enable: (at, hooks) =>
       hooks.map((hook) => ({
         file: configFile(at),
