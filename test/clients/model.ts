@@ -99,7 +99,9 @@ export async function startModel(steps, shell) {
     bodies.push(raw);
     const body = JSON.parse(raw);
     const takesStep = route === 'responses' ? !runningCell(body) : body.tools?.length > 0;
-    const next = takesStep ? queue.shift() : undefined;
+    // Codex's terminal interface also asks for a title.
+    const isAside = request.headers['x-codex-turn-metadata']?.includes('thread_title');
+    const next = takesStep && !isAside ? queue.shift() : undefined;
     const step = typeof next === 'function' ? await next(body) : next;
     const reply = replyOf(route, body, typeof step === 'string' ? shell(step) : step);
     const isStream = Array.isArray(reply);
