@@ -14,6 +14,8 @@ files:
   - bin/launcher.sh
   - rules
   - src-main/agents/*/rules.yaml
+  - src-main/agents/*/plugin.ts
+  - src-main/agents/plugin-core.ts
   - assets/*.png
   - LICENSE
   - "!node_modules/**/*"

@@ -13,7 +13,7 @@ export default function carryCli({ appOutDir, electronPlatformName, packager }: 
   const carry = (from: string, to = from): void =>
     cpSync(path.join(root, from), path.join(cli, to), { recursive: true });
   for (const name of ['bin', 'dist', 'rules', 'package.json']) carry(name);
-  for (const file of globSync('src-main/agents/*/rules.yaml', { cwd: root })) carry(file);
+  for (const file of globSync('src-main/agents/{*/rules.yaml,*/plugin.ts,plugin-core.ts}', { cwd: root })) carry(file);
   for (const name of ['package.json', 'LICENSE', 'lib', `prebuilds/${process.platform}-${process.arch}.node`])
     carry(`${SQLITE}/${name}`);
   carry('node_modules/node/bin', '.');

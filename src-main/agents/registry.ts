@@ -8,6 +8,7 @@ import { cursor } from './cursor/manifest.ts';
 import { gemini } from './gemini/manifest.ts';
 import { genericAgent } from './generic.ts';
 import { opencode } from './opencode/manifest.ts';
+import { pi } from './pi/manifest.ts';
 import { qwen } from './qwen/manifest.ts';
 import type { NamedWiring } from './wiring.ts';
 
@@ -23,6 +24,7 @@ export const AGENTS: readonly Agent[] = [
   gemini,
   copilot,
   cursor,
+  pi,
   claudeDesktop,
   genericAgent,
 ];

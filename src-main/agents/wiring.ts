@@ -64,6 +64,14 @@ export interface HookWiring {
   partingNotes?(at: Surroundings, hooks: PlacedHook[]): string[];
 }
 
+/** For a client that loads code and runs no hook commands. The code is `plugin.ts` in the agent's folder. */
+export interface PluginWiring {
+  /** The client loads every file in it. */
+  folder(at: Surroundings): string;
+}
+
+export const PLUGIN_FILE_NAME = 'ember-agent-monitor.ts';
+
 export interface ProxyWiring {
   routes(at: Surroundings): Route[];
   /** Settings that make up for a loss behind a base URL. */
@@ -75,6 +83,7 @@ export interface ProxyWiring {
 export interface Wiring {
   configDir(at: Surroundings): string;
   hooks?: HookWiring;
+  plugin?: PluginWiring;
   proxy?: ProxyWiring;
   /** Where the user's own MCP servers are listed by name. */
   serverTables?: (at: Surroundings) => Omit<Setting, 'value'>[];

@@ -61,7 +61,7 @@ export function checkWrappers(host: SetupHost, wiring: NamedWiring): Outcome[] {
 
 /** The connection's health as `status` and the app show it, and what only running the hook command can tell. */
 export async function checkAgent(host: SetupHost, wiring: NamedWiring, situation: Situation): Promise<Outcome[]> {
-  const { connection, undecided, commands } = examine(host, wiring, situation);
+  const { connection, undecided, commands, plugin } = examine(host, wiring, situation);
   const { agent, routes, has_hooks, faults, error } = connection;
   if (error && faults.length === 0) throw new UserError(error);
   if (routes.length === 0 && !error) {
@@ -69,8 +69,13 @@ export async function checkAgent(host: SetupHost, wiring: NamedWiring, situation
   }
   const probed = await probeHooks(host, agent, commands);
   const found = [...faults.map(({ problem, fix }) => fault(problem, fix)), ...probed];
+  if (plugin?.command && !plugin.isCurrent) {
+    found.push(
+      note(`${plugin.file} was edited, or is from another version of Ember.`, `Run "ember-agent init ${agent}".`),
+    );
+  }
   if (found.length === 0 && routes.includes('hooks')) {
-    const answers = 'Connected by hooks, and the hook command answers.';
+    const answers = `Connected by ${plugin ? 'its plugin' : 'hooks'}, and the hook command answers.`;
     found.push(undecided ? note(`${answers} ${undecided.problem}`, undecided.fix) : ok(answers));
   }
   if (faults.length === 0 && routes.includes('proxy')) found.push(ok('Its requests go through the proxy.'));

@@ -15,6 +15,7 @@ import { WIRINGS } from '../agents/registry.ts';
 import { isSame } from './formats.ts';
 import { isInstalled, type SetupHost, surroundingsOf } from './host.ts';
 import { readLedger } from './ledger.ts';
+import { type InstalledPlugin, installedPlugin } from './plugin-file.ts';
 import { type ProxyDependent, proxyDependents, unlessBroken } from './proxy-dependents.ts';
 import { proxyUrlOf } from './proxy-setting.ts';
 
@@ -37,6 +38,7 @@ export interface Examination {
   undecided: Obstacle | undefined;
   /** The hook commands whose programs are there, so that only running them can tell more. */
   commands: string[];
+  plugin?: InstalledPlugin;
 }
 
 const SHELL_WORD = /(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\])+/g;
@@ -61,6 +63,13 @@ function hookFaults(at: Surroundings, id: string, hooks: HookWiring, ours: Place
   return problems.map((problem) => ({ problem, fix: `Run "ember-agent init ${id}".` }));
 }
 
+function pluginFaults(id: string, { file, command }: InstalledPlugin): Obstacle[] {
+  const fix = `Run "ember-agent init ${id}".`;
+  if (command === undefined) return [{ problem: `${file} has lost its hook command, so calls run unjudged.`, fix }];
+  const gone = missingFileOf(command);
+  return gone ? [{ problem: `The hook command fails, so calls run unjudged: ${gone} does not exist.`, fix }] : [];
+}
+
 function proxyFaults({ agent, file, port: named }: ProxyDependent, { port, isDown }: Situation): Obstacle[] {
   if (port !== undefined && named !== port) {
     const problem = `It cannot reach a model: ${file} names port ${named}, and the proxy's is ${port}.`;
@@ -75,16 +84,23 @@ const wasConnected = ({ dataDir }: SetupHost, id: string): boolean =>
   unlessBroken(() => readLedger(dataDir)).some(({ agent }) => agent === id);
 
 export function examine(host: SetupHost, wiring: NamedWiring, situation: Situation): Examination {
-  const { id, name, hooks, obstacles } = wiring;
+  const { id, name, hooks, plugin, obstacles } = wiring;
   const at = surroundingsOf(host);
-  const connection: AgentConnection = { agent: id, name, routes: [], has_hooks: hooks !== undefined, faults: [] };
+  const has_hooks = (hooks ?? plugin) !== undefined;
+  const connection: AgentConnection = { agent: id, name, routes: [], has_hooks, faults: [] };
   const found: Obstacle[] = [];
   let ours: PlacedHook[] = [];
+  let installed: InstalledPlugin | undefined;
   try {
     ours = hooks ? findOurHooks(at.read(hooks.file(at)), id) : [];
     if (hooks && ours.length > 0) {
       connection.routes.push('hooks');
       found.push(...hookFaults(at, id, hooks, ours));
+    }
+    installed = plugin && installedPlugin(host, id, plugin);
+    if (installed) {
+      connection.routes.push('hooks');
+      found.push(...pluginFaults(id, installed));
     }
     const dependent = proxyDependents(host).find(({ agent }) => agent === id);
     if (dependent) {
@@ -110,7 +126,10 @@ export function examine(host: SetupHost, wiring: NamedWiring, situation: Situati
   return {
     connection,
     undecided: distinct.find(({ isUndecided }) => isUndecided),
-    commands: commandsOf(ours).filter((command) => !missingFileOf(command)),
+    commands: (installed?.command ? [installed.command] : commandsOf(ours)).filter(
+      (command) => !missingFileOf(command),
+    ),
+    plugin: installed,
   };
 }
 

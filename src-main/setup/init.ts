@@ -5,6 +5,7 @@ import { Draft } from './draft.ts';
 import { hookCommand, isInstalled, type SetupHost, surroundingsOf, wiringsNamed } from './host.ts';
 import { remoteServerNotes, renewWrappers, unwrapServers, wrapServers } from './mcp-servers.ts';
 import { type Plan, planEach } from './plan.ts';
+import { addPlugin } from './plugin-file.ts';
 import { addProxy } from './proxy-setting.ts';
 
 export interface InitChoices {
@@ -55,22 +56,19 @@ export function planInit(host: SetupHost, { agents = [], proxy = false, mcp = fa
     const draft = new Draft(textOf);
     const at = surroundingsOf(host, draft.textOf);
     const notes = proxy ? addProxy(host, wiring, at, draft, ledger) : [];
+    const plugged = wiring.plugin && addPlugin(host, id, wiring.plugin, ledger);
     if (hooks) {
       notes.push(...dropUnusedHooks(hooks, id, at, draft));
       addHooks(hooks, id, hookCommand(host, id), at, draft);
       notes.push(...hooks.notes);
-    } else if (!wiring.proxy) {
-      if (!mcp) notes.push(`Only the MCP servers of ${name} can be watched: run "ember-agent init ${id} --mcp".`);
-    } else if (!proxy) {
-      notes.push(
-        `${name} has no hooks. To watch it, start it with "ember-agent run -- ${id}", ` +
-          `or connect it for good with "ember-agent init ${id} --proxy".`,
-      );
+    } else if (!plugged && !mcp) {
+      notes.push(`Only the MCP servers of ${name} can be watched: run "ember-agent init ${id} --mcp".`);
     }
     if (mcp) notes.push(...remoteServerNotes(wiring, at));
+    const writes = [...draft.writes(), ...(plugged ? [plugged.write] : [])];
     return {
-      writes: (mcp ? wrapServers : renewWrappers)(host, wiring, textOf, draft.writes()),
-      steps: [...ledger.filter(({ agent }) => agent === id), ...draft.steps(id)],
+      writes: (mcp ? wrapServers : renewWrappers)(host, wiring, textOf, writes),
+      steps: [...ledger.filter(({ agent }) => agent === id), ...draft.steps(id), ...(plugged?.steps ?? [])],
       notes,
     };
   });

@@ -93,5 +93,6 @@ export function applyPlan({ dataDir }: SetupHost, { view, writes, steps, launche
     writeLedger(dataDir, ledger);
     throw error;
   }
-  if (!isAdding) for (const folder of old.flatMap(({ newFolders }) => newFolders)) removeIfEmpty(folder);
+  const deepestFirst = old.flatMap(({ newFolders }) => newFolders).toSorted((a, b) => b.length - a.length);
+  if (!isAdding) for (const folder of deepestFirst) removeIfEmpty(folder);
 }

@@ -8,6 +8,7 @@ import { type SetupHost, surroundingsOf, wiringsNamed } from './host.ts';
 import type { FileChange } from './ledger.ts';
 import { unwrapServers } from './mcp-servers.ts';
 import { type Plan, planEach } from './plan.ts';
+import { isPluginFile, removePlugin } from './plugin-file.ts';
 import { isEmpty, valueAt } from './values.ts';
 
 /** Takes our values out one by one. A value that the user has changed since is theirs. */
@@ -57,9 +58,9 @@ export function planUninstall(host: SetupHost, agents: readonly string[] = []): 
   const wirings = agents.length > 0 ? wiringsNamed(agents) : MCP_CLIENTS.toReversed();
   const connected = new Set<string>();
   const plans = planEach(host, wirings, (wiring, textOf, ledger) => {
-    const { id, hooks } = wiring;
+    const { id, hooks, plugin } = wiring;
     const steps = ledger.filter(({ agent }) => agent === id);
-    const files = new Set(steps.map(({ file }) => file).toReversed());
+    const files = new Set(steps.flatMap(({ file }) => (isPluginFile(file) ? [] : file)).toReversed());
     const at = surroundingsOf(host, textOf);
     const notes: string[] = [];
     if (hooks && textOf(hooks.file(at))?.includes('ember-agent')) {
@@ -67,7 +68,8 @@ export function planUninstall(host: SetupHost, agents: readonly string[] = []): 
       notes.push(...(hooks.partingNotes?.(at, findOurHooks(at.read(hooks.file(at)), id)) ?? []));
     }
     const unwrapped = unwrapServers(host, wiring, textOf, []);
-    if (files.size + unwrapped.length > 0) connected.add(id);
+    const unplugged = plugin ? removePlugin(host, plugin, steps, textOf) : [];
+    if (steps.length + files.size + unwrapped.length + unplugged.length > 0) connected.add(id);
 
     // Another agent that goes through the same gateway takes over its upstream, and the duty to remove it.
     const providers = steps.flatMap(({ values }) => values.flatMap(({ provider }) => provider ?? []));
@@ -86,7 +88,7 @@ export function planUninstall(host: SetupHost, agents: readonly string[] = []): 
       return { file, before, after: text === null ? null : restored(file, text, id, own) };
     });
     return {
-      writes: [...writes, ...unwrapped.filter(({ file }) => !files.has(file))],
+      writes: [...writes, ...unwrapped.filter(({ file }) => !files.has(file)), ...unplugged],
       steps: left.map((step) => ({ ...step, agent: heir?.agent ?? id })),
       notes,
     };

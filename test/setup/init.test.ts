@@ -16,7 +16,7 @@ test('agents are found by their folder or on the PATH, and where variables move 
   expect(views.map(({ agent }) => agent)).toEqual(['claude-code', 'codex', 'opencode']);
   expect(user.read('réglages/settings.json')).toContain('hook claude-code');
   expect(user.read('cx/config.toml')).toContain(`${user.at('cx/hooks.json')}:pre_tool_use:0:0`);
-  expect(views[2]).toMatchObject({ changes: [], notes: [expect.stringMatching(/no hooks.*--proxy/)] });
+  expect(user.read('.config/opencode/plugins/ember-agent-monitor.ts')).toContain('hook opencode');
 });
 
 test("hooks wait 300 seconds, in each agent's unit", () => {

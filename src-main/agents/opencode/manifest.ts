@@ -1,4 +1,5 @@
 import type { Agent } from '../agent.ts';
+import { hooks } from './hooks.ts';
 import { inventory } from './inventory.ts';
 import { launcher } from './launcher.ts';
 import { wire } from './wire.ts';
@@ -9,6 +10,7 @@ export const opencode: Agent = {
   name: 'opencode',
   programs: ['opencode'],
   questionTool: 'question',
+  hooks,
   wire,
   inventory,
   wiring,

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { inWorkspace, type Surroundings, type Wiring } from '../wiring.ts';
+import { inWorkspace, type Obstacle, type Surroundings, type Wiring } from '../wiring.ts';
 
 const PROVIDERS = ['anthropic', 'openai'] as const;
 const FILE_NAMES = ['opencode.jsonc', 'opencode.json'];
@@ -10,9 +10,28 @@ const configDir = ({ home, env }: Surroundings): string =>
 const filesIn = (folder: string): string[] => FILE_NAMES.map((name) => path.join(folder, name)).filter(existsSync);
 const baseUrlKeys = (provider: string): string[] => ['provider', provider, 'options', 'baseURL'];
 
+const pluginsOff = ({ env }: Surroundings): Obstacle[] =>
+  /^(?:1|true)$/i.test(env.OPENCODE_PURE ?? '')
+    ? [{ problem: 'OPENCODE_PURE in your shell switches all plugins off.', fix: 'Unset it.' }]
+    : [];
+
+const waysPastProxy = (at: Surroundings, workspace: string | undefined, proxyUrl: string): Obstacle[] =>
+  inWorkspace(workspace, '.', '.opencode')
+    .flatMap(filesIn)
+    .flatMap((file) =>
+      PROVIDERS.filter((provider) => {
+        const url = at.read(file, ...baseUrlKeys(provider));
+        return url !== undefined && url !== `${proxyUrl}/v1`;
+      }).map((provider) => ({
+        problem: `${file} sends this workspace's requests past the monitor.`,
+        fix: `Remove ${baseUrlKeys(provider).join('.')} from it.`,
+      })),
+    );
+
 export const wiring: Wiring = {
   configDir,
   serverTables: (at) => filesIn(configDir(at)).map((file) => ({ file, keys: ['mcp'] })),
+  plugin: { folder: (at) => path.join(configDir(at), 'plugins') },
 
   proxy: {
     routes(at) {
@@ -28,19 +47,11 @@ export const wiring: Wiring = {
         variable: `${provider.toUpperCase()}_BASE_URL`,
       }));
     },
-    costs: ['Only the anthropic and openai providers go through the proxy. Models of other providers are not watched.'],
+    costs: ['Only the anthropic and openai providers go through the proxy. The plugin watches the others.'],
   },
 
-  obstacles: (at, workspace, _hooks, proxyUrl) =>
-    inWorkspace(workspace, '.', '.opencode')
-      .flatMap(filesIn)
-      .flatMap((file) =>
-        PROVIDERS.filter((provider) => {
-          const url = at.read(file, ...baseUrlKeys(provider));
-          return url !== undefined && url !== `${proxyUrl}/v1`;
-        }).map((provider) => ({
-          problem: `${file} sends this workspace's requests past the monitor.`,
-          fix: `Remove ${baseUrlKeys(provider).join('.')} from it.`,
-        })),
-      ),
+  obstacles: (at, workspace, _hooks, proxyUrl) => [
+    ...pluginsOff(at),
+    ...(proxyUrl ? waysPastProxy(at, workspace, proxyUrl) : []),
+  ],
 };
