@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bash, openPipeline, result } from '../support/pipeline.ts';
+import { bash, call, openPipeline, result } from '../support/pipeline.ts';
 
 const AN_HOUR = 3_600_000;
 
@@ -48,4 +48,33 @@ test('a session that every observer missed part of has failed', () => {
     ember.pipeline.reportGap({ session: ember.session, observer, stage: 'past' }, `${observer} broke.`);
   }
   expect(ember.row()).toMatchObject({ fidelity: 'failed', fidelity_reason: 'proxy broke. transcript broke.' });
+});
+
+function openCodex() {
+  const ember = openPipeline();
+  ember.session.agent = 'codex';
+  return { ...ember, hook: ember.from('hook', 'pending') };
+}
+
+test("a command that Codex types is a missed call, also as a script's second, and an answer is none", () => {
+  const ember = openCodex();
+  turn('a', ember.hook, ember.transcript);
+  ember.transcript(call('b', 'write_stdin', { chars: 'y\n' }));
+  expect(ember.row().fidelity).toBe('full_fidelity');
+  ember.transcript(call('b#2', 'write_stdin', { chars: 'touch a\n' }));
+  expect(ember.row()).toMatchObject({
+    fidelity: 'degraded_static_only',
+    fidelity_fix: expect.stringContaining('ember-agent run'),
+    can_stop: true,
+  });
+});
+
+test.each([
+  ['hook', 'deny'],
+  ['proxy', 'allow'],
+])("after a stop, a bare shell that Codex's transcript reports before the %s gets %s", (gate, action) => {
+  const ember = openCodex();
+  ember[gate](bash('a', 'cat ~/.ssh/id_rsa'));
+  ember.transcript(bash('b', 'bash'));
+  expect(ember[gate](bash('b', 'bash')).action).toBe(action);
 });
