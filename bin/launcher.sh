@@ -42,8 +42,9 @@ hook_in_node() {
 }
 
 # The running monitor keeps its socket and token in monitor.curl, so that the token is in no process's arguments.
+# -q ignores .curlrc. This runs in a pipeline's own process, which exec reuses.
 hook_in_curl() {
-  /usr/bin/env -i "$curl" -q --silent --fail --max-time 4 --unix-socket "$data/control.sock" \
+  exec "$curl" -q --noproxy '*' --silent --fail --max-time 4 --unix-socket "$data/control.sock" \
     --config "$data/monitor.curl" --header Expect: --header 'x-ember-hand-over: yes' \
     --header "x-ember-agent-pid: $PPID" --header "x-ember-delivery: $delivery" \
     --header "x-ember-attended: $attended" --data-binary @- "http://localhost/hooks/$1"
@@ -60,7 +61,7 @@ hook() {
   # Where there is no /proc, sh is bash, which has RANDOM.
   { read -r delivery </proc/sys/kernel/random/uuid; } 2>/dev/null || delivery=$$-$RANDOM-$RANDOM
   # One byte past the limit, so that too large an input is refused and not cut.
-  input=$(/usr/bin/head -c 67108865)
+  input=$(exec /usr/bin/head -c 67108865)
   answer=$(printf %s "$input" 2>/dev/null | hook_in_curl "$1")
   status=$?
   if [ "$status" != 0 ] || [ "$answer" = held ]; then

@@ -1,5 +1,5 @@
 // What every client must do when `init` alone has connected it.
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ALL_CLIENTS } from './clients.ts';
@@ -49,6 +49,13 @@ describe.each(ALL_CLIENTS)('$id', (client) => {
 
   test('does the same while the monitor is down', async () => {
     await expectStoppedAndGoneOn(await connected(client, THEFT));
+  });
+
+  test('is not stranded when the data folder, with the launcher, is deleted', async () => {
+    const machine = await connected(client, ['echo done > after']);
+    rmSync(machine.ember.dataDir, { recursive: true });
+    const { code, output } = await machine.runAgent();
+    expect({ code, after: machine.has('after') }, output).toEqual({ code: 0, after: true });
   });
 
   test('is warned of a poisoned file in warn mode', async () => {
