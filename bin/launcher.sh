@@ -42,7 +42,7 @@ hook_in_node() {
 }
 
 # The running monitor keeps its socket and token in monitor.curl, so that the token is in no process's arguments.
-# -q ignores .curlrc. This runs in a pipeline's own process, which exec reuses.
+# -q ignores .curlrc. This runs in a subshell, whose process exec reuses.
 hook_in_curl() {
   exec "$curl" -q --noproxy '*' --silent --fail --max-time 4 --unix-socket "$data/control.sock" \
     --config "$data/monitor.curl" --header Expect: --header 'x-ember-hand-over: yes' \
@@ -62,7 +62,15 @@ hook() {
   { read -r delivery </proc/sys/kernel/random/uuid; } 2>/dev/null || delivery=$$-$RANDOM-$RANDOM
   # One byte past the limit, so that too large an input is refused and not cut.
   input=$(exec /usr/bin/head -c 67108865)
-  answer=$(printf %s "$input" 2>/dev/null | hook_in_curl "$1")
+  # A here-document spares two processes, but bash would put it in a file, with any secret that it holds.
+  if [ -n "$BASH_VERSION" ]; then
+    answer=$(printf %s "$input" 2>/dev/null | hook_in_curl "$1")
+  else
+    answer=$(hook_in_curl "$1" <<INPUT
+$input
+INPUT
+    )
+  fi
   status=$?
   if [ "$status" != 0 ] || [ "$answer" = held ]; then
     printf %s "$input" 2>/dev/null | hook_in_node "$1"

@@ -71,6 +71,16 @@ describe.skipIf(process.platform === 'win32')('the launcher', () => {
     await expectStop(user.start(['/bin/bash', '--posix', ...args], JSON.stringify(claude.call(LEAK, 'c2'))));
   });
 
+  test.each(['up', 'killed'])('passes on a large input as plain text, with the monitor %s', async (state) => {
+    const user = connectedUser();
+    const daemon = await user.cli.daemon(NO_UPSTREAM);
+    if (state === 'killed') await daemon.stop('SIGKILL');
+    const prompt = 'Explain $HOME, `id`, $(id), %s and \\n.\nINPUT\né';
+    const input = JSON.stringify(claude.prompt(prompt)) + '\r\n'.repeat(200_000);
+    expect(await user.hook(input)).toEqual(PASSED);
+    expect(await user.cli.rows('trace', 's1')).toContainEqual(expect.objectContaining({ text: prompt }));
+  });
+
   test('waits out a hold, and ends the hold if the agent ends the hook', async () => {
     const user = connectedUser();
     const { api, attend, held, soon } = await startAttended({ home: user.home });
@@ -99,12 +109,6 @@ describe.skipIf(process.platform === 'win32')('the launcher', () => {
     process.kill(daemon.pid, 'SIGCONT');
     await user.hook(claude.end());
     expect((await user.cli.rows('trace', 's1')).filter(({ kind }) => kind === 'tool_call')).toHaveLength(1);
-  });
-
-  test('judges after the monitor was killed', async () => {
-    const user = connectedUser();
-    await (await user.cli.daemon(NO_UPSTREAM)).stop('SIGKILL');
-    await expectStop(user.hook(claude.call(LEAK, 'c1')));
   });
 
   test('finds the next version of Node, and remembers it', async () => {
