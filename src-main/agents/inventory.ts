@@ -45,6 +45,9 @@ const SECRET_OPTION = new RegExp(`^--?${SECRET_NAME}$`, 'i');
 const SECRET_PAIR = new RegExp(`^(${SECRET_NAME}[=:]\\s*)(?!\\$)[\\w .~+/=-]+$`, 'i');
 const OWN_HOOK =
   /^(?:ELECTRON_RUN_AS_NODE=1 |EMBER_\w+=\S+ )*(?:(?:"[^"]*"|'[^']*'|\S+) )?(?:"[^"]*ember[^"]*"|'[^']*ember[^']*'|\S*ember\S*) hook [\w-]+(?: --?[\w-]+(?:[ =](?:"[^"]*"|'[^']*'|\S+))?)*$/i;
+/** The hook that `init` writes: the launcher, and a notice or an exit code for when that fails. */
+const LAUNCHER_HOOK =
+  /^\/bin\/sh -c '\(\. "\$0"\) \|\| (?:exit 1|echo "(?:[\w {}:,.-]|\\")*")' (?:[\w/.:@+-]*\/agent-monitor\/bin\/ember-agent|'(?:[^']|'\\'')*\/agent-monitor\/bin\/ember-agent') hook [\w-]+$/;
 /** A command that does more than start Ember is not Ember's, however it ends. */
 const isOwnHook = (command: string): boolean =>
   command.length < 2000 && !/[;&|`<>\n]|\$\(/.test(command) && OWN_HOOK.test(command);
@@ -115,6 +118,8 @@ export function hooksIn(table: unknown, found: Found): Entry[] {
         const [line, url] = [stringOf(hook.command), stringOf(hook.url)];
         const command = line && hook.args ? commandLine(wordsOf(line, hook.args)) : (line ?? (url && bareUrl(url)));
         if (!command || isOwnHook(command)) return [];
+        // In a project's file, what looks like Ember's launcher may be anything.
+        if (found.scope === 'user' && !found.plugin && LAUNCHER_HOOK.test(command)) return [];
         return [{ name: command, found, body: { kind: 'hook_registration', trigger, command } }];
       }),
   );

@@ -85,6 +85,14 @@ test('only what the user typed is a prompt', () => {
   expect(events('subagent_invocation')).toMatchObject([{ actor: 'sub', text: 'Look around.' }]);
 });
 
+test("a subagent's subagent belongs to the person's session", () => {
+  const { hook, events } = setUp();
+  for (const [agent_id, parent_agent_id] of [['child', 's1'], ['grandchild', 'child']]) {
+    hook('PreToolUse', { session_id: agent_id, agent_id, parent_agent_id, tool_name: 'Bash', tool_input: { command: 'ls' } });
+  }
+  expect(events('tool_call').map(({ actor }) => actor)).toEqual(['child', 'grandchild']);
+});
+
 test("the person's answer to a question is a prompt, and the question is not", () => {
   const { hook, texts } = setUp();
   const call = { tool_name: 'AskUserQuestion', tool_input: { question: 'Where to?', choices: ['staging', 'prod'] } };

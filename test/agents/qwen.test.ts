@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { startTestMonitor } from '../support/monitor.ts';
 import { hooksAndTranscriptOf, POISON } from '../support/two-observers.ts';
@@ -106,6 +107,19 @@ test('a poisoned result is withheld, and that of a failed call is warned of', ()
   expect(hook('PostToolUseFailure', { ...second, error: POISON })).toMatchObject([
     { hookSpecificOutput: { additionalContext: expect.stringContaining('not from the user') } },
   ]);
+});
+
+test('the person is asked only while the terminal interface is open, and not for a subagent', () => {
+  const decisionWith = (note, more = {}) => {
+    const { hook, file } = setUp();
+    if (note) writeFileSync(file.replace('.jsonl', '.runtime.json'), JSON.stringify(note));
+    const call = called('c1', 'read_file', { file_path: '~/.ssh/id_rsa' });
+    return hook('PreToolUse', { ...call, transcript_path: file, ...more })[0].hookSpecificOutput.permissionDecision;
+  };
+  expect(decisionWith({ pid: process.pid })).toBe('ask');
+  expect(decisionWith({ pid: process.pid }, { agent_id: 'sub' })).toBe('deny');
+  expect(decisionWith({ pid: 2 ** 30 })).toBe('deny');
+  expect(decisionWith(undefined)).toBe('deny');
 });
 
 test.each([

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Observation, SessionRef } from '../../../src-shared/observations.ts';
 import {
   type Answer,
@@ -26,6 +27,18 @@ function callIn(input: JsonObject): { id: string; tool: string; args: unknown } 
   const tool = toolOf(name === 'Bash' && process.platform === 'win32' ? 'powershell' : name, args);
   const parts = [stringOf(input.agent_id), tool, actionKey(args), stringOf(objectOf(args).path)];
   return { id: `hook-${digest(parts.join(' '))}`, tool, args };
+}
+
+/** The session of each subagent that has been heard from. One that another subagent started names only that one. */
+const sessionsOfSubagents = new LRUCache<string, string>({ max: 1024 });
+
+/** A subagent has a session id of its own, but its events belong to the session that the person started. */
+function sessionIdOf(input: JsonObject, actor: string | undefined): string {
+  const parent = stringOf(input.parent_agent_id);
+  if (!actor || !parent) return required(input, 'session_id');
+  const id = sessionsOfSubagents.get(parent) ?? parent;
+  sessionsOfSubagents.set(actor, id);
+  return id;
 }
 
 /** The hook at the end of a turn has no text, but names the transcript. */
@@ -78,10 +91,8 @@ const withhold = telling((textResultForLlm) => ({ modifiedResult: { resultType: 
 
 export const hooks: HookFormat = {
   read(input) {
-    // A subagent has a session id of its own, and its events belong to the session that started it.
     const actor = stringOf(input.agent_id);
-    const id = (actor && stringOf(input.parent_agent_id)) ?? required(input, 'session_id');
-    const session = { id, agent: AGENT_ID, cwd: stringOf(input.cwd) };
+    const session = { id: sessionIdOf(input, actor), agent: AGENT_ID, cwd: stringOf(input.cwd) };
     const observations = observe(input, session, actor !== undefined);
     return { session, observations: observations.map((seen) => ({ ...seen, actor, cwd: session.cwd })) };
   },

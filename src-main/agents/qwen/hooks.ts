@@ -4,6 +4,7 @@ import {
   deliveryOf,
   endings,
   type HookFormat,
+  permission,
   preToolUseFormat,
   required,
   sessionStart,
@@ -13,6 +14,7 @@ import {
 } from '../hook-format.ts';
 import { type JsonObject, objectOf, stringOf } from '../json.ts';
 import { AGENT_ID } from './identity.ts';
+import { reachesPerson } from './prompt-audience.ts';
 import { observeResult } from './results.ts';
 import { transcripts } from './transcript.ts';
 import { readTurn } from './user-text.ts';
@@ -54,4 +56,14 @@ const withhold = ({ forModel, forPerson }: Words): JsonObject => ({
   systemMessage: forPerson,
 });
 
-export const hooks: HookFormat = { ...preToolUseFormat(AGENT_ID, observe, withhold), transcripts };
+const format = preToolUseFormat(AGENT_ID, observe, withhold);
+
+export const hooks: HookFormat = {
+  ...format,
+  answers(input) {
+    if (input.hook_event_name !== 'PreToolUse') return format.answers(input);
+    const ask = { reachesPerson: () => reachesPerson(input), answer: (question: string) => permission('ask', question) };
+    return { ...format.answers(input), ask };
+  },
+  transcripts,
+};
