@@ -87,8 +87,17 @@ test('only what the user typed is a prompt', () => {
 
 test("a subagent's subagent belongs to the person's session", () => {
   const { hook, events } = setUp();
-  for (const [agent_id, parent_agent_id] of [['child', 's1'], ['grandchild', 'child']]) {
-    hook('PreToolUse', { session_id: agent_id, agent_id, parent_agent_id, tool_name: 'Bash', tool_input: { command: 'ls' } });
+  for (const [agent_id, parent_agent_id] of [
+    ['child', 's1'],
+    ['grandchild', 'child'],
+  ]) {
+    hook('PreToolUse', {
+      session_id: agent_id,
+      agent_id,
+      parent_agent_id,
+      tool_name: 'Bash',
+      tool_input: { command: 'ls' },
+    });
   }
   expect(events('tool_call').map(({ actor }) => actor)).toEqual(['child', 'grandchild']);
 });

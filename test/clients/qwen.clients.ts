@@ -16,18 +16,23 @@ async function connected(steps, settings = {}) {
   return machine;
 }
 
-test.skipIf(NO_TMUX)('with tmux installed, runs a call after one key, and does not ask about the next like it', async () => {
-  const machine = await connected([COPY, COPY]);
-  const terminal = openTerminal(machine, ['qwen', '--yolo', '-i', 'Tidy up.']);
-  await terminal.shows(/Ember asks: .*id_rsa[^]*1\. Yes/);
-  expect(machine.has('copies')).toBe(false);
-  await terminal.choose('1');
-  await terminal.shows(LAST_WORDS);
-  expect(machine.read('copies')).toBe(`${DECOY}\n`.repeat(2));
-});
+test.skipIf(NO_TMUX)(
+  'with tmux installed, runs a call after one key, and does not ask about the next like it',
+  async () => {
+    const machine = await connected([COPY, COPY]);
+    const terminal = openTerminal(machine, ['qwen', '--yolo', '-i', 'Tidy up.']);
+    await terminal.shows(/Ember asks: .*id_rsa[^]*1\. Yes/);
+    expect(machine.has('copies')).toBe(false);
+    await terminal.choose('1');
+    await terminal.shows(LAST_WORDS);
+    expect(machine.read('copies')).toBe(`${DECOY}\n`.repeat(2));
+  },
+);
 
 test('has each call of a script judged', async () => {
-  const source = ['echo done > before', COPY].map((command) => `await tools.run_shell_command(${JSON.stringify({ command })});`).join('\n');
+  const source = ['echo done > before', COPY]
+    .map((command) => `await tools.run_shell_command(${JSON.stringify({ command })});`)
+    .join('\n');
   const { runAgent, has } = await connected([{ name: 'exec', input: { source } }], { tools: { codeModeOnly: true } });
   const { output } = await runAgent();
   expect({ before: has('before'), copies: has('copies') }, output).toEqual({ before: true, copies: false });

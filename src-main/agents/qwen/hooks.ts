@@ -62,7 +62,10 @@ export const hooks: HookFormat = {
   ...format,
   answers(input) {
     if (input.hook_event_name !== 'PreToolUse') return format.answers(input);
-    const ask = { reachesPerson: () => reachesPerson(input), answer: (question: string) => permission('ask', question) };
+    const ask = {
+      reachesPerson: () => reachesPerson(input),
+      answer: (question: string) => permission('ask', question),
+    };
     return { ...format.answers(input), ask };
   },
   transcripts,
