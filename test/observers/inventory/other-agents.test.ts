@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { userWith } from '../../setup/user.ts';
 import { startHookedMonitor } from '../../support/hooked.ts';
 import { eventually, hooks, write } from './support.ts';
@@ -30,7 +30,9 @@ test.each([
 
   const listed = async () => [
     ...(await events('mcp_registration')).map(({ server }) => server),
-    ...(await events('hook_registration')).map(({ bypass, command }) => bypass ?? command).sort(),
+    ...(await events('hook_registration'))
+      .map(({ bypass, command }) => bypass ?? command)
+      .sort((a, b) => a.localeCompare(b)),
   ];
   await eventually(listed).toEqual(['mine', 'theirs', './lint.sh', 'hooks_off']);
 });
