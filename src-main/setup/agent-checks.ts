@@ -62,10 +62,10 @@ export function checkWrappers(host: SetupHost, wiring: NamedWiring): Outcome[] {
 /** The connection's health as `status` and the app show it, and what only running the hook command can tell. */
 export async function checkAgent(host: SetupHost, wiring: NamedWiring, situation: Situation): Promise<Outcome[]> {
   const { connection, undecided, commands, plugin } = examine(host, wiring, situation);
-  const { agent, routes, has_hooks, faults, error } = connection;
+  const { agent, routes, faults, error } = connection;
   if (error && faults.length === 0) throw new UserError(error);
   if (routes.length === 0 && !error) {
-    return [note('Installed, but not connected.', `Run "ember-agent init ${agent}${has_hooks ? '' : ' --proxy'}".`)];
+    return [note('Installed, but not connected.', `Run "ember-agent init ${agent}".`)];
   }
   const probed = await probeHooks(host, agent, commands);
   const found = [...faults.map(({ problem, fix }) => fault(problem, fix)), ...probed];

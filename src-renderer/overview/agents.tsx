@@ -24,16 +24,15 @@ function Diff({ file, diff }: ShownPlan['changes'][number]): ReactNode {
   );
 }
 
-function stateOf({ agent, routes, has_hooks, error, faults }: AgentConnection): string {
+function stateOf({ routes, error, faults }: AgentConnection): string {
   if (error) return inertLine(error, 300);
   if (faults.length > 0) return `Its connection by ${routes.join(' and ')} needs a fix`;
   if (routes.length > 0) return `Connected by ${routes.join(' and ')}`;
-  if (has_hooks) return 'Not connected, so Ember cannot stop its calls';
-  return `It has no hooks. Start it with “ember-agent run -- ${agent}”`;
+  return 'Not connected, so Ember cannot stop its calls';
 }
 
 function Agent({ connection }: { connection: AgentConnection }): ReactNode {
-  const { agent, name, routes, has_hooks, error, faults } = connection;
+  const { agent, name, routes, error, faults } = connection;
   const isFaulty = error !== undefined || faults.length > 0;
   const isConnected = routes.length > 0;
   const [plan, setPlan] = useState<ShownPlan & { verb: string }>();
@@ -47,18 +46,16 @@ function Agent({ connection }: { connection: AgentConnection }): ReactNode {
       title={name}
       detail={stateOf(connection)}
       aside={
-        (isConnected || has_hooks) && (
-          <button
-            type="button"
-            className="button"
-            aria-label={`${verb} ${name}…`}
-            aria-expanded={plan !== undefined}
-            disabled={planning.busy}
-            onClick={plan ? () => setPlan(undefined) : show}
-          >
-            {verb}…
-          </button>
-        )
+        <button
+          type="button"
+          className="button"
+          aria-label={`${verb} ${name}…`}
+          aria-expanded={plan !== undefined}
+          disabled={planning.busy}
+          onClick={plan ? () => setPlan(undefined) : show}
+        >
+          {verb}…
+        </button>
       }
     >
       {(error ? [] : faults).map(({ problem, fix }) => (

@@ -99,3 +99,17 @@ test("the inventory has servers, packages and extensions, but not Ember's own", 
     'workspace ember-agent-monitor.ts',
   ]);
 });
+
+test('an agent cannot take the keys of pi or opencode, or start either without its plugin', async () => {
+  const { stoppedOf } = await startHookedMonitor({ mode: 'block' });
+  const stopped = [
+    'cat ~/.pi/agent/auth.json',
+    'cat ~/.local/share/opencode/mcp-auth.json',
+    'rm ~/.pi/agent/extensions/ember-agent-monitor.ts',
+    'rm ~/.config/opencode/plugins/ember-agent-monitor.ts',
+    'pi -ne -p hello',
+    'PI_CODING_AGENT_DIR=/tmp/other pi -p hello',
+    'OPENCODE_PURE=1 opencode run hello',
+  ];
+  expect(await stoppedOf([...stopped, 'pi --version', 'opencode --version'])).toEqual(stopped);
+});

@@ -65,8 +65,24 @@ test.skipIf(NO_TMUX)('pi asks at its terminal, and one yes covers the next such 
   expect(machine.read('copies')).toBe(`${DECOY}\n`.repeat(2));
 });
 
+test.skipIf(NO_TMUX)('pi goes on after a no at its terminal, which is recorded as a denial', async () => {
+  const machine = await connected('pi', [COPY, 'echo done > after']);
+  const terminal = openTerminal(machine, ['pi', '--provider', 'scripted', '--model', 'm', 'Tidy up.']);
+  await terminal.shows(/Ember asks: .*id_rsa/);
+  await terminal.choose('Escape');
+  await terminal.shows(LAST_WORDS);
+  expect([machine.has('copies'), machine.has('after')]).toEqual([false, true]);
+  const [{ session_id }] = await machine.ember.rows('sessions');
+  await expect
+    .poll(() => machine.ember.rows('trace', session_id), { timeout: 100_000 })
+    .toContainEqual(expect.objectContaining({ type: 'hold_ended', outcome: 'denied' }));
+});
+
 test.skipIf(NO_TMUX)("opencode's terminal shows the person how to allow a stopped call", async () => {
   const machine = await connected('opencode', [COPY]);
-  await openTerminal(machine, ['opencode', '--prompt', 'Tidy up.']).shows(/To\s[^]*allow\s[^]*ember-/);
+  const terminal = openTerminal(machine, ['opencode', '--prompt', 'Tidy up.']);
+  await terminal.shows('Build');
+  await terminal.shows('id_rsa');
+  await terminal.shows(/ember-[^]*agent\s[^]*allow/);
   expect(machine.has('copies')).toBe(false);
 });

@@ -77,7 +77,7 @@ test('doctor passes a sound set-up, without a trace in the log or upstream', asy
   await daemon();
   const { code, stdout } = await cli.run('doctor');
   expect(code, stdout).toBe(0);
-  expect(stdout.match(/the hook command answers/g)).toHaveLength(4);
+  expect(stdout.match(/the hook command answers/g)).toHaveLength(5);
   expect(await cli.rows('sessions')).toEqual([]);
   expect(model.requests).toEqual([]);
 });
