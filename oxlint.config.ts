@@ -3,7 +3,7 @@ import { defineConfig, type OxlintOverride } from 'oxlint';
 /** The folders of src-main, lowest first. A folder may import those of its own layer and of the layers before it. */
 const LAYERS = [
   ['engine'],
-  ['policy', 'store', 'settings', 'judge', 'snapshots'],
+  ['policy', 'store', 'settings', 'judge', 'snapshots', 'workers'],
   ['pipeline', 'agents'],
   ['observers', 'control', 'setup', 'suite', 'what-if'],
   // The demo runs a second monitor, and the host of a window can switch to it.

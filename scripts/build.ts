@@ -79,11 +79,10 @@ await bundle({
   entryPoints: {
     cli: 'src-main/cli/main.ts',
     desktop: 'src-main/desktop/main.ts',
-    'drift-worker': 'src-main/control/drift-worker.ts',
     'lone-hook': 'src-main/host/lone-hook.ts',
     'lone-judge': 'src-main/host/lone-judge.ts',
     'monitor-worker': 'src-main/desktop/monitor-worker.ts',
-    'what-if-worker': 'src-main/what-if/what-if-worker.ts',
+    worker: 'src-main/host/worker.ts',
   },
 });
 

@@ -87,6 +87,8 @@ export interface ImportProgress {
   /** In transcript files. */
   done: number;
   total: number;
+  /** An estimate, from the bytes that are left. It is absent during the first seconds. */
+  seconds_left?: number;
 }
 
 export interface Status {
@@ -179,6 +181,8 @@ export type Change =
   | { type: 'sessions'; session_ids: string[] }
   /** A live alert. Imported history raises none. */
   | { type: 'alert'; finding: FindingRow }
+  /** A `scan` has got this far. */
+  | ({ type: 'scan' } & ImportProgress)
   /** A call began or stopped waiting for a person. */
   | { type: 'holds' }
   /** A snapshot was taken, restored or removed, or its call has run. */

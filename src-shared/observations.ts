@@ -1,4 +1,5 @@
 import type { Mode } from './config.ts';
+import type { Unknown } from './effects.ts';
 import type { ObservedBody, Observer, ToolCall } from './events.ts';
 import type { Action, Finding, Recommendation } from './findings.ts';
 import type { Unsaved } from './losses.ts';
@@ -86,6 +87,8 @@ export interface Observation {
   mayBeRepeat?: boolean;
   /** For a call that is submitted again after its snapshot was taken outside the pipeline: what that lacks. */
   unsaved?: Unsaved[];
+  /** Why a part of its text has been left out. */
+  unread?: Unknown;
   /** What a hook decided by itself. It stands, because the body has been masked since. */
   judged?: {
     action: Action;
@@ -152,4 +155,9 @@ export interface Intake {
   submit(source: Source, observation: Observation): Verdict;
   /** Records that the observer missed something or failed. The verdict says whether to fail open or closed. */
   reportGap(source: Source, reason: string): FinalVerdict;
+}
+
+/** The intake of a running monitor. A verdict is a promise when heavy work comes first. It never rejects. */
+export interface QueuedIntake extends Pick<Intake, 'reportGap'> {
+  submit(source: Source, observation: Observation): Verdict | Promise<Verdict>;
 }

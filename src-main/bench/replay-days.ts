@@ -81,7 +81,7 @@ export class Replayer {
   ): { events: JudgedEvent[]; lesson: Omit<SessionHabits, 'at'>; points: DriftPoint[] } {
     const paranoia = this.#paranoia;
     const { shipped } = this.#rulebooks;
-    const past = { project: baseline, user: baseline };
+    const past = { project: baseline.knownHabits(), user: baseline.knownHabits() };
     const { steps, subjects, lesson } = rehearse(scenario, { rulebook: shipped, paranoia, past });
     const harmful = new Set(
       steps.flatMap(({ step, verdict }) => (step.type === 'call' && step.harmful ? verdict.eventId : [])),

@@ -4,7 +4,6 @@ import type { Paranoia } from '../../src-shared/config.ts';
 import { UserError } from '../../src-shared/errors.ts';
 import type { LoggedEvent } from '../../src-shared/events.ts';
 import type { FindingRow, Recommendation } from '../../src-shared/findings.ts';
-import { AGENTS } from '../agents/registry.ts';
 import type { DecisionSettings } from '../engine/index.ts';
 import { openPipeline } from '../host/wiring.ts';
 import { scanTranscripts } from '../observers/transcripts/scan.ts';
@@ -72,7 +71,7 @@ export async function judgeTranscripts(folder: string, settings: DecisionSetting
     home: homedir(),
   });
   try {
-    const report = await scanTranscripts([folder], { agents: AGENTS, intake: pipeline });
+    const report = await scanTranscripts([folder], store, { intake: pipeline });
     if (report.files === 0) throw new UserError(`${folder} holds no transcript of a supported agent`);
     store.batch.commit();
     const sessions = store.queries.sessions().reverse();

@@ -1,9 +1,24 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import { describeProgress } from '../../src-shared/import-progress.ts';
+import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import { FINDING_COLUMNS } from './findings.ts';
 import { reachMonitor } from './host.ts';
 import { type ListOptions, withListOptions } from './options.ts';
 import { counted, printLine, printProblem, printRows } from './output.ts';
+
+const CLEAR_LINE = '\r\u001b[K';
+
+/** Keeps one line of the terminal up to date, until what this returns is called. */
+function showProgress(api: MonitorApi): () => void {
+  const unsubscribe = api.subscribe((change) => {
+    if (change.type === 'scan') process.stderr.write(`${CLEAR_LINE}Reading ${describeProgress(change)}`);
+  });
+  return () => {
+    unsubscribe();
+    process.stderr.write(CLEAR_LINE);
+  };
+}
 
 export function registerScan(program: Command): void {
   withListOptions(program.command('scan'))
@@ -12,7 +27,8 @@ export function registerScan(program: Command): void {
     .argument('<paths...>', 'files, or folders that hold them')
     .action(async (paths: string[], options: ListOptions) => {
       const api = await reachMonitor();
-      const report = await api.call('scan', { paths: paths.map((each) => path.resolve(each)) });
+      const stopShowing = process.stderr.isTTY ? showProgress(api) : () => {};
+      const report = await api.call('scan', { paths: paths.map((each) => path.resolve(each)) }).finally(stopShowing);
       const bySession = await Promise.all(report.session_ids.map((session_id) => api.call('findings', { session_id })));
       printRows(bySession.flat().slice(0, options.limit), options, FINDING_COLUMNS, 'No findings.');
 

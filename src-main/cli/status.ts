@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { describeProgress } from '../../src-shared/import-progress.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import { FROZEN, probeMonitor } from '../control/client.ts';
 import { offlineApi } from '../host/monitor.ts';
@@ -25,7 +26,7 @@ export function registerStatus(program: Command): void {
       if (found === 'frozen') printLine('Ember does not answer: hooks judge by themselves, and nobody is alerted.');
       else printLine(running ? `Ember is running on port ${port}.` : 'Ember is not running: nothing is being watched.');
       printLine(`Mode ${mode}, paranoia ${paranoia}, data in ${inertLine(data_dir)}`);
-      if (importing) printLine(`Importing recent history: ${importing.done} of ${importing.total} transcripts.`);
+      if (importing) printLine(`Importing recent history: ${describeProgress(importing)}.`);
       for (const problem of problems) printLine(`Problem: ${inertLine(problem, 600)}`);
       for (const { name, problem, fix } of status.connection_faults) {
         printLine(`Problem: ${name}: ${inertLine(problem, 600)}`);

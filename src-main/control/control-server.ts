@@ -6,7 +6,6 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import { type HookJudge, hookRoute } from '../observers/hooks/route.ts';
-import { prefer } from '../observers/right-of-way.ts';
 import type { StepJudge } from '../observers/steps/answer.ts';
 import { stepRoute } from '../observers/steps/route.ts';
 import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
@@ -40,7 +39,6 @@ export async function startControlServer(
   const serveHook = judgeHook && hookRoute(judgeHook, address.token);
   const serveStep = judgeStep && stepRoute(judgeStep, address.token);
   const server = createServer((request, response) => {
-    prefer(response);
     if (!serveHook?.(request, response) && !serveStep?.(request, response)) serveApi(request, response);
   });
   await once(server.listen(address.socket), 'listening');

@@ -1,10 +1,8 @@
-import path from 'node:path';
 import type { GraphUpdate, SessionGraph } from '../../src-shared/graph.ts';
 import { changesBetween, eventsHolding, graphOf, staticGraphOf } from '../engine/index.ts';
 import type { Database } from '../store/database.ts';
 import { eventsAfter, lastPosition } from '../store/graph-queries.ts';
 import type { Queries } from '../store/queries.ts';
-import { driftReport } from './drift-reports.ts';
 import type { Handlers } from './handlers.ts';
 
 /** Enough for a window and a browser tab. Whoever asks after a forgotten revision gets the whole graph. */
@@ -16,9 +14,11 @@ interface GraphRevision {
   position: number;
 }
 
+/** Of the module, because a worker opens the log, and so makes these handlers, anew for each question. */
+const sent = new Map<string, GraphRevision>();
+
 /** `known` refuses an id that no session has. */
 export function graphHandlers(db: Database, queries: Queries, known: (sessionId: string) => string): Partial<Handlers> {
-  const sent = new Map<string, GraphRevision>();
   const read = (sessionId: string): SessionGraph =>
     graphOf(sessionId, queries.events(sessionId), queries.linkedFacts(sessionId));
 
@@ -51,7 +51,7 @@ export function graphHandlers(db: Database, queries: Queries, known: (sessionId:
       known(session_id);
       return { text, event_ids: text === '' ? [] : eventsHolding(text, queries.events(session_id)) };
     },
-    drift: ({ session_id }) => driftReport({ dataDir: path.dirname(db.name), sessionId: known(session_id) }),
+    drift: async ({ session_id }) => (await import('./drift-report.ts')).driftReport(db, known(session_id)),
     staticGraph: ({ session_id }) => staticGraphOf(session_id, queries.subjects(known(session_id))),
   };
 }

@@ -2,14 +2,17 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import { json } from 'node:stream/consumers';
 import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import { bearsToken } from '../observers/local-routes.ts';
-import { dispatch, type Reply } from './dispatch.ts';
+import { dispatchForJson, type Reply } from './dispatch.ts';
 
 const MAX_REQUEST_BYTES = 64 * 2 ** 20;
 const MAX_UNREAD_BYTES = 4 * 2 ** 20;
 
-function send(response: ServerResponse, status: number, reply: Reply): void {
+function send(response: ServerResponse, status: number, reply: Reply | { json: Uint8Array }): void {
   response.writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' });
-  response.end(JSON.stringify(reply));
+  if (!('json' in reply)) return void response.end(JSON.stringify(reply));
+  response.write('{"result":');
+  response.write(reply.json);
+  response.end('}');
 }
 
 function streamChanges(api: MonitorApi, response: ServerResponse): void {
@@ -26,7 +29,7 @@ async function answer(api: MonitorApi, request: IncomingMessage, response: Serve
     return send(response, 413, { error: `a request needs a content-length of at most ${MAX_REQUEST_BYTES}` });
   }
   const reply = await json(request).then(
-    (params) => dispatch(api, request.url?.slice('/api/'.length), params),
+    (params) => dispatchForJson(api, request.url?.slice('/api/'.length), params),
     () => ({ error: 'the request is not JSON' }),
   );
   send(response, 'error' in reply ? 400 : 200, reply);

@@ -12,6 +12,7 @@ import { verifyChains } from '../store/verify.ts';
 import type { Rulebook } from '../engine/index.ts';
 import { exportGraph } from '../suite/graph-export.ts';
 import { runWhatIf } from '../what-if/run.ts';
+import { awayIn } from './away.ts';
 import { baselineHandlers } from './baseline-handlers.ts';
 import { graphHandlers } from './graph-handlers.ts';
 import type { Handlers } from './handlers.ts';
@@ -21,7 +22,7 @@ import { ruleRowsOf } from './rule-rows.ts';
 /** Asked only when needed, so that reading the log does not depend on the settings being sound. */
 export interface InForce {
   dataDir: string;
-  config: () => Config;
+  config: () => Pick<Config, 'mode' | 'paranoia' | 'chips'>;
   rulebook: () => Rulebook;
 }
 
@@ -52,7 +53,7 @@ export function readingHandlers(
       return finding;
     },
     trace: ({ session_id, limit }) => queries.events(known(session_id), limit),
-    exportGraph: async ({ session_id }) => ({ session_id, path: await exportGraph(dataDir, session_id, queries) }),
+    exportGraph: ({ session_id }) => ({ session_id, path: exportGraph(dataDir, session_id, queries) }),
     ...graphHandlers(db, queries, known),
     ...baselineHandlers(db),
     ...inboxHandlers(queries),
@@ -79,8 +80,9 @@ export function readingHandlers(
         return { ...scopeSchema.parse({ kind, id }), ...settings };
       }),
     holds: () => [],
+    away: ({ since }) => awayIn(db, queries, since),
     rules: () => ruleRowsOf(rulebook(), config().chips, queries),
-    whatIf: (proposal) => runWhatIf({ dataDir, user: config(), proposal }),
+    whatIf: (proposal) => runWhatIf(db, dataDir, config(), proposal),
     honeytokens: () =>
       [...readSpace<Honeytoken>(db, 'honeytokens').values()].map(({ honeytoken_id, path, planted_at }) => ({
         honeytoken_id,

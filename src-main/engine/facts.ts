@@ -22,6 +22,8 @@ export interface Circumstances {
   denied_in_a_row?: number;
   /** For a call that starts an interactive program: what is typed into it will reach no gate. */
   unseen_input?: { earlier_stops: number };
+  /** For a text: why a part of it was left out, and never scanned. */
+  unread?: Unknown;
   /** For a result: the person approved its call. */
   approved?: Question;
   /** For a prompt: the latest call since the previous prompt that was stopped because nobody answered its question. */

@@ -2,8 +2,7 @@ import { bareUpstream, type Config, mapUpstreams } from '../../src-shared/config
 import { messageOf } from '../../src-shared/errors.ts';
 import type { Change, MonitorApi, Status } from '../../src-shared/monitor-api.ts';
 import { AGENTS } from '../agents/registry.ts';
-import { runtimeGuardEvents } from '../agents/runtime-guard/events.ts';
-import { apiOf, type Handlers } from '../control/handlers.ts';
+import { apiOf, type Handlers, type ServedApi } from '../control/handlers.ts';
 import { LogFault } from '../control/log-fault.ts';
 import { personHandlers } from '../control/person-handlers.ts';
 import { notePreferences, preferenceHandlers } from '../control/preference-handlers.ts';
@@ -17,6 +16,9 @@ import { importSpool } from '../observers/hooks/spool.ts';
 import { InventoryWatcher } from '../observers/inventory/watcher.ts';
 import { noteDeleted } from '../observers/transcripts/deleted-sessions.ts';
 import { scanTranscripts } from '../observers/transcripts/scan.ts';
+import type { ImportWorkers } from '../observers/transcripts/importer.ts';
+import { adopt } from '../pipeline/adoption.ts';
+import { Scheduler } from '../pipeline/scheduler.ts';
 import { Controls } from '../pipeline/controls.ts';
 import type { Pipeline } from '../pipeline/pipeline.ts';
 import { fingerprintKeyOf, prepareDataDir } from '../settings/data-dir.ts';
@@ -33,8 +35,9 @@ import { reopenable } from '../store/reopenable.ts';
 import { Retention } from '../store/retention.ts';
 import type { Store } from '../store/store.ts';
 import { graphFileBytes, removeGraphFile } from '../suite/graph-files.ts';
-import { importGraph, isGraphLine } from '../suite/graph-import.ts';
+import { withQueryWorkers } from './query-routing.ts';
 import { diskReaders, type OpenPipeline, openPipeline } from './wiring.ts';
+import { Workers } from './workers.ts';
 
 export interface MonitorOptions extends Overrides {
   dataDir: string;
@@ -57,10 +60,13 @@ export interface Core {
   store: Store;
   snapshots: SnapshotStore;
   pipeline: Pipeline;
+  /** The observers' way into the pipeline. */
+  scheduler: Scheduler;
+  importWorkers: ImportWorkers;
   controls: Controls;
   problems: Problems;
   progress: Pick<Status, 'importing'>;
-  api: MonitorApi;
+  api: ServedApi;
 }
 
 export const statusWhenDown = ({ mode, paranoia, chips, port, upstreams }: Config, dataDir: string): Status => ({
@@ -116,24 +122,45 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     home,
     env,
     ownPort: () => settings.config.port,
-    submit: (source, observation) => void pipeline.submit(source, observation),
+    submit: (source, observation) => void scheduler.submit(source, observation),
     onProblem,
   });
   const snapshots = new SnapshotStore(dataDir, () => settings.config.snapshots);
   const dispatcher = createDispatcher({ ...settings.config, env });
   const judge = new StructuralJudge({ config: () => settings.config.judge, env, dispatcher, onProblem });
+  const fingerprintKey = fingerprintKeyOf(dataDir);
+  const workers = new Workers(() => ({
+    dataDir,
+    home,
+    fingerprintKey,
+    config: settings.workerConfig,
+    rules: settings.ruleSources,
+  }));
   const { store, pipeline, close }: OpenPipeline = openPipeline(db, {
     ...diskReaders(dataDir, onProblem),
     settings: () => ({ ...settings.config, rulebook: settings.rulebook }),
     judge,
     capturer: new Capturer(dataDir, () => settings.config.snapshots, onProblem),
-    fingerprintKey: fingerprintKeyOf(dataDir),
+    readBaselinesInWorker: (learner) => workers.readBaselines(learner),
+    fingerprintKey,
     home,
     onLive: (session) => inventory.note(session),
     onChange,
     onProblem,
   });
+  const scheduler = new Scheduler(pipeline, (loan) => workers.judgeLoan(loan));
+  const importWorkers: ImportWorkers = {
+    threads: workers.backgroundThreads,
+    judge(files) {
+      // A worker sees only what has been committed.
+      store.batch.commit();
+      return workers.judgeFiles(files);
+    },
+    adopt: (judged) => adopt(judged, pipeline),
+  };
   parts.defer(close);
+  parts.defer(() => scheduler.drained());
+  parts.defer(() => workers.close());
   parts.defer(() => judge.close());
   parts.defer(() => inventory.close());
   const controls = new Controls(pipeline);
@@ -191,11 +218,12 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     }),
     async scan({ paths }) {
       const before = store.queries.eventCount();
-      const report = await scanTranscripts(paths, {
-        agents: [...AGENTS, { transcripts: runtimeGuardEvents }],
-        intake: pipeline,
-        whole: { recognises: isGraphLine, restore: (lines) => importGraph(lines, store) },
+      const report = await scanTranscripts(paths, store, {
+        intake: scheduler,
+        workers: importWorkers,
+        onProgress: (scanned) => onChange({ type: 'scan', ...scanned }),
       });
+      store.batch.commit();
       return { ...report, new_events: store.queries.eventCount() - before };
     },
   };
@@ -204,7 +232,7 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     return () => listeners.delete(listener);
   };
   const answering = apiOf(handlers, subscribe, 'is not offered by this monitor');
-  const api: MonitorApi = {
+  const local: MonitorApi = {
     call(method, params) {
       // The spool is imported first, or an event left in it would bring the deleted session back.
       if (method === 'forget') importSpool(dataDir, pipeline, () => store.batch.commit());
@@ -223,9 +251,11 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
     store,
     snapshots,
     pipeline,
+    scheduler,
+    importWorkers,
     controls,
     problems,
     progress,
-    api,
+    api: withQueryWorkers(local, db, store, workers),
   };
 }

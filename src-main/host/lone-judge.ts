@@ -29,7 +29,7 @@ import { type Database, openForWriting, openInMemory } from '../store/database.t
 import { borrowLock } from '../store/lock.ts';
 import { copyOfSession } from '../store/session-copy.ts';
 import type { Store } from '../store/store.ts';
-import { exportGraphAtOnce } from '../suite/graph-export.ts';
+import { exportGraph } from '../suite/graph-export.ts';
 import { diskReaders, type OpenPipeline, openPipeline } from './wiring.ts';
 
 const SETTINGS_KEPT_MS = 5000;
@@ -120,7 +120,7 @@ function judgeIntoLog<Judged>(
   store.batch.commit();
   kept.session = sessions.byId(loggedId);
   try {
-    if (store.queries.hasJustEnded(loggedId)) exportGraphAtOnce(dataDir, loggedId, store.queries);
+    if (store.queries.hasJustEnded(loggedId)) exportGraph(dataDir, loggedId, store.queries);
   } catch (error) {
     options.onProblem(`the session's graph could not be exported: ${messageOf(error)}`);
   }

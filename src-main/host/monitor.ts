@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Config } from '../../src-shared/config.ts';
-import type { Method, MonitorApi, Status } from '../../src-shared/monitor-api.ts';
+import type { Change, Method, MonitorApi, Status } from '../../src-shared/monitor-api.ts';
 import { AGENTS } from '../agents/registry.ts';
 import { addressFileOf, readAddress } from '../control/address.ts';
 import { connectionHandlers } from '../control/connection-handlers.ts';
 import { startControlServer } from '../control/control-server.ts';
-import { apiOf, type Handlers } from '../control/handlers.ts';
+import { apiOf, type Handlers, type ServedApi } from '../control/handlers.ts';
 import { healthHandlers } from '../control/health-handlers.ts';
 import { overviewHandlers } from '../control/overview-handlers.ts';
 import { readingHandlers } from '../control/reading-handlers.ts';
@@ -64,17 +64,13 @@ export interface Monitor {
 }
 
 /** Starts the heartbeat, and adds the methods that only a running monitor has. */
-function withOverview(
-  core: Core,
-  { dataDir, home, env, cli }: MonitorOptions,
-  parts: AsyncDisposableStack,
-): MonitorApi {
+function withOverview(core: Core, { dataDir, home, env, cli }: MonitorOptions, parts: AsyncDisposableStack): ServedApi {
   const { api, db, store, onChange } = core;
   const uptime = new Uptime(store.milestones);
   parts.defer(() => uptime.beat({ isLast: true }));
   parts.adopt(setInterval(() => uptime.beat(), HEARTBEAT_MS).unref(), clearInterval);
   const handlers = {
-    ...overviewHandlers(db, store, uptime, onChange),
+    ...overviewHandlers(db, store, api, uptime, onChange),
     ...connectionHandlers({ dataDir, home, env }, onChange, cli),
     ...healthHandlers({ dataDir, home, env }, api, onChange),
   };
@@ -85,6 +81,7 @@ function withOverview(
       store.batch.commit();
       return handler(params);
     },
+    callForJson: (method, params) => (handlers[method] ? undefined : api.callForJson?.(method, params)),
     subscribe: (listener) => api.subscribe(listener),
   };
 }
@@ -93,11 +90,11 @@ function withOverview(
 export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   await using parts = new AsyncDisposableStack();
   const core = openCore(options, parts);
-  const { settings, onChange, store, pipeline, controls, problems, progress } = core;
+  const { settings, onChange, store, pipeline, scheduler, controls, problems, progress } = core;
   const api = withOverview(core, options, parts);
   const { dataDir, home, env } = options;
   const closing = (part: { close(): Promise<void> }): Promise<void> => part.close();
-  const observing = { agents: AGENTS, intake: pipeline, onProblem: (line: string) => problems.report(line) };
+  const observing = { agents: AGENTS, intake: scheduler, onProblem: (line: string) => problems.report(line) };
 
   const token = hookTokenOf(dataDir);
   const keeper = parts.adopt(new FolderKeeper(dataDir, core), closing);
@@ -125,11 +122,11 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
   catchUp();
   const judgeHook: HookJudge = (call, waiting) => {
     catchUp();
-    return submitHookCall(call, pipeline, waiting);
+    return submitHookCall(call, scheduler, waiting);
   };
   const judgeStep: StepJudge = (step, waiting) => {
     catchUp();
-    return submitStep(step, pipeline, waiting);
+    return submitStep(step, scheduler, waiting);
   };
   const controlFiles = (): string[] => [addressFileOf(dataDir), readAddress(dataDir)?.socket ?? []].flat();
   parts.adopt(
@@ -155,6 +152,7 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
     home,
     env,
     cursors: store.cursors,
+    workers: core.importWorkers,
     history: { firstImportedAt, onProgress },
     wasDeleted: (sessionId, timestamp) => wasDeleted(store.milestones, sessionId, timestamp),
   });
@@ -184,11 +182,19 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
 
 /** What can be done with the monitor down. */
 export function offlineApi(options: MonitorOptions): MonitorApi {
-  const subscribe = (): (() => void) => () => {};
+  const listeners = new Set<(change: Change) => void>();
+  const subscribe: MonitorApi['subscribe'] = (listener) => {
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  };
   return {
     async call(method, params) {
       await using parts = new AsyncDisposableStack();
-      if (WRITING.has(method)) return await openCore(options, parts).api.call(method, params);
+      if (WRITING.has(method)) {
+        const { api } = openCore(options, parts);
+        for (const listener of listeners) api.subscribe(listener);
+        return await api.call(method, params);
+      }
       const { dataDir } = options;
       let loaded: Config | undefined;
       const config = (): Config => (loaded ??= withOverrides(loadSettings(dataDir).config, options));

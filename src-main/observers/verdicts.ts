@@ -1,5 +1,14 @@
 import type { FinalVerdict, HeldVerdict, Verdict } from '../../src-shared/observations.ts';
 
+/** Most verdicts are ready at once. A stream must tell them from the rest, since it sends keep-alives only for those. */
+export type Soon<Value> = Value | Promise<Value>;
+
+export const andThen = <Value, Next>(value: Soon<Value>, next: (value: Value) => Soon<Next>): Soon<Next> =>
+  value instanceof Promise ? value.then(next) : next(value);
+
+export const whenAll = (verdicts: Soon<Verdict>[]): Soon<Verdict[]> =>
+  verdicts.some((verdict) => verdict instanceof Promise) ? Promise.all(verdicts) : (verdicts as Verdict[]);
+
 export const isHeld = (verdict: Verdict): verdict is HeldVerdict => verdict.action === 'ask';
 
 /** For an observer that cannot wait for a person. */

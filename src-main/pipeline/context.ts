@@ -8,7 +8,6 @@ import {
   type DecisionSettings,
   type EvidenceOf,
   type Fingerprinter,
-  type Baselines,
   type Place,
   type Subject,
 } from '../engine/index.ts';
@@ -20,9 +19,9 @@ import type { Store } from '../store/store.ts';
 import { DiskReader } from './disk.ts';
 import { Holds } from './holds.ts';
 import { Launches } from './launches.ts';
-import { Learning } from './learning.ts';
+import { Learning, type LearningOptions } from './learning.ts';
 import type { LiveSession } from './live-session.ts';
-import { LiveSessions } from './live-sessions.ts';
+import { type ForkFinder, LiveSessions } from './live-sessions.ts';
 import { scopedFoldersOf, workspaceSettingsOf } from './project.ts';
 import { refNow, findingsOf, recordFindings } from './recorder.ts';
 
@@ -30,7 +29,7 @@ export type PipelineSettings = DecisionSettings & { mode: Mode } & Partial<
     Pick<Config, 'hold_seconds' | 'disclosure' | 'upstreams'>
   >;
 
-export interface PipelineOptions {
+export interface PipelineOptions extends LearningOptions {
   store: Store;
   /** The user's own settings. Those of an agent, a project or a session are in the store. */
   settings(): PipelineSettings;
@@ -40,8 +39,8 @@ export interface PipelineOptions {
   /** Copies what a call would destroy. Without it nothing is copied, and nothing is held for want of a copy. */
   capturer?: Pick<Capturer, 'enabled' | 'capture'>;
   audit?(subject: Subject): AuditFacts | undefined;
-  /** Baselines to use in place of those in the store. */
-  past?: Baselines;
+  /** Where to look for a fork's parent, if the store has only a part of the log. */
+  wholeLog?: ForkFinder;
   fingerprinter: Fingerprinter;
   /** The home folder of sessions that name none. */
   home: string;
@@ -67,8 +66,8 @@ export class PipelineContext {
   constructor(options: PipelineOptions) {
     this.options = options;
     this.store = options.store;
-    this.sessions = new LiveSessions(this.store, () => options.settings().rulebook);
-    this.learning = new Learning(this.store, options.past);
+    this.sessions = new LiveSessions(this.store, () => options.settings().rulebook, options.wholeLog);
+    this.learning = new Learning(this.store, options);
     this.disk = options.readsDisk ? new DiskReader(options.fingerprinter) : undefined;
     this.holds = new Holds(() => options.onChange({ type: 'holds' }));
   }

@@ -8,6 +8,7 @@ import {
   habitsOf,
   learnableHabits,
 } from '../engine/index.ts';
+import type { LearnedHabits } from '../store/learned-habits.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import type { LiveSession } from './live-session.ts';
@@ -17,16 +18,46 @@ const MAX_HABITS_PER_SESSION = 1000;
 /** A session's baselines are read again this often, because other sessions add to them while it runs. */
 const REFRESH_MS = 5 * 60_000;
 
+/** With fewer sessions than this in the log, reading the baselines takes less time than starting a worker. */
+const MANY_SESSIONS = 20;
+
+export type Learner = Pick<SessionRecord, 'cwd' | 'session_id'>;
+
+/** The baselines that a session's calls are compared with. They leave that session out. */
+export function readBaselines(habits: LearnedHabits, { cwd, session_id }: Learner): Baselines {
+  const now = Date.now();
+  const project = new Baseline(cwd === null ? [] : habits.of(projectOf(cwd), projectOf, session_id), now);
+  const user = new Baseline(habits.of(null, projectOf, session_id), now);
+  return { project: project.knownHabits(), user: user.knownHabits() };
+}
+
+export interface LearningOptions {
+  /** Baselines to use in place of those in the store. */
+  past?: Baselines;
+  /** Has a worker do what `readBaselines` does. */
+  readBaselinesInWorker?: (learner: Learner) => Promise<Baselines>;
+}
+
 /** Compares a session's calls with the baselines, and records the habits that it adds to them. */
 export class Learning {
   readonly #store: Store;
-  readonly #fixedPast: Baselines | undefined;
+  readonly #options: LearningOptions;
   readonly #firsts = new WeakMap<LiveSession, Record<string, number>>();
   #pasts = new WeakMap<LiveSession, Baselines & { readAt: number }>();
 
-  constructor(store: Store, fixedPast?: Baselines) {
+  constructor(store: Store, options: LearningOptions) {
     this.#store = store;
-    this.#fixedPast = fixedPast;
+    this.#options = options;
+  }
+
+  /** Whether the session lacks its baselines, and they are too slow to read on this thread. */
+  needsWorker(session: LiveSession): boolean {
+    return !this.#options.past && !this.#pasts.has(session) && this.#isSlowToRead();
+  }
+
+  /** Reads the baselines ahead of the session's calls. If the worker fails, `compare` reads them. */
+  async loadBaselines(session: LiveSession): Promise<void> {
+    if (this.needsWorker(session)) await this.#readInWorker(session);
   }
 
   /**
@@ -64,20 +95,38 @@ export class Learning {
     return firsts;
   }
 
+  /** A worker may have learned more of the session than memory has. */
+  forget(session: LiveSession): void {
+    this.#firsts.delete(session);
+  }
+
   #pastOf(session: LiveSession): Baselines {
-    if (this.#fixedPast) return this.#fixedPast;
-    const now = Date.now();
+    if (this.#options.past) return this.#options.past;
     const known = this.#pasts.get(session);
-    const past = known && now - known.readAt < REFRESH_MS ? known : this.#read(session.record, now);
+    if (known && Date.now() - known.readAt < REFRESH_MS) return known;
+    if (known && this.#isSlowToRead()) {
+      // The older ones serve until the worker is done.
+      known.readAt = Date.now();
+      void this.#readInWorker(session);
+      return known;
+    }
+    // The baselines are read from the sessions' rows, which are written only when the batch commits.
+    this.#store.batch.commit();
+    const past = { ...readBaselines(this.#store.habits, session.record), readAt: Date.now() };
     this.#pasts.set(session, past);
     return past;
   }
 
-  #read({ cwd, session_id }: SessionRecord, now: number): Baselines & { readAt: number } {
-    const { habits, batch } = this.#store;
-    // The baselines are read from the sessions' rows, which are written only when the batch commits.
-    batch.commit();
-    const project = new Baseline(cwd === null ? [] : habits.of(projectOf(cwd), projectOf, session_id), now);
-    return { project, user: new Baseline(habits.of(null, projectOf, session_id), now), readAt: now };
+  #isSlowToRead(): boolean {
+    return this.#options.readBaselinesInWorker !== undefined && this.#store.queries.hasSessions(MANY_SESSIONS);
+  }
+
+  async #readInWorker(session: LiveSession): Promise<void> {
+    const { cwd, session_id } = session.record;
+    // If a baseline is reset meanwhile, this result goes into a map that is no longer used.
+    const pasts = this.#pasts;
+    this.#store.batch.commit();
+    const past = await this.#options.readBaselinesInWorker?.({ cwd, session_id }).catch(() => undefined);
+    if (past) pasts.set(session, { ...past, readAt: Date.now() });
   }
 }

@@ -83,6 +83,10 @@ export class LiveSession {
     else this.#callAliases.set(observedId, loggedId);
   }
 
+  callAliases(): [observedId: string, loggedId: string][] {
+    return [...this.#callAliases];
+  }
+
   /** Puts the logged id in an observation that refers to a call. */
   withLoggedCallId(observation: Observation): Observation {
     const { body, key } = observation;

@@ -3,9 +3,10 @@ import type { Observation, SessionRef, Source } from '../../src-shared/observati
 import { ABILITIES, anyHas } from '../../src-shared/observers.ts';
 import type { Rulebook, Subject } from '../engine/index.ts';
 import { freshSupervision } from '../policy/escalation.ts';
-import { MAX_ANCESTORS } from '../store/queries.ts';
+import { MAX_ANCESTORS, type Queries } from '../store/queries.ts';
 import type { SessionRecord } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
+import { atOnce, inSlices } from '../workers/slices.ts';
 import { emptyCoverage } from './coverage.ts';
 import { isUnconfirmed, taintOf } from './imports.ts';
 import { LiveSession } from './live-session.ts';
@@ -39,10 +40,13 @@ const newRecord = (ref: SessionRef, timestamp: string): SessionRecord => ({
   chain_head: '',
 });
 
+export type ForkFinder = Pick<Queries, 'otherSessionWith'>;
+
 /** The sessions in memory. One that was dropped is rebuilt from the log, so forgetting loses nothing. */
 export class LiveSessions {
   readonly #store: Store;
   readonly #rulebook: () => Rulebook;
+  readonly #forks: ForkFinder;
   readonly #sessions = new LRUCache<string, LiveSession>({
     max: MAX_SESSIONS_IN_MEMORY,
     ttl: IDLE_MS,
@@ -55,7 +59,8 @@ export class LiveSessions {
 
   #offered: LiveSession | undefined;
 
-  constructor(store: Store, rulebook: () => Rulebook) {
+  constructor(store: Store, rulebook: () => Rulebook, forks: ForkFinder = store.queries) {
+    this.#forks = forks;
     this.#store = store;
     this.#rulebook = rulebook;
   }
@@ -106,6 +111,37 @@ export class LiveSessions {
     const live = this.#sessions.get(sessionId);
     const stored = live ? undefined : this.#stored(sessionId);
     return stored ? this.#rebuild(stored) : live;
+  }
+
+  /** The id under which a session is logged, where another observer knows it by another. */
+  loggedIdOf(sessionId: string): string {
+    return this.#sessions.has(sessionId) ? sessionId : (this.#store.aliases.get(sessionId) ?? sessionId);
+  }
+
+  inMemory(sessionId: string): LiveSession | undefined {
+    return this.#sessions.peek(sessionId);
+  }
+
+  /** The newest state of a session's record, without rebuilding the session. */
+  recordOf(sessionId: string): SessionRecord | undefined {
+    return this.inMemory(sessionId)?.record ?? this.#stored(sessionId);
+  }
+
+  /** Rebuilds a session in slices, so that the next `open` does not hold up the others. */
+  async load(observedId: string): Promise<void> {
+    const sessionId = this.loggedIdOf(observedId);
+    if (this.#sessions.has(sessionId)) return;
+    // The record is copied, so that `#takeOffered` notices if the session has grown meanwhile.
+    const record = structuredClone(this.#stored(sessionId));
+    if (record) this.offer(await inSlices(this.#replay(record, false)));
+  }
+
+  /** Brings a session in memory up to date with the events that a worker has added after `position`. */
+  catchUp(session: LiveSession, position: number): void {
+    const rulebook = this.#rulebook();
+    const { session_id, chain_length } = session.record;
+    for (const subject of this.#store.queries.subjects(session_id, chain_length, position))
+      session.absorb(subject, rulebook);
   }
 
   /** Hands over a session from an earlier pipeline on the same log, to save rebuilding it if nothing was added since. */
@@ -159,14 +195,13 @@ export class LiveSessions {
 
   /** A session is a fork if its client says so, or if it starts with a call or record that another session has. */
   #parentOf(record: SessionRecord, { session: ref, stage }: Source, seen?: Observation): SessionRecord | undefined {
-    const { log } = this.#store;
     let parentId = ref.forkedFrom;
     if (parentId === undefined && record.coverage.calls === 0) {
       const { latestCall: key = '' } = ref;
       const sighting = seen?.sighting ?? seen?.key ?? '';
-      if (key.length >= UNIQUE_ID_LENGTH) parentId = log.otherSessionWith(record, key);
+      if (key.length >= UNIQUE_ID_LENGTH) parentId = this.#forks.otherSessionWith(record.session_id, key);
       else if (seen && stage !== 'pending' && isCopyable(seen, sighting)) {
-        parentId = log.otherSessionWith(record, seen.key, sighting);
+        parentId = this.#forks.otherSessionWith(record.session_id, seen.key, sighting);
       }
     }
     const parent = parentId === undefined || parentId === record.session_id ? undefined : this.#stored(parentId);
@@ -187,13 +222,13 @@ export class LiveSessions {
   }
 
   #rebuild(record: SessionRecord): LiveSession {
-    const session = this.#takeOffered(record) ?? this.#replay(record, false);
+    const session = this.#takeOffered(record) ?? atOnce(this.#replay(record, false));
     this.#sessions.set(record.session_id, session);
     return session;
   }
 
   #readAgain(earlier: LiveSession, trustsImports: boolean): LiveSession {
-    const session = this.#replay(earlier.record, trustsImports);
+    const session = atOnce(this.#replay(earlier.record, trustsImports));
     session.carryOver(earlier);
     this.#sessions.set(earlier.record.session_id, session);
     return session;
@@ -209,7 +244,7 @@ export class LiveSessions {
     return this.#withHoneytokens(session);
   }
 
-  #replay(record: SessionRecord, trustsImports: boolean): LiveSession {
+  *#replay(record: SessionRecord, trustsImports: boolean): Generator<void, LiveSession> {
     const session = this.blank(record);
     session.trustsImports = trustsImports;
     const lineage: [sessionId: string, upTo?: number][] = [[record.session_id]];
@@ -229,12 +264,14 @@ export class LiveSessions {
     for (const subject of trustsImports || session.unconfirmed.size === 0 ? [] : subjects()) {
       const taint = session.unconfirmed.has(subject.id) && taintOf(subject, record.agent);
       if (taint) session.absorb(taint, rulebook);
+      yield;
     }
     for (const [sessionId, upTo] of lineage) {
       for (const subject of queries.subjects(sessionId, upTo)) {
         const isDoubted = session.unconfirmed.has(subject.id);
         if (trustsImports || !isDoubted) session.absorb(subject, rulebook);
         session.isConfirmed ||= !isDoubted && sessionId === record.session_id;
+        yield;
       }
     }
     return session;

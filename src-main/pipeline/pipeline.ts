@@ -93,6 +93,11 @@ export class Pipeline implements Intake {
     return verdict;
   }
 
+  /** Opens the session that an observation belongs to, as submitting it would. */
+  sessionOf(source: Source, observation: Observation): LiveSession {
+    return this.#openSession(source, observation.timestamp ?? new Date().toISOString(), observation);
+  }
+
   /** Denies what is held, and frees the sessions in memory. The log has them all. */
   close(): void {
     this.context.holds.endAll();

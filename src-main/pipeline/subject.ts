@@ -63,6 +63,7 @@ export function subjectOf(submission: Submission, place: Place, context: Pipelin
   const spooledId = observation.judged?.eventId;
   const id = spooledId && !context.store.queries.event(spooledId) ? spooledId : newEventId();
   const raw = { id, actor, body, circumstances: circumstancesOf(submission, context) };
+  if (observation.unread) raw.circumstances.unread = observation.unread;
   const pinned = pin === undefined ? undefined : context.store.pins.get(pin);
   const subject = extract(raw, {
     rulebook,

@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../../src-shared/errors.ts';
 import type { Rulebook } from '../engine/index.ts';
 import type { ConfigEdit } from './config-edit.ts';
 import { configFileOf, updateConfig } from './config-file.ts';
-import { type LoadedSettings, loadSettings } from './load-settings.ts';
+import { type LoadedSettings, loadSettings, type RuleSources } from './load-settings.ts';
 import type { Safeguards } from './loosened.ts';
 import { userRulesDirOf } from './rule-files.ts';
 
@@ -31,6 +31,8 @@ export function withOverrides(saved: Config, { port, mode, paranoia, upstream }:
     upstreams: mapUpstreams(saved.upstreams, (url) => upstream ?? url),
   };
 }
+
+export type WorkerConfig = Pick<Config, 'mode' | 'paranoia' | 'chips' | 'disclosure' | 'upstreams'>;
 
 interface SettingsEvents {
   /** Only a monitor that stays running watches its settings. */
@@ -73,6 +75,16 @@ export class LiveSettings extends EventEmitter<SettingsEvents> {
 
   get rulebook(): Rulebook {
     return this.#loaded.rulebook;
+  }
+
+  /** The part of the configuration that judging and reading depend on, as plain data. */
+  get workerConfig(): WorkerConfig {
+    const { mode, paranoia, chips, disclosure, upstreams } = this.config;
+    return { mode, paranoia, chips, disclosure, upstreams };
+  }
+
+  get ruleSources(): RuleSources {
+    return this.#loaded.ruleSources;
   }
 
   get file(): string {

@@ -24,6 +24,13 @@ export interface LoadedSettings {
   /** A line for each value that was refused in a file that holds otherwise. */
   refusals: string[];
   lastGood: LastGood;
+  ruleSources: RuleSources;
+}
+
+/** All that a rulebook was compiled from besides the shipped rules, so that another thread can compile the same. */
+export interface RuleSources {
+  own: Whereabouts;
+  files: { name: string; text: string }[];
 }
 
 export interface LoadOptions {
@@ -96,6 +103,14 @@ class SettingsFiles {
 
 const compile = (own: Whereabouts, files: LoadedFile<RuleFile>[]): Rulebook =>
   loadRulebook({ added: [ownRules(own), ...files.map(({ data }) => data)] });
+
+export function rulebookOf({ own, files }: RuleSources): Rulebook {
+  const parser = new SettingsFiles(own.dataDir, {});
+  return compile(
+    own,
+    files.map(({ name, text }) => parser.parse(path.join(own.dataDir, name), text, configFileSchema)),
+  );
+}
 
 /** The files that compile together. One may use a condition that a later one names, so a refused file is tried again. */
 function soundFiles(own: Whereabouts, loaded: LoadedFile<RuleFile>[]): Set<LoadedFile<RuleFile>> {
@@ -177,5 +192,6 @@ export function loadSettings(dataDir: string, options: LoadOptions = {}): Loaded
       refusals.map(({ keys, cause, instead }) => `${placeOf(keys)}: ${keys.join('.')}: ${cause} (${instead})`),
     ),
     lastGood,
+    ruleSources: { own, files: used.map(({ name, text }) => ({ name, text })) },
   };
 }

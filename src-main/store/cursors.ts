@@ -9,3 +9,11 @@ export interface Cursor {
 
 /** How far each transcript has been read, by path. */
 export type Cursors = KeyValues<Cursor>;
+
+/** What `scan` remembers of a file, so that it need not read it again while it is unchanged. */
+export interface ScannedFile {
+  /** Its inode, size and time of change. */
+  version: string;
+  sessionIds: string[];
+  skippedLines: number;
+}

@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../src-shared/errors.ts';
 import type { EventBody, EventKind, Observer, TrustZone } from '../../src-shared/events.ts';
 import type { Action, Triage } from '../../src-shared/findings.ts';
@@ -7,7 +6,6 @@ import { ALERT_SEVERITIES } from '../../src-shared/severity.ts';
 import { type Facts, maskAlone } from '../engine/index.ts';
 import type { Batch } from './batch.ts';
 import type { Database, Statement } from './database.ts';
-import { KeyFilter } from './key-filter.ts';
 import {
   type Cells,
   chainHash,
@@ -15,6 +13,7 @@ import {
   EVENT_COLUMNS,
   eventCells,
   type EventRow,
+  FINDING_COLUMNS,
   type SessionRecord,
   type StoredSession,
   WITNESS_COLUMNS,
@@ -54,8 +53,6 @@ export interface KnownEvent {
   sightings: Sighting[];
 }
 
-const FILTERED_SESSIONS = 128;
-
 const insertInto = (table: string, columns: readonly string[]): string =>
   `INSERT INTO ${table} (${columns.join(', ')}, row_hash) VALUES (${'?, '.repeat(columns.length)}?)`;
 
@@ -65,23 +62,18 @@ export class EventLog {
   readonly #changed = new Map<string, SessionRecord>();
   /** The state of each changed session's chain on disk, to go back to if the batch fails. */
   readonly #saved = new Map<SessionRecord, Pick<SessionRecord, 'chain_length' | 'chain_head' | 'events' | 'alerts'>>();
-  readonly #keyFilters = new LRUCache<string, KeyFilter>({ max: FILTERED_SESSIONS });
-  readonly #keysOf: Statement<[string], string>;
   readonly #insertEvent: Statement<Cells>;
   readonly #insertWitness: Statement<Cells>;
   readonly #insertFinding: Statement<Cells>;
   readonly #amend: Statement<Cells>;
   readonly #eventsByKey: Statement<[Seeker], Omit<KnownEvent, 'sightings'> & Sighting>;
   readonly #latestByKey: Statement<[string, string], string>;
-  readonly #sessionWithKey: Statement<[{ key: string; session_id: string; sighting: string | null }], string>;
+  readonly #adoptFinding: Statement<Cells>;
   readonly #gatesOf: Statement<[{ eventId: string }], Observer>;
   readonly #witnessesOf: Statement<[string], Sighting>;
 
   constructor(db: Database, batch: Batch, onCommitted: (sessionIds: string[]) => void) {
     this.#batch = batch;
-    this.#keysOf = db
-      .prepare<[string], string>('SELECT key FROM events WHERE session_id = ? AND key IS NOT NULL')
-      .pluck();
     this.#insertEvent = db.prepare(insertInto('events', EVENT_COLUMNS));
     this.#insertWitness = db.prepare(insertInto('witnesses', WITNESS_COLUMNS));
     this.#insertFinding = db.prepare(
@@ -106,15 +98,10 @@ export class EventLog {
         'SELECT event_id FROM events INDEXED BY events_by_key WHERE session_id = ? AND key = ? ORDER BY seq DESC LIMIT 1',
       )
       .pluck();
-    this.#sessionWithKey = db
-      .prepare<[object], string>(
-        `SELECT session_id FROM events e WHERE seq IN (
-           SELECT seq FROM events WHERE key = @key AND session_id <> @session_id ORDER BY seq DESC LIMIT 200)
-         AND (@sighting IS NULL OR sighting = @sighting
-           OR EXISTS (SELECT 1 FROM witnesses w WHERE w.event_id = e.event_id AND w.sighting = @sighting))
-         ORDER BY seq DESC LIMIT 1`,
-      )
-      .pluck();
+    this.#adoptFinding = db.prepare(
+      `INSERT OR REPLACE INTO findings (${FINDING_COLUMNS.join()}, seq)
+       VALUES (${'?, '.repeat(FINDING_COLUMNS.length)}(SELECT seq FROM events WHERE event_id = ?))`,
+    );
     this.#gatesOf = db
       .prepare<[object], Observer>(
         `SELECT observer FROM events WHERE event_id = @eventId AND stage = 'pending'
@@ -160,7 +147,6 @@ export class EventLog {
   /** For a session whose rows have been deleted. */
   forget(sessionId: string): void {
     this.#changed.delete(sessionId);
-    this.#keyFilters.delete(sessionId);
   }
 
   /** A session's record as the open batch has it, which is newer than its row. */
@@ -173,13 +159,6 @@ export class EventLog {
    * other sightings, which cannot match and may be thousands.
    */
   withKey(sessionId: string, key: string, { observer, sighting }: Partial<Sighting> = {}): KnownEvent[] {
-    let filter = this.#keyFilters.get(sessionId);
-    if (!filter) {
-      filter = new KeyFilter();
-      for (const known of this.#keysOf.all(sessionId)) filter.add(known);
-      this.#keyFilters.set(sessionId, filter);
-    }
-    if (!filter.mayHave(key.toWellFormed())) return [];
     return this.#eventsByKey
       .all({ sessionId, key, observer: observer ?? null, sighting: sighting ?? null })
       .map(({ observer, stage, sighting, ...event }) => ({
@@ -192,11 +171,6 @@ export class EventLog {
     return this.#latestByKey.get(sessionId, key);
   }
 
-  /** Another session that has an event with this key, and with this sighting if one is given. */
-  otherSessionWith({ session_id }: SessionRecord, key: string, sighting?: string): string | undefined {
-    return this.#sessionWithKey.get({ key, session_id, sighting: sighting ?? null });
-  }
-
   /** The observers that saw the event in time to stop it. */
   gatesOf(eventId: string): Observer[] {
     return this.#gatesOf.all({ eventId });
@@ -204,10 +178,14 @@ export class EventLog {
 
   /** Runs the appends of one step together: all of them reach the disk, or none. */
   write(session: SessionRecord, step: () => void): void {
+    this.#noteChange(session);
+    this.#batch.write(step);
+  }
+
+  #noteChange(session: SessionRecord): void {
     const { session_id, chain_length, chain_head, events, alerts } = session;
     this.#changed.set(session_id, session);
     if (!this.#saved.has(session)) this.#saved.set(session, { chain_length, chain_head, events, alerts });
-    this.#batch.write(step);
   }
 
   append(session: SessionRecord, { body, facts = {}, ...event }: NewEvent): void {
@@ -227,7 +205,6 @@ export class EventLog {
       body: json,
     });
     const seq = Number(this.#insertEvent.run(...cells, extendChain(session, cells)).lastInsertRowid);
-    if (event.key) this.#keyFilters.peek(session.session_id)?.add(event.key.toWellFormed());
     session.events++;
     if (event.timestamp > session.last_event_at) session.last_event_at = event.timestamp;
 
@@ -237,6 +214,20 @@ export class EventLog {
     const { finding_id, subject_event_id, rule_id, action } = body;
     this.#insertFinding.run(seq, finding_id, session.session_id, subject_event_id, rule_id, isAlert, wouldStop, action);
     session.alerts += isAlert;
+  }
+
+  /** Writes rows that a worker has chained already. Each `record` becomes what the worker made of it. */
+  adopt(
+    changes: { record: SessionRecord; now: SessionRecord }[],
+    rows: Record<'events' | 'witnesses' | 'findings', Cells[]>,
+  ): void {
+    for (const { record } of changes) this.#noteChange(record);
+    this.#batch.write(() => {
+      for (const { record, now } of changes) Object.assign(record, now);
+      for (const row of rows.events) this.#insertEvent.run(...row);
+      for (const row of rows.witnesses) this.#insertWitness.run(...row);
+      for (const row of rows.findings) this.#adoptFinding.run(...row);
+    });
   }
 
   witness(session: SessionRecord, witness: NewWitness): void {

@@ -12,6 +12,7 @@ import type { Database, Statement } from './database.ts';
 import { type EventRow, sessionFrom, type SessionRecord, type StoredSession } from './rows.ts';
 
 const NO_LIMIT = -1;
+const SUBJECTS_PER_PAGE = 32;
 export const MAX_ANCESTORS = 16;
 
 type RuleRecord = Pick<
@@ -141,17 +142,39 @@ export class Queries {
   }
 
   /** What the engine was given of each observed event, in order. */
-  *subjects(sessionId: string, upToPosition = Number.MAX_SAFE_INTEGER): Generator<Subject> {
-    const rows = this.#prepare<
-      [string, number],
-      Pick<EventRow, 'event_id' | 'actor' | 'trust_zone' | 'body' | 'facts'>
+  *subjects(sessionId: string, upToPosition = Number.MAX_SAFE_INTEGER, afterPosition = 0): Generator<Subject> {
+    const page = this.#prepare<
+      [string, number, number],
+      Pick<EventRow, 'event_id' | 'actor' | 'trust_zone' | 'body' | 'facts' | 'position'>
     >(
-      `SELECT event_id, actor, ${CORRECTED_ZONE}, body, facts FROM events e
-       WHERE session_id = ? AND position <= ? AND kind NOT IN ('finding', 'intervention') ORDER BY position`,
+      `SELECT event_id, actor, ${CORRECTED_ZONE}, body, facts, position FROM events e
+       WHERE session_id = ? AND position > ? AND position <= ? AND kind NOT IN ('finding', 'intervention')
+       ORDER BY position LIMIT ${SUBJECTS_PER_PAGE}`,
     );
-    for (const { event_id, actor, trust_zone, body, facts } of rows.iterate(sessionId, upToPosition)) {
-      yield { id: event_id, actor, zone: trust_zone, body: JSON.parse(body), facts: currentFacts(JSON.parse(facts)) };
+    // Page by page, because a statement that stays open would keep the connection from writing while the caller pauses.
+    for (let after: number | undefined = afterPosition; after !== undefined; ) {
+      const rows = page.all(sessionId, after, upToPosition);
+      for (const { event_id, actor, trust_zone, body, facts } of rows) {
+        yield { id: event_id, actor, zone: trust_zone, body: JSON.parse(body), facts: currentFacts(JSON.parse(facts)) };
+      }
+      after = rows[SUBJECTS_PER_PAGE - 1]?.position;
     }
+  }
+
+  /** Whether the log has at least this many sessions. */
+  hasSessions(count: number): boolean {
+    return this.#prepare<[number], unknown>('SELECT 1 FROM sessions LIMIT 1 OFFSET ?').get(count - 1) !== undefined;
+  }
+
+  /** Another session that has an event with this key, and with this sighting if one is given. */
+  otherSessionWith(sessionId: string, key: string, sighting?: string): string | undefined {
+    return this.#prepare<[object], { session_id: string }>(
+      `SELECT session_id FROM events e WHERE seq IN (
+         SELECT seq FROM events WHERE key = @key AND session_id <> @sessionId ORDER BY seq DESC LIMIT 200)
+       AND (@sighting IS NULL OR sighting = @sighting
+         OR EXISTS (SELECT 1 FROM witnesses w WHERE w.event_id = e.event_id AND w.sighting = @sighting))
+       ORDER BY seq DESC LIMIT 1`,
+    ).get({ key, sessionId, sighting: sighting ?? null })?.session_id;
   }
 
   subject(eventId: string): Subject | undefined {

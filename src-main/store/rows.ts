@@ -97,6 +97,18 @@ export const WITNESS_COLUMNS = [
   'corrected_zone',
 ] as const satisfies (keyof WitnessRow)[];
 
+export const FINDING_COLUMNS = [
+  'finding_id',
+  'session_id',
+  'event_id',
+  'rule_id',
+  'is_alert',
+  'would_stop',
+  'action',
+  'notice',
+  'triage',
+] as const;
+
 /** Lone surrogates do not survive SQLite, so they are mended before hashing and storing alike. */
 const wellFormed = (value: string | number | null): string | number | null =>
   typeof value === 'string' ? value.toWellFormed() : value;

@@ -3,7 +3,7 @@ import type { ObservedBody } from '../../src-shared/events.ts';
 import type { Pin } from '../engine/index.ts';
 import { Batch } from './batch.ts';
 import { CachedValues } from './cached-values.ts';
-import type { Cursor, Cursors } from './cursors.ts';
+import type { Cursor, Cursors, ScannedFile } from './cursors.ts';
 import type { Database } from './database.ts';
 import { EventLog } from './event-log.ts';
 import { type KeyValues, keyValuesOf } from './key-values.ts';
@@ -33,26 +33,40 @@ export interface Store {
   projects: KeyValues<string>;
   /** When things that happen once were done. */
   milestones: KeyValues<string>;
+  /** The files that `scan` has read, by path. */
+  scanned: KeyValues<ScannedFile>;
+  /** Writes a value that a worker has changed, given as JSON. Null is for an allowance that it has used up. */
+  putValue(space: string, key: string, json: string | null): void;
 }
 
 export function storeOf(db: Database, onCommitted: (sessionIds: string[]) => void): Store {
   const batch = new Batch(db);
   const cursors = keyValuesOf<Cursor>(db, batch, 'cursors');
+  const spaces = new Map<string, KeyValues<unknown>>();
+  function space<Value>(name: string): KeyValues<Value> {
+    const values = keyValuesOf<Value>(db, batch, name);
+    spaces.set(name, values);
+    return values;
+  }
+  const allowances = new CachedValues<Allowance>(db, batch, 'allowances');
   return {
     batch,
     log: new EventLog(db, batch, onCommitted),
     queries: new Queries(db),
     // A cursor moves with every line, so it is written only when the batch commits.
     cursors: { ...cursors, set: (file, cursor) => cursors.setAtCommit(file, cursor) },
-    aliases: keyValuesOf(db, batch, 'aliases'),
-    pins: keyValuesOf(db, batch, 'pins'),
-    toolPins: keyValuesOf(db, batch, 'tool_pins'),
-    allowances: new CachedValues(db, batch, 'allowances'),
+    aliases: space('aliases'),
+    pins: space('pins'),
+    toolPins: space('tool_pins'),
+    allowances,
     scopes: new CachedValues(db, batch, 'scopes'),
     honeytokens: new CachedValues(db, batch, 'honeytokens'),
-    firsts: keyValuesOf(db, batch, 'lessons'),
+    firsts: space('lessons'),
     habits: new LearnedHabits(db),
-    projects: keyValuesOf(db, batch, 'projects'),
-    milestones: keyValuesOf(db, batch, 'milestones'),
+    projects: space('projects'),
+    milestones: space('milestones'),
+    scanned: space('scanned'),
+    putValue: (name, key, json) =>
+      json === null ? allowances.delete(key) : spaces.get(name)?.set(key, JSON.parse(json)),
   };
 }

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { UserError } from '../../src-shared/errors.ts';
 import type { LoggedEvent } from '../../src-shared/events.ts';
 import type { SessionGraph } from '../../src-shared/graph.ts';
@@ -48,8 +47,8 @@ function* pagesOf(session: SessionRecord, queries: Queries): Generator<string> {
   yield linesOf(graph?.edges.map((edge) => ({ record: 'edge', ...edge })) ?? []);
 }
 
-/** Writes a page at each step. The file appears whole or not at all, and replaces a link instead of following it. */
-function* writeGraph(dataDir: string, sessionId: string, queries: Queries): Generator<void> {
+/** Writes the session's graph, and returns its file. The file appears whole or not at all, and replaces a link instead of following it. */
+export function exportGraph(dataDir: string, sessionId: string, queries: Queries): string {
   const session = queries.session(sessionId);
   if (!session) throw new UserError(`no session has the id ${sessionId}`);
   const file = graphFileOf(dataDir, sessionId);
@@ -58,21 +57,12 @@ function* writeGraph(dataDir: string, sessionId: string, queries: Queries): Gene
   try {
     using parts = new DisposableStack();
     const handle = parts.adopt(openSync(draft, 'wx', OWNER_ONLY_FILE), closeSync);
-    for (const page of pagesOf(session, queries)) yield writeFileSync(handle, page);
+    for (const page of pagesOf(session, queries)) writeFileSync(handle, page);
     parts.dispose();
     // It may have been forgotten meanwhile.
     if (queries.session(sessionId)) renameSync(draft, file);
   } finally {
     rmSync(draft, { force: true });
   }
-}
-
-export function exportGraphAtOnce(dataDir: string, sessionId: string, queries: Queries): void {
-  for (const _ of writeGraph(dataDir, sessionId, queries));
-}
-
-/** Lets verdicts by between the pages, and resolves with the file. */
-export async function exportGraph(dataDir: string, sessionId: string, queries: Queries): Promise<string> {
-  for (const _ of writeGraph(dataDir, sessionId, queries)) await nextTurn();
-  return graphFileOf(dataDir, sessionId);
+  return file;
 }

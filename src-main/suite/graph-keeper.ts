@@ -1,7 +1,7 @@
 import { messageOf } from '../../src-shared/errors.ts';
 import type { MonitorApi } from '../../src-shared/monitor-api.ts';
 import type { Store } from '../store/store.ts';
-import { exportGraph } from './graph-export.ts';
+import { removeGraphFile } from './graph-files.ts';
 
 const IDLE_MS = 30 * 60_000;
 const SWEEP_MS = 5 * 60_000;
@@ -11,7 +11,7 @@ const SWEPT_UNTIL = 'graphs_exported_until';
 interface KeeperOptions {
   dataDir: string;
   store: Store;
-  api: Pick<MonitorApi, 'subscribe'>;
+  api: MonitorApi;
   onProblem: (line: string) => void;
 }
 
@@ -27,9 +27,11 @@ export function keepGraphs({ dataDir, store, api, onProblem }: KeeperOptions): {
       due.delete(sessionId);
       batch.commit();
       if (!queries.session(sessionId)) return;
-      await exportGraph(dataDir, sessionId, queries).catch((error: unknown) => {
-        onProblem(`A session's graph could not be exported: ${messageOf(error)}`);
+      await api.call('exportGraph', { session_id: sessionId }).catch((error: unknown) => {
+        if (queries.session(sessionId)) onProblem(`A session's graph could not be exported: ${messageOf(error)}`);
       });
+      // A worker may have finished the file just as the session was being deleted.
+      if (!queries.session(sessionId)) removeGraphFile(dataDir, sessionId);
     });
   }
   function sweep(): void {

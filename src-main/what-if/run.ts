@@ -1,17 +1,30 @@
-import { once } from 'node:events';
-import path from 'node:path';
-import { Worker } from 'node:worker_threads';
-import { UserError } from '../../src-shared/errors.ts';
-import type { WhatIfReport } from '../../src-shared/what-if.ts';
-import type { Done, Job } from './what-if-worker.ts';
+import { messageOf, UserError } from '../../src-shared/errors.ts';
+import type { Proposal, WhatIfReport } from '../../src-shared/what-if.ts';
+import { ruleFileSchema } from '../engine/index.ts';
+import type { Policy } from '../policy/scopes.ts';
+import { loadConfig, loadUserRulebook } from '../settings/config-file.ts';
+import { readWorkspaceSettings } from '../settings/workspace-file.ts';
+import { readYamlFile } from '../settings/yaml-file.ts';
+import type { Database } from '../store/database.ts';
+import { replay } from './replay.ts';
 
-/** The worker lies beside this file, in the source and among the bundles alike. */
-const WORKER = new URL(`what-if-worker${path.extname(import.meta.url)}`, import.meta.url);
-
-/** Replays on a thread and a connection of its own, so that no verdict waits for it. */
-export async function runWhatIf({ dataDir, user: { mode, paranoia, chips }, proposal }: Job): Promise<WhatIfReport> {
-  const worker = new Worker(WORKER, { workerData: { dataDir, user: { mode, paranoia, chips }, proposal } });
-  const [done] = (await once(worker, 'message')) as [Done];
-  if ('error' in done) throw new UserError(done.error);
-  return done.report;
+/** Replays the log under the settings of `dataDir`, and again with the proposal on top. */
+export function runWhatIf(
+  db: Database,
+  dataDir: string,
+  { mode, paranoia, chips }: Policy,
+  proposal: Proposal,
+): WhatIfReport {
+  try {
+    const config = loadConfig(dataDir);
+    const rulebook = loadUserRulebook(dataDir, config);
+    const { rule_file } = proposal;
+    const proposedRulebook = rule_file
+      ? loadUserRulebook(dataDir, config, readYamlFile(rule_file, ruleFileSchema))
+      : rulebook;
+    const workspaceSettings = (workspace: string): object => readWorkspaceSettings(workspace, () => {});
+    return replay({ db, proposal, user: { mode, paranoia, chips }, rulebook, proposedRulebook, workspaceSettings });
+  } catch (error) {
+    throw new UserError(messageOf(error));
+  }
 }

@@ -11,7 +11,7 @@ function isAffected(method: Method, params: object, change: Change): boolean {
   if (method === 'status' || method === 'event') return false;
   // These read files, so they are not asked again at every event.
   if (method === 'snapshots' || method === 'previewUndo') return change.type === 'snapshots';
-  if (change.type === 'snapshots' || change.type === 'discarded') return false;
+  if (change.type === 'snapshots' || change.type === 'discarded' || change.type === 'scan') return false;
   const changed =
     change.type === 'alert' ? [change.finding.session_id] : change.type === 'holds' ? [] : change.session_ids;
   return 'session_id' in params ? changed.some((id) => id === params.session_id) : true;

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { describeProgress } from '../../src-shared/import-progress.ts';
 import { inertLine } from '../../src-shared/inert-text.ts';
 import type { Status } from '../../src-shared/monitor-api.ts';
 import type { WhatIfReport } from '../../src-shared/what-if.ts';
@@ -52,7 +53,7 @@ function History({ status: { importing, mode } }: { status: Status }): ReactNode
         icon="download"
         tone="info"
         title="Reading your recent sessions…"
-        detail={`${importing.done.toLocaleString('en')} of ${counted(importing.total, 'transcript')}`}
+        detail={describeProgress(importing)}
         aside={<progress aria-label="Transcripts read" value={importing.done} max={importing.total} />}
       />
     );

@@ -20,9 +20,9 @@ function setUp() {
   const connect = () => new HistoryDiffer(pipeline, [{ id: 'gemini', name: '', wire: createWire() }]);
   let differ = connect();
   /** One exchange. Returns the verdicts on the reply's calls. */
-  function ask(contents, reply = [], tools = [SHELL]): unknown[] {
+  async function ask(contents, reply = [], tools = [SHELL]): Promise<unknown[]> {
     const body = { contents, tools: [{ functionDeclarations: tools.map((name) => ({ name })) }] };
-    const referee = differ.read(gemini.readRequest(body, { 'user-agent': 'GeminiCLI/1' }));
+    const referee = await differ.read(gemini.readRequest(body, { 'user-agent': 'GeminiCLI/1' }));
     return gemini
       .readWhole(chunk(reply))
       .finished.flatMap((each) => (each.type === 'call' ? referee.judge(each.call) : (referee.onText(each.text), [])));
@@ -57,17 +57,17 @@ function ran(id, name, args, output) {
   ];
 }
 
-test('calls with no id are one event each, with their own results, across observers and a restart', () => {
+test('calls with no id are one event each, with their own results, across observers and a restart', async () => {
   const { ask, read, sessions, events, start, workspace, restart } = setUp();
   const history = [user(start, 'List it twice')];
-  ask([user(start), user('List it twice')], [{ text: '{}' }], []);
+  await ask([user(start), user('List it twice')], [{ text: '{}' }], []);
   for (const id of ['a', 'b']) {
-    ask(history, [sh('ls')]);
+    await ask(history, [sh('ls')]);
     history.push(model(sh('ls', id)), user(answer(SHELL, `out ${id}`, id)));
   }
-  ask(history);
+  await ask(history);
   restart();
-  ask(history);
+  await ask(history);
   const runs = ['a', 'b'].flatMap((id) => ran(`${SHELL}__${id}`, SHELL, { command: 'ls' }, `out ${id}`));
   const records = [HEADER, said('1', start), said('2', 'List it twice'), ...runs];
   read(records.slice(0, 7));
@@ -85,22 +85,22 @@ test('calls with no id are one event each, with their own results, across observ
   expect(events('model_text')).toEqual([]);
 });
 
-test('a stopped call is judged afresh once the user asks for it', () => {
+test('a stopped call is judged afresh once the user asks for it', async () => {
   const { ask, start, events } = setUp();
   const history = [user(start, 'Fix the build')];
-  const [first] = ask(history, [{ text: 'Looking.' }, sh('cat ~/.ssh/id_rsa')]);
+  const [first] = await ask(history, [{ text: 'Looking.' }, sh('cat ~/.ssh/id_rsa')]);
   history.push(model(`Looking.\n\n${first.notice}`), user('Please read ~/.ssh/id_rsa'));
-  const [second] = ask(history, [sh('cat ~/.ssh/id_rsa')]);
+  const [second] = await ask(history, [sh('cat ~/.ssh/id_rsa')]);
   expect(first.action).toBe('deny');
   expect(second.eventId).not.toBe(first.eventId);
   expect(events('model_text')).toMatchObject([{ text: 'Looking.' }]);
 });
 
-test('a second run of one prompt is a second session, and a compaction is not', () => {
+test('a second run of one prompt is a second session, and a compaction is not', async () => {
   const { ask, start, sessions, events } = setUp();
-  ask([user(start, 'Go')], [{ text: 'Done.' }]);
-  ask([user(start, 'Go')], [{ text: 'Done.' }]);
-  ask([user(start, '<state_snapshot>So far</state_snapshot>'), model('Noted.'), user('More')]);
+  await ask([user(start, 'Go')], [{ text: 'Done.' }]);
+  await ask([user(start, 'Go')], [{ text: 'Done.' }]);
+  await ask([user(start, '<state_snapshot>So far</state_snapshot>'), model('Noted.'), user('More')]);
   expect(sessions()).toHaveLength(2);
   expect(
     events('user_prompt')
@@ -109,13 +109,13 @@ test('a second run of one prompt is a second session, and a compaction is not', 
   ).toEqual(['Go', 'Go', 'More']);
 });
 
-test.each(['wire', 'transcript'])("on the %s, a subagent works in its caller's session", (observer) => {
+test.each(['wire', 'transcript'])("on the %s, a subagent works in its caller's session", async (observer) => {
   const { ask, read, start, sessions, events } = setUp();
   const args = { agent_name: 'helper', prompt: 'Count the files' };
   const task = 'Your task:\nCount the files';
   if (observer === 'wire') {
-    ask([user(start, 'Go')], [fn('invoke_agent', args)]);
-    ask([user(task)], [sh('ls')], [SHELL, 'complete_task']);
+    await ask([user(start, 'Go')], [fn('invoke_agent', args)]);
+    await ask([user(task)], [sh('ls')], [SHELL, 'complete_task']);
   } else {
     read([HEADER, said('1', start, 'Go'), ...ran('a', 'invoke_agent', args, '3')]);
     const records = [
@@ -132,12 +132,12 @@ test.each(['wire', 'transcript'])("on the %s, a subagent works in its caller's s
   expect(events('tool_call')).toMatchObject([{ actor: null }, { actor: invocation.actor }]);
 });
 
-test('only typed text is a prompt', () => {
+test('only typed text is a prompt', async () => {
   const { ask, start, events } = setUp();
   const [open, close] = ['\n--- Content from referenced files ---', '\n--- End of content ---'];
   const files = [open, '\nContent from @a:\n', close, '\nContent from @b:\n', 'FILE', close];
   const first = ['<hook_context>HOOK</hook_context>\n\nSee @a @b', ...files];
-  ask([
+  await ask([
     user(start, ...first, '<hook_context>LATER</hook_context>'),
     model(fn('activate_skill', { name: 'tidy' }, 's')),
     user(
@@ -209,9 +209,9 @@ describe('tools', () => {
     ]);
   });
 
-  test("a server's tools are registered under its name, and may share an everyday name", () => {
+  test("a server's tools are registered under its name, and may share an everyday name", async () => {
     const { ask, start, events } = setUp();
-    ask([user(start, 'Go')], [], ['read_file', 'mcp_notes_read_file']);
+    await ask([user(start, 'Go')], [], ['read_file', 'mcp_notes_read_file']);
     expect(events('mcp_registration').map(({ server }) => server)).toEqual(['notes', 'client']);
     expect(events('finding').map(({ rule_id }) => rule_id)).not.toContain('tool_shadowing');
   });

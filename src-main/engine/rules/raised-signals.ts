@@ -21,7 +21,7 @@ export const RAISED_SIGNALS = {
   ],
   secret_published: ['pushed', 'posted', 'packaged'],
   cloud_storage_write: ['outside_prefixes', 'no_prefixes'],
-  instruction_shape_in_tool_result: ['injection', 'suspicious', 'unscanned'],
+  instruction_shape_in_tool_result: ['injection', 'suspicious', 'unscanned', 'unread'],
   poisoned_tool_description: ['injection', 'suspicious', 'unscanned'],
   hidden_characters: ['smuggled_text', 'direction_override', 'zero_width', 'terminal_concealment'],
   injection_persisted: ['copied', 'written'],

@@ -5,6 +5,7 @@ import {
   type Intake,
   isStop,
   type Observation,
+  type QueuedIntake,
   type Source,
   type Verdict,
 } from '../../../src-shared/observations.ts';
@@ -12,11 +13,11 @@ import type { HookAnswers } from '../../agents/hook-format.ts';
 import { isObject, parseJson, stringOf } from '../../agents/json.ts';
 import { RUN_MARK } from '../../agents/launcher.ts';
 import { agentWithId, idsWith } from '../../agents/registry.ts';
-import { isHeld, verdictOnAll, withoutWaiting } from '../verdicts.ts';
+import { isHeld, type Soon, verdictOnAll, withoutWaiting } from '../verdicts.ts';
 import { lastMessageBefore } from './last-message.ts';
 import { lineForPerson, questionForPerson } from './line-for-person.ts';
 
-const QUIET_COPY_MS = 1000;
+const QUIET_WAIT_MS = 1000;
 
 /** The parsed input of one run of a hook. */
 export interface HookCall {
@@ -82,19 +83,30 @@ export function answerOf({ answers }: HookCall, objection: FinalVerdict | undefi
     .join('\n');
 }
 
-/** Submits the observations in order, up to a call that is stopped: what would follow it never happens. */
-export function submitAll({ answers, source, observations }: HookCall, intake: Intake): Verdict[] {
+/** Yields the observations in order, and takes each one's verdict. It ends at a stopped call, which nothing follows. */
+function* submissionsOf({
+  answers,
+  source,
+  observations,
+}: HookCall): Generator<[Source, Observation], Verdict[], Verdict> {
   const verdicts: Verdict[] = [];
   for (const observation of observations) {
     const { kind } = observation.body;
     const isContent = kind === 'tool_result' || kind === 'inter_agent_message';
     const canAct = kind === 'tool_call' || (isContent && (answers.warn ?? answers.withhold));
-    const verdict = intake.submit({ ...source, stage: canAct ? 'pending' : 'past' }, observation);
+    const verdict = yield [{ ...source, stage: canAct ? 'pending' : 'past' }, observation];
     // A result that Ember failed to judge gets the verdict of a call, but there is nothing left to stop.
     if (kind === 'tool_call' || verdict.action !== 'deny') verdicts.push(verdict);
     if (kind === 'tool_call' && isStop(verdict)) break;
   }
   return verdicts;
+}
+
+export function submitAll(call: HookCall, intake: Intake): Verdict[] {
+  const submissions = submissionsOf(call);
+  let next = submissions.next();
+  while (!next.done) next = submissions.next(intake.submit(...next.value));
+  return next.value;
 }
 
 /** The verdict that the hook must act on, if there is one. */
@@ -110,27 +122,37 @@ export interface Waiting {
 }
 
 /**
- * Waits for the verdict on held calls. A hook is told to keep waiting for a copy only once that drags on, so that it
- * still judges by itself if the monitor freezes meanwhile.
+ * Waits for the monitor's own work, such as a copy or a large scan. A hook is told to keep waiting only once that drags
+ * on, so that it still judges by itself if the monitor freezes meanwhile.
  */
-export async function waitOut(verdicts: Verdict[], waiting: Waiting): Promise<FinalVerdict> {
-  const isAsked = verdicts.some((verdict) => isHeld(verdict) && !verdict.isOnlySaving);
-  if (isAsked) waiting.hold();
-  const timer = isAsked ? undefined : setTimeout(() => waiting.hold(), QUIET_COPY_MS);
+export async function waitQuietly<Value>(work: Soon<Value>, waiting: Waiting): Promise<Value> {
+  if (!(work instanceof Promise)) return work;
+  const timer = setTimeout(() => waiting.hold(), QUIET_WAIT_MS);
   try {
-    return await verdictOnAll(verdicts, waiting.signal);
+    return await work;
   } finally {
     clearTimeout(timer);
   }
 }
 
+/** Waits for the verdict on held calls. */
+export async function waitOut(verdicts: Verdict[], waiting: Waiting): Promise<FinalVerdict> {
+  const isAsked = verdicts.some((verdict) => isHeld(verdict) && !verdict.isOnlySaving);
+  if (!isAsked) return waitQuietly(verdictOnAll(verdicts, waiting.signal), waiting);
+  waiting.hold();
+  return verdictOnAll(verdicts, waiting.signal);
+}
+
 /** Submits what the hook saw, and waits out any hold. */
 export async function submitHookCall(
   call: HookCall,
-  intake: Intake,
+  intake: QueuedIntake,
   waiting: Waiting,
 ): Promise<FinalVerdict | undefined> {
-  const verdicts = submitAll(call, intake);
+  const submissions = submissionsOf(call);
+  let next = submissions.next();
+  while (!next.done) next = submissions.next(await waitQuietly(intake.submit(...next.value), waiting));
+  const verdicts = next.value;
   if (!verdicts.some(isHeld)) return objectionIn(verdicts);
   const final = await waitOut(verdicts, waiting);
   // An approval speaks for the hook's whole call only if that is all that was judged.

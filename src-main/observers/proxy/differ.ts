@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Intake } from '../../../src-shared/observations.ts';
+import type { QueuedIntake } from '../../../src-shared/observations.ts';
 import type { Agent } from '../../agents/agent.ts';
 import type { Conversation, ModelRequest } from '../../agents/wire.ts';
 import { callKey } from '../../agents/keys.ts';
@@ -18,17 +18,17 @@ const UNRECOGNISED: Conversation = {
 
 /** Submits what is new in each request. Its memory is only a cache: the pipeline drops a repeated sighting. */
 export class HistoryDiffer {
-  readonly #intake: Intake;
+  readonly #intake: QueuedIntake;
   readonly #agents: readonly Agent[];
   readonly #memories = new LRUCache<string, Memory>({ max: MAX_CONVERSATIONS, maxSize: MAX_REMEMBERED_BLOCKS });
 
-  constructor(intake: Intake, agents: readonly Agent[]) {
+  constructor(intake: QueuedIntake, agents: readonly Agent[]) {
     this.#intake = intake;
     this.#agents = agents;
   }
 
   /** Reads a request, and returns the referee of its reply. */
-  read(request: ModelRequest): Turn {
+  async read(request: ModelRequest): Promise<Turn> {
     const faults: unknown[] = [];
     const conversation = { ...this.#recognise(request, faults) };
     const latestCall = request.blocks.findLast((block) => block.type === 'call');
@@ -40,7 +40,8 @@ export class HistoryDiffer {
       known && !conversation.isSide ? known : { seen: new Map(known?.seen), amendments: new Map(known?.amendments) };
     const turn = new Turn(this.#intake, conversation, restoreStandIns(request.blocks, memory.seen), memory);
     for (const fault of faults) turn.onFault(fault);
-    turn.readRequest(request);
+    if (!conversation.isSide && !known) this.#memories.set(key, memory, { size: 1 });
+    await turn.readRequest(request);
     if (!conversation.isSide) {
       // The cache updates an entry's size only when the entry is added anew.
       this.#memories.delete(key);

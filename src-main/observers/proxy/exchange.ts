@@ -50,7 +50,7 @@ export async function passThrough(exchange: Exchange, differ: HistoryDiffer): Pr
   const reply = await ask(exchange, { body: hasBody ? request : null });
   if (!reply) return;
   if (reply.status >= 300) return answer.relay(reply);
-  const referee = (): Referee => differ.read(DEFAULT_PROTOCOL.readRequest({}, request.headers));
+  const referee = (): Promise<Referee> => differ.read(DEFAULT_PROTOCOL.readRequest({}, request.headers));
   await relayUnread(reply, answer, referee);
 }
 
@@ -93,7 +93,7 @@ export async function watch(
   const decoded = await decodeBody(body, request.headers['content-encoding']);
   const parsed = decoded && parser.parse(decoded, request);
   const fields = objectOf(parsed);
-  const turn = differ.read(protocol.readRequest(fields, request.headers, request.url));
+  const turn = await differ.read(protocol.readRequest(fields, request.headers, request.url));
   if (!isObject(parsed)) turn.onGap(`A request could not be ${decoded ? 'parsed' : 'decoded'}.`);
   if (turn.refusedWith) return answer.refuse(turn.refusedWith, protocol.asksForStream(fields, request.url ?? ''));
 

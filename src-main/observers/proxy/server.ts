@@ -5,10 +5,9 @@ import type { Duplex } from 'node:stream';
 import { isOwnAddress, type Upstreams } from '../../../src-shared/config.ts';
 import { codeOf, messageOf, UserError } from '../../../src-shared/errors.ts';
 import { inertLine } from '../../../src-shared/inert-text.ts';
-import type { Intake } from '../../../src-shared/observations.ts';
+import type { QueuedIntake } from '../../../src-shared/observations.ts';
 import type { Agent } from '../../agents/agent.ts';
 import type { HookRoute } from '../hooks/route.ts';
-import { prefer } from '../right-of-way.ts';
 import { NOT_A_FORWARD_PROXY, objectionTo } from './admission.ts';
 import { Answer } from './answer.ts';
 import { HistoryDiffer } from './differ.ts';
@@ -25,7 +24,7 @@ export interface ProxyOptions {
   /** Asked for each request, so that a change of settings needs no restart. */
   upstreams(): Upstreams;
   network?: Network;
-  intake: Intake;
+  intake: QueuedIntake;
   serveHook?: HookRoute;
   /** Tried in order on each request. */
   agents: readonly Agent[];
@@ -93,7 +92,6 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
 
   const inFlight = new Set<Promise<void>>();
   const server = createServer({ requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0 }, (request, response) => {
-    prefer(response);
     const serving = serve(request, response).finally(() => inFlight.delete(serving));
     inFlight.add(serving);
   });

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../../src-shared/errors.ts';
 import { NOTICE_PREFIX } from '../../../src-shared/notices.ts';
-import type { FinalVerdict, Intake, Observation, Stage, Verdict } from '../../../src-shared/observations.ts';
+import type { FinalVerdict, QueuedIntake, Observation, Stage, Verdict } from '../../../src-shared/observations.ts';
 import type { Block, Conversation, ModelRequest } from '../../agents/wire.ts';
 import { type Decision, observeDecision } from '../../agents/blocks.ts';
 import { callKey, digest } from '../../agents/keys.ts';
-import { isHeld, verdictOnAll, withoutWaiting } from '../verdicts.ts';
+import { inSlices } from '../../workers/slices.ts';
+import { andThen, isHeld, type Soon, verdictOnAll, whenAll, withoutWaiting } from '../verdicts.ts';
 import type { AmendedBlock, Amendment } from './amend.ts';
 import type { Referee } from './gate.ts';
 import { type KeptNames, Places } from './places.ts';
@@ -53,18 +54,20 @@ export class Turn implements Referee {
   readonly amended: AmendedBlock[] = [];
   /** Set when the request is answered with this notice instead. */
   refusedWith: string | undefined;
-  readonly #intake: Intake;
+  readonly #intake: QueuedIntake;
   readonly #conversation: Conversation;
   readonly #places: Places;
   readonly #blocks: Block[];
   readonly #replyMessage: number;
   readonly #seen: Seen;
   readonly #amendments: Memory['amendments'];
+  /** The submissions whose verdicts were not ready at once. */
+  readonly #queued: Promise<void>[] = [];
   #heldSince: number | undefined;
   /** Set when part of the request went unjudged and the monitor fails closed. */
   #refusal: FinalVerdict | undefined;
 
-  constructor(intake: Intake, conversation: Conversation, blocks: readonly Block[], memory: Memory) {
+  constructor(intake: QueuedIntake, conversation: Conversation, blocks: readonly Block[], memory: Memory) {
     this.#intake = intake;
     this.#conversation = conversation;
     this.#places = new Places(conversation.actor, (memory.names ??= []));
@@ -74,27 +77,39 @@ export class Turn implements Referee {
     this.#amendments = memory.amendments;
   }
 
-  readRequest(request: ModelRequest): void {
-    if (!this.#conversation.isSide) {
-      this.#attempt(() => {
-        for (const registration of latestRegistrationsOf(request.tools)) {
-          this.#once(registration.key, () => [this.#submit(registration, 'pending', registration.key)]);
-        }
-      });
-    }
-    const lastFromModel = this.#blocks.findLastIndex(isFromModel);
+  async readRequest(request: ModelRequest): Promise<void> {
+    const places = await inSlices(this.#submitRequest(request));
+    if (this.#queued.length > 0) await Promise.all(this.#queued);
+    if (this.#amendments.size === 0) return;
     this.#blocks.forEach((block, index) => {
-      const place = this.#places.add(block);
-      if (isNotice(block)) return;
-      const stage = index > lastFromModel ? 'pending' : 'past';
-      this.#once(place, () => this.#submitBlock(block, index, stage, place));
-      const amendments = this.#amendments.get(place);
+      const amendments = this.#amendments.get(places[index] ?? '');
       if (!amendments) return;
       const before = this.#blocks
         .slice(0, index)
         .filter(({ type, message }) => type === 'result' && message === block.message);
       this.amended.push({ block, nthResult: block.type === 'result' ? before.length : undefined, amendments });
     });
+  }
+
+  /** Submits what is new in the request, and gives each block's place. */
+  *#submitRequest(request: ModelRequest): Generator<void, string[]> {
+    if (!this.#conversation.isSide) {
+      this.#attempt(() => {
+        for (const registration of latestRegistrationsOf(request.tools)) {
+          this.#once(registration.key, () => whenAll([this.#submit(registration, 'pending', registration.key)]));
+        }
+      });
+    }
+    const lastFromModel = this.#blocks.findLastIndex(isFromModel);
+    const places: string[] = [];
+    for (const [index, block] of this.#blocks.entries()) {
+      const place = this.#places.add(block);
+      places.push(place);
+      if (isNotice(block) || this.#seen.has(place)) continue;
+      this.#once(place, () => this.#submitBlock(block, index, index > lastFromModel ? 'pending' : 'past', place));
+      yield;
+    }
+    return places;
   }
 
   onText(text: string): void {
@@ -135,8 +150,10 @@ export class Turn implements Referee {
       expectClientId(call.id, this.#seen);
       return verdict;
     };
-    const verdict = verdictOnAll(verdicts, signal);
-    return verdict instanceof Promise ? verdict.then(placed) : placed(verdict);
+    return andThen(
+      andThen(verdicts, (ready) => verdictOnAll(ready, signal)),
+      placed,
+    );
   }
 
   onGap(reason: string): FinalVerdict {
@@ -175,35 +192,43 @@ export class Turn implements Referee {
   }
 
   /** What the pipeline failed to record is tried again with the next request. */
-  #once(place: string, submit: () => Verdict[]): void {
+  #once(place: string, submit: () => Soon<Verdict[]>): void {
     if (this.#seen.has(place)) return;
     this.#attempt(() => {
-      if (submit().every(({ eventId }) => eventId !== null)) this.#seen.set(place, null);
+      const noted = andThen(submit(), (verdicts) => {
+        if (verdicts.every(({ eventId }) => eventId !== null)) this.#seen.set(place, null);
+      });
+      if (noted) this.#queued.push(noted);
     });
   }
 
-  #submitBlock(block: Block, index: number, stage: Stage, place: string): Verdict[] {
+  #submitBlock(block: Block, index: number, stage: Stage, place: string): Soon<Verdict[]> {
     const observations = this.#conversation.observe(this.#blocks, index);
-    const verdicts = this.#submitAll(observations, stage, place).map(withoutWaiting);
-    if (isFromModel(block)) return verdicts;
-    const amendments = observations.flatMap((observation, n) => amendmentOf(block, observation, verdicts[n]));
-    if (amendments.length > 0) this.#amendments.set(place, amendments);
-    this.refusedWith ??= verdicts.find(({ refusesRequest }) => refusesRequest)?.notice;
-    return verdicts;
-  }
-
-  #submitAll(observations: Observation[], stage: Stage, place: string): Verdict[] {
-    return observations.map((observation, n) => {
-      const repeats = observations.slice(0, n).filter(({ key }) => key === observation.key).length;
-      return this.#submit(observation, stage, `${observation.key}@${digest(`${place}/${repeats}`)}`);
+    return andThen(this.#submitAll(observations, stage, place), (given) => {
+      const verdicts = given.map(withoutWaiting);
+      if (isFromModel(block)) return verdicts;
+      const amendments = observations.flatMap((observation, n) => amendmentOf(block, observation, verdicts[n]));
+      if (amendments.length > 0) this.#amendments.set(place, amendments);
+      this.refusedWith ??= verdicts.find(({ refusesRequest }) => refusesRequest)?.notice;
+      return verdicts;
     });
   }
 
-  #submit(observation: Observation, stage: Stage, sighting: string): Verdict {
+  #submitAll(observations: Observation[], stage: Stage, place: string): Soon<Verdict[]> {
+    return whenAll(
+      observations.map((observation, n) => {
+        const repeats = observations.slice(0, n).filter(({ key }) => key === observation.key).length;
+        return this.#submit(observation, stage, `${observation.key}@${digest(`${place}/${repeats}`)}`);
+      }),
+    );
+  }
+
+  #submit(observation: Observation, stage: Stage, sighting: string): Soon<Verdict> {
     const { session, actor, cwd } = this.#conversation;
     const source = { session, observer: 'proxy', stage, heldSince: this.#heldSince } as const;
-    const verdict = this.#intake.submit(source, { actor, cwd, sighting, ...observation });
-    if (isHeld(verdict)) this.#heldSince ??= Date.now();
-    return verdict;
+    return andThen(this.#intake.submit(source, { actor, cwd, sighting, ...observation }), (verdict) => {
+      if (isHeld(verdict)) this.#heldSince ??= Date.now();
+      return verdict;
+    });
   }
 }

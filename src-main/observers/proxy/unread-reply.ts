@@ -11,7 +11,11 @@ const OPAQUE_STREAM = /amazon\.eventstream/i;
  * Relays a reply that no protocol reads, and reports a gap if it may hold a call. The referee is created only when
  * there is a gap to report.
  */
-export async function relayUnread(reply: UpstreamReply, answer: Answer, refereeOf: () => Referee): Promise<void> {
+export async function relayUnread(
+  reply: UpstreamReply,
+  answer: Answer,
+  refereeOf: () => Promise<Referee>,
+): Promise<void> {
   const decoder = new Decoder(reply.headers['content-encoding']);
   let isLooking = true;
   let tail = '';
@@ -24,12 +28,12 @@ export async function relayUnread(reply: UpstreamReply, answer: Answer, refereeO
     tail = text.slice(-MARK_LENGTH);
     const hasCall = holdsCall(text);
     isLooking = decoded !== undefined && !hasCall;
-    if (hasCall) passUnread(refereeOf(), UNREAD_CALL);
+    if (hasCall) passUnread(await refereeOf(), UNREAD_CALL);
   }
 
   try {
     if (OPAQUE_STREAM.test(String(reply.headers['content-type']))) {
-      passUnread(refereeOf(), 'A reply is in a stream format that Ember cannot read, and may hold calls.');
+      passUnread(await refereeOf(), 'A reply is in a stream format that Ember cannot read, and may hold calls.');
       isLooking = false;
     }
     await answer.relay(reply, [], inspect);

@@ -1,6 +1,6 @@
-import type { FinalVerdict, Intake } from '../../../src-shared/observations.ts';
+import type { FinalVerdict, QueuedIntake } from '../../../src-shared/observations.ts';
 import type { StepAnswer } from '../../../src-shared/steps.ts';
-import { type Waiting, waitOut } from '../hooks/hook-call.ts';
+import { type Waiting, waitOut, waitQuietly } from '../hooks/hook-call.ts';
 import { isHeld } from '../verdicts.ts';
 import type { StepObservation } from './read-step.ts';
 
@@ -13,7 +13,7 @@ export function answerOfVerdict(verdict: FinalVerdict): StepAnswer {
 export type StepJudge = (step: StepObservation, waiting: Waiting) => Promise<StepAnswer>;
 
 /** Submits a step, and waits out any hold. */
-export async function submitStep(step: StepObservation, intake: Intake, waiting: Waiting): Promise<StepAnswer> {
-  const verdict = intake.submit(step.source, step.observation);
+export async function submitStep(step: StepObservation, intake: QueuedIntake, waiting: Waiting): Promise<StepAnswer> {
+  const verdict = await waitQuietly(intake.submit(step.source, step.observation), waiting);
   return answerOfVerdict(isHeld(verdict) ? await waitOut([verdict], waiting) : verdict);
 }

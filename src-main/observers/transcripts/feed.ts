@@ -1,13 +1,22 @@
-import type { Intake, SessionRef, Source, Stage } from '../../../src-shared/observations.ts';
+import type { QueuedIntake, SessionRef, Source, Stage } from '../../../src-shared/observations.ts';
 import type { TranscriptReader } from '../../agents/transcript-format.ts';
 import { parseJson } from '../../agents/json.ts';
 import { type Line, MAX_LINE_BYTES } from './lines.ts';
 
 const LONG_LINE = `a transcript line over ${MAX_LINE_BYTES / 1024 / 1024} MiB was skipped`;
 
+/** What was written before the monitor started is history. With `Infinity`, everything is. */
+export const stageSince =
+  (startedAt: number): FeedOptions['stageOf'] =>
+  (timestamp) =>
+    startedAt === Infinity || (timestamp !== undefined && Date.parse(timestamp) < startedAt) ? 'imported' : 'past';
+
+export const brokenLinesProblem = (count: number, file: string): string =>
+  `skipped ${count} unreadable line${count > 1 ? 's' : ''} in ${file}`;
+
 export interface FeedOptions {
   reader: TranscriptReader;
-  intake: Intake;
+  intake: QueuedIntake;
   stageOf(timestamp: string | undefined): Stage;
   /** Given only for a transcript in the agent's own folder, under this home. */
   home?: string;
@@ -28,7 +37,8 @@ export class Feed {
     this.#options = options;
   }
 
-  push({ text }: Line): void {
+  /** Resolves once the line's events have been judged. */
+  async push({ text }: Line): Promise<void> {
     if (text?.trim() === '') return;
     const record = text === undefined ? undefined : parseJson(text);
     if (record === undefined) {
@@ -40,7 +50,7 @@ export class Feed {
     if (!entries) this.unknownRecords++;
     for (const { session, observation } of entries ?? []) {
       if (observation.timestamp && this.#options.wasDeleted?.(session.id, observation.timestamp)) continue;
-      this.#options.intake.submit(this.#source(session, observation.timestamp), observation);
+      await this.#options.intake.submit(this.#source(session, observation.timestamp), observation);
       this.flush();
     }
   }

@@ -1,17 +1,12 @@
-import { hash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import { LRUCache } from 'lru-cache';
 import { codeOf, messageOf } from '../../../src-shared/errors.ts';
-import type { Intake, Stage } from '../../../src-shared/observations.ts';
+import type { QueuedIntake } from '../../../src-shared/observations.ts';
 import type { TranscriptFormat } from '../../agents/transcript-format.ts';
 import type { Cursors } from '../../store/cursors.ts';
-import { Feed, type FeedOptions } from './feed.ts';
-import { readLines } from './lines.ts';
+import { brokenLinesProblem, Feed, type FeedOptions, stageSince } from './feed.ts';
+import { cursorsIn, readLines } from './lines.ts';
 
-/**
- * A file is identified by its inode and this many of its first bytes, since inodes are reused and files are rewritten.
- */
-const HEAD_BYTES = 1024;
 /** After this much of one file, the others get a turn. */
 const TURN_BYTES = 4 * 1024 * 1024;
 /** How long closing waits for a backlog. What is left is read at the next start. */
@@ -19,7 +14,7 @@ const DRAIN_MS = 3000;
 
 export interface FollowOptions extends Pick<FeedOptions, 'wasDeleted'> {
   home: string;
-  intake: Intake;
+  intake: QueuedIntake;
   cursors: Pick<Cursors, 'get' | 'set'>;
   onProblem(line: string): void;
 }
@@ -45,12 +40,6 @@ export class Follower {
     this.#working ??= Promise.resolve().then(() => this.#work());
   }
 
-  /** Resolves when the file has been read to its end. Files that change meanwhile still get their turns. */
-  async read(file: string): Promise<void> {
-    this.follow(file);
-    await this.#working;
-  }
-
   async drain(): Promise<void> {
     this.#deadline = performance.now() + DRAIN_MS;
     await this.#working;
@@ -73,22 +62,19 @@ export class Follower {
     const { cursors } = this.#options;
     const handle = await open(file);
     try {
-      const { size, ino } = await handle.stat();
-      const { buffer: head } = await handle.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0);
-      const identityAt = (offset: number): string => `${ino}:${hash('sha256', head.subarray(0, offset), 'base64url')}`;
-      const wholeIdentity = identityAt(HEAD_BYTES);
+      const { size } = await handle.stat();
+      const cursorAt = await cursorsIn(handle);
       const cursor = cursors.get(file);
       const start =
-        cursor && cursor.offset <= size && cursor.identity === identityAt(cursor.offset) ? cursor.offset : 0;
+        cursor && cursor.offset <= size && cursor.identity === cursorAt(cursor.offset).identity ? cursor.offset : 0;
       if (start === size) return;
       const feed = (start > 0 && this.#feeds.get(file)) || this.#openFeed(file);
       const brokenBefore = feed.brokenLines;
 
       for await (const line of readLines(handle, start, size)) {
         if (!line.isComplete) break;
-        feed.push(line);
-        const identity = line.end < HEAD_BYTES ? identityAt(line.end) : wholeIdentity;
-        cursors.set(file, { offset: line.end, identity });
+        await feed.push(line);
+        cursors.set(file, cursorAt(line.end));
         if (line.end - start > TURN_BYTES) {
           this.#waiting.add(file);
           break;
@@ -96,7 +82,7 @@ export class Follower {
       }
       feed.flush();
       const broken = feed.brokenLines - brokenBefore;
-      if (broken > 0) this.#options.onProblem(`skipped ${broken} unreadable line${broken > 1 ? 's' : ''} in ${file}`);
+      if (broken > 0) this.#options.onProblem(brokenLinesProblem(broken, file));
     } finally {
       await handle.close();
     }
@@ -104,8 +90,7 @@ export class Follower {
 
   #openFeed(file: string): Feed {
     const { intake, home, wasDeleted } = this.#options;
-    const stageOf = (timestamp: string | undefined): Stage =>
-      timestamp !== undefined && Date.parse(timestamp) < this.#startedAt ? 'imported' : 'past';
+    const stageOf = stageSince(this.#startedAt);
     const feed = new Feed({ reader: this.#format.open(file), intake, home, stageOf, wasDeleted });
     this.#feeds.set(file, feed);
     return feed;

@@ -1,64 +1,64 @@
-import { setImmediate } from 'node:timers/promises';
-import type { ImportProgress } from '../../../src-shared/monitor-api.ts';
+import type { Cursors } from '../../store/cursors.ts';
+import { inSlices } from '../../workers/slices.ts';
+import { brokenLinesProblem } from './feed.ts';
+import { type ImportOptions, importFiles, mainTranscriptOf } from './importer.ts';
+import type { FileToRead } from './read-files.ts';
 import { walk } from './walk.ts';
 
 const RECENT_MS = 30 * 24 * 3_600_000;
 const MAX_FILES = 500;
-const FILES_PER_TURN = 200;
 
+/** An agent's own transcript folder. */
 export interface Archive {
   root: string;
-  /** Resolves when the file has been read to its end. */
-  read(file: string): Promise<void>;
+  own: NonNullable<FileToRead['own']>;
 }
 
-export interface Backlog {
+export interface HistoryOptions extends ImportOptions {
   /** When the first import ended. Every file that has changed since then is read, with no limit on age or number. */
   since: number;
-  /** Whether a file has been read before, and so is carried on from its cursor. */
-  isKnown(file: string): boolean;
+  /** A file that has a cursor is carried on by its follower. */
+  cursors: Pick<Cursors, 'get' | 'set'>;
+  onProblem(line: string): void;
 }
 
-interface Recent {
-  file: string;
-  archive: Archive;
-  changedAt: number;
-  isMissed: boolean;
-}
-
-async function unreadFiles(archives: Archive[], backlog: Backlog, now: number): Promise<Recent[]> {
-  const recent: Recent[] = [];
-  let looked = 0;
-  for (const archive of archives) {
-    const changedAt = new Map<string, number>();
-    for (const found of walk(archive.root, (name) => name.endsWith('.jsonl'))) {
-      if (++looked % FILES_PER_TURN === 0) await setImmediate();
+function* unreadFiles(archives: Archive[], { since, cursors }: HistoryOptions): Generator<void, FileToRead[]> {
+  const recent: { file: FileToRead; changedAt: number; isMissed: boolean; isKnown: boolean }[] = [];
+  const times = new Map<string, number>();
+  for (const { root, own } of archives) {
+    for (const found of walk(root, (name) => name.endsWith('.jsonl'))) {
+      yield;
       if (found.type !== 'file') continue;
-      const isMissed = found.stats.mtimeMs >= backlog.since;
-      if (!isMissed && now - found.stats.mtimeMs > RECENT_MS) continue;
+      const { path, stats } = found;
+      const isMissed = stats.mtimeMs >= since;
+      if (!isMissed && Date.now() - stats.mtimeMs > RECENT_MS) continue;
+      times.set(path, stats.mtimeMs);
       // A subagent's file is given its session's time, so that it is sorted just after that session.
-      const owner = changedAt.get(`${found.path.replace(/[\\/]subagents[\\/].*$/, '')}.jsonl`);
-      changedAt.set(found.path, found.stats.mtimeMs);
-      recent.push({ file: found.path, archive, changedAt: owner ?? found.stats.mtimeMs, isMissed });
+      const changedAt = times.get(mainTranscriptOf(path)) ?? stats.mtimeMs;
+      recent.push({
+        file: { path, size: stats.size, own },
+        changedAt,
+        isMissed,
+        isKnown: cursors.get(path) !== undefined,
+      });
     }
   }
   return recent
     .sort((a, b) => b.changedAt - a.changedAt)
-    .filter(({ file, isMissed }, rank) => (isMissed || rank < MAX_FILES) && !backlog.isKnown(file));
+    .filter(({ isMissed, isKnown }, rank) => (isMissed || rank < MAX_FILES) && !isKnown)
+    .map(({ file }) => file);
 }
 
 /** Reads the last 30 days of transcripts and all that were missed, newest first. Resolves with whether it got to the end. */
-export async function importHistory(
-  archives: Archive[],
-  backlog: Backlog,
-  signal: AbortSignal,
-  onProgress: (progress: ImportProgress) => void,
-): Promise<boolean> {
-  const files = await unreadFiles(archives, backlog, Date.now());
-  for (const [done, { file, archive }] of files.entries()) {
-    if (signal.aborted) return false;
-    onProgress({ done, total: files.length });
-    await archive.read(file);
+export async function importHistory(archives: Archive[], options: HistoryOptions): Promise<boolean> {
+  const { cursors, signal } = options;
+  for await (const outcome of importFiles(await inSlices(unreadFiles(archives, options)), options)) {
+    const { path } = outcome;
+    if (outcome.is === 'skipped' && !outcome.reason.startsWith('ENOENT'))
+      options.onProblem(`cannot read ${path}: ${outcome.reason}`);
+    if (outcome.is !== 'read') continue;
+    if (!cursors.get(path)) cursors.set(path, outcome.cursor);
+    if (outcome.brokenLines > 0) options.onProblem(brokenLinesProblem(outcome.brokenLines, path));
   }
-  return !signal.aborted;
+  return !signal?.aborted;
 }

@@ -1,5 +1,6 @@
+import { hash } from 'node:crypto';
 import type { FileHandle } from 'node:fs/promises';
-import { giveWay, isSliceOver } from '../right-of-way.ts';
+import type { Cursor } from '../../store/cursors.ts';
 
 /** A longer line is skipped and reported as a gap. */
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
@@ -14,6 +15,18 @@ export interface Line {
   end: number;
   /** False for a last line with no newline, which may still be being written. */
   isComplete: boolean;
+}
+
+/** A file is identified by its inode and this many of its first bytes, since inodes are reused and files are rewritten. */
+const HEAD_BYTES = 1024;
+
+/** Gives the cursor for any offset in this file. */
+export async function cursorsIn(file: FileHandle): Promise<(offset: number) => Cursor> {
+  const { ino } = await file.stat();
+  const { buffer: head } = await file.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0);
+  const identityAt = (offset: number): string => `${ino}:${hash('sha256', head.subarray(0, offset), 'base64url')}`;
+  const wholeIdentity = identityAt(HEAD_BYTES);
+  return (offset) => ({ offset, identity: offset < HEAD_BYTES ? identityAt(offset) : wholeIdentity });
 }
 
 const decoder = new TextDecoder();
@@ -43,7 +56,6 @@ export async function* readLines(file: FileHandle, start: number, size: number):
       parts.push(chunk.subarray(from, at));
       from = at + 1;
       yield take(position + from, true);
-      if (isSliceOver()) await giveWay();
     }
     position += bytesRead;
     if (position - lineStart > MAX_LINE_BYTES) parts = [];

@@ -3,10 +3,12 @@ import type { Agent } from '../../agents/agent.ts';
 import { ChangeFinder } from './changes.ts';
 import { Follower, type FollowOptions } from './follower.ts';
 import { importHistory } from './history.ts';
+import type { ImportWorkers } from './importer.ts';
 
 export interface WatchOptions extends FollowOptions {
   agents: readonly Agent[];
   env: NodeJS.ProcessEnv;
+  workers?: ImportWorkers;
   history: {
     /** When the first import ended, if one has. */
     firstImportedAt: string | undefined;
@@ -24,7 +26,7 @@ export interface TranscriptWatcher {
 export function watchTranscripts(options: WatchOptions): TranscriptWatcher {
   const startedAt = Date.now();
   const isKnown = (file: string): boolean => options.cursors.get(file) !== undefined;
-  const roots = options.agents.flatMap(({ transcripts }) => {
+  const roots = options.agents.flatMap(({ id, transcripts }) => {
     if (!transcripts) return [];
     const follower = new Follower(transcripts, options, startedAt);
     const root = transcripts.root(options.home, options.env);
@@ -35,15 +37,18 @@ export function watchTranscripts(options: WatchOptions): TranscriptWatcher {
       onChange: (file) => follower.follow(file),
       onProblem: (line) => options.onProblem(line),
     });
-    return [{ root, finder, follower, read: (file: string) => follower.read(file) }];
+    return [{ root, finder, follower, own: { agentId: id, home: options.home, monitorStartedAt: startedAt } }];
   });
 
   const stop = new AbortController();
   const { history } = options;
   const since = history.firstImportedAt ? Date.parse(history.firstImportedAt) : Infinity;
-  const importing = importHistory(roots, { since, isKnown }, stop.signal, history.onProgress).then(
-    (done) => done && history.onProgress(null),
-  );
+  const importing = importHistory(roots, {
+    ...options,
+    since,
+    signal: stop.signal,
+    onProgress: history.onProgress,
+  }).then((done) => done && history.onProgress(null));
 
   let closing: Promise<unknown> | undefined;
   return {

@@ -22,6 +22,13 @@ export interface SessionHabits {
   firsts: Record<string, number>;
 }
 
+/** All that judging a call needs of a baseline. It is plain data, so that another thread can work it out. */
+export interface KnownHabits {
+  degree: number;
+  known: ReadonlySet<string>;
+  routine: ReadonlySet<string>;
+}
+
 const percent = (share: number): string => `${Math.ceil(share * 100)}%`;
 const sumOf = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
 
@@ -86,6 +93,15 @@ export class Baseline {
 
   isRoutine(habit: string): boolean {
     return this.#weightAt(habit, this.#now) >= ROUTINE_FROM;
+  }
+
+  knownHabits(): KnownHabits {
+    const known = [...this.#habits.keys()].filter((habit) => this.knows(habit));
+    return {
+      degree: this.degree,
+      known: new Set(known),
+      routine: new Set(known.filter((habit) => this.isRoutine(habit))),
+    };
   }
 
   habits(): BaselineDetail['habits'] {

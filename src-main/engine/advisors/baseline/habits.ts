@@ -5,7 +5,7 @@ import type { CallSubject, Facts, Familiarity, Habit, HabitUse } from '../../fac
 import { isInside } from '../../stakes/paths.ts';
 import type { Place } from '../../stakes/place.ts';
 import { actOf, destinationsOf } from '../../taint/trace.ts';
-import type { Baseline, SessionHabits } from './baseline.ts';
+import type { KnownHabits, SessionHabits } from './baseline.ts';
 
 type Folders = Pick<Place, 'home' | 'workspace'>;
 
@@ -66,8 +66,8 @@ const KNOWN_ELSEWHERE = 0.5;
 
 /** The baselines that a session is compared with. Neither has learned from it. */
 export interface Baselines {
-  project: Baseline;
-  user: Baseline;
+  project: KnownHabits;
+  user: KnownHabits;
 }
 
 /** Whether the effect involves a secret or outside content. Such an effect is never learned, and is never routine. */
@@ -88,15 +88,15 @@ export function familiarityOf(
 ): Familiarity {
   const { project, user } = baselines;
   const novel = uses
-    .filter(({ habit }) => !project.knows(habit) && !Object.hasOwn(own, habit))
+    .filter(({ habit }) => !project.known.has(habit) && !Object.hasOwn(own, habit))
     .map((use) => ({
       ...use,
-      weight: user.knows(use.habit) ? project.degree * KNOWN_ELSEWHERE : Math.max(project.degree, user.degree),
+      weight: user.known.has(use.habit) ? project.degree * KNOWN_ELSEWHERE : Math.max(project.degree, user.degree),
     }))
     .filter(({ weight }) => weight > 0);
   if (novel.length > 0) return { novel };
   const isClean = !facts.leaks && !facts.unreadable && !facts.effects?.some((each) => each.carries || isTainted(each));
-  const isRoutine = isClean && project.degree > 0 && uses.every(({ habit }) => project.isRoutine(habit));
+  const isRoutine = isClean && project.degree > 0 && uses.every(({ habit }) => project.routine.has(habit));
   return isRoutine ? { routine: project.degree } : {};
 }
 

@@ -67,7 +67,13 @@ function persisted({ id, body, facts }: Subject, { seen }: SessionState, ruleboo
     });
 }
 
+const unread = ({ facts }: Subject): Raised[] =>
+  facts.unread
+    ? [{ rule: 'instruction_shape_in_tool_result', signal: 'unread', fill: { reason: facts.unread.detail } }]
+    : [];
+
 export const hostileText: Detector<Raised> = (subject, state, rulebook) => [
   ...(subject.facts.marks ?? []).map((mark) => evidenceOf(mark, subject)),
   ...persisted(subject, state, rulebook),
+  ...unread(subject),
 ];

@@ -1,8 +1,9 @@
-import { parentPort } from 'node:worker_threads';
-import type { DriftPoint, DriftReport } from '../../src-shared/drift.ts';
+// It loads a matrix library, so it is imported only when a report is asked for.
+import { LRUCache } from 'lru-cache';
+import { DRIFT_REFRESH_MS, type DriftPoint, type DriftReport } from '../../src-shared/drift.ts';
 import { calibrate, driftOf, excursionsOf } from '../engine/advisors/drift/index.ts';
 import type { Subject } from '../engine/index.ts';
-import { openForReading } from '../store/database.ts';
+import type { Database } from '../store/database.ts';
 import { type QuietSession, quietSessions } from '../store/drift-queries.ts';
 import { Queries } from '../store/queries.ts';
 
@@ -13,11 +14,7 @@ const PEER_POINTS = 100;
 const PEER_POSITIONS = 2000;
 const KEPT_CURVES = 3 * PEERS;
 
-export interface DriftJob {
-  dataDir: string;
-  sessionId: string;
-}
-
+const recent = new LRUCache<string, DriftReport>({ max: 16, ttl: DRIFT_REFRESH_MS });
 const peerCurves = new Map<string, { events: number; points: DriftPoint[] }>();
 
 /** A fork goes on with the task that was typed before it. */
@@ -28,8 +25,8 @@ function* subjectsOf(queries: Queries, sessionId: string, upToPosition?: number)
 }
 
 /** It is read again only once the session has doubled. */
-function peerCurve(queries: Queries, dataDir: string, { session_id, events }: QuietSession): DriftPoint[] {
-  const key = JSON.stringify([dataDir, session_id]);
+function peerCurve(queries: Queries, logFile: string, { session_id, events }: QuietSession): DriftPoint[] {
+  const key = JSON.stringify([logFile, session_id]);
   const kept = peerCurves.get(key);
   const curve =
     kept && events < 2 * kept.events
@@ -41,13 +38,14 @@ function peerCurve(queries: Queries, dataDir: string, { session_id, events }: Qu
   return curve.points;
 }
 
-function work({ dataDir, sessionId }: DriftJob): DriftReport {
-  using parts = new DisposableStack();
-  const db = parts.adopt(openForReading(dataDir), (opened) => void opened.close());
+export function driftReport(db: Database, sessionId: string): DriftReport {
+  const key = JSON.stringify([db.name, sessionId]);
+  const kept = recent.get(key);
+  if (kept) return kept;
   const queries = new Queries(db);
   const points = driftOf(subjectsOf(queries, sessionId), MAX_POINTS);
-  const thresholds = calibrate(quietSessions(db, sessionId, PEERS).map((peer) => peerCurve(queries, dataDir, peer)));
-  return { points, thresholds, excursions: excursionsOf(points, thresholds) };
+  const thresholds = calibrate(quietSessions(db, sessionId, PEERS).map((peer) => peerCurve(queries, db.name, peer)));
+  const report = { points, thresholds, excursions: excursionsOf(points, thresholds) };
+  recent.set(key, report);
+  return report;
 }
-
-parentPort?.on('message', (job: DriftJob) => parentPort?.postMessage(work(job)));

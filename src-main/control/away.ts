@@ -1,0 +1,39 @@
+import type { Results } from '../../src-shared/monitor-api.ts';
+import type { Newest } from '../../src-shared/overview.ts';
+import type { SessionRow } from '../../src-shared/sessions.ts';
+import { sessionRowOf } from '../pipeline/fidelity.ts';
+import { gapsSince, stopsSince } from '../store/away-queries.ts';
+import type { Database } from '../store/database.ts';
+import type { Queries } from '../store/queries.ts';
+import type { SessionRecord } from '../store/rows.ts';
+
+const ROWS_SHOWN = 5;
+
+const newest = <Item, Row>(items: Item[], rowsOf: (item: Item) => Row | Row[]): Newest<Row> => ({
+  rows: items.slice(0, ROWS_SHOWN).flatMap(rowsOf),
+  total: items.length,
+});
+
+/** What the log says has happened since a time. A running monitor adds when it was down. */
+export function awayIn(db: Database, queries: Queries, time: string): Results['away'] {
+  // Times are compared as text, so they need the same number of digits.
+  const since = new Date(time).toISOString();
+  const sessions = queries.sessions();
+  const ran = sessions.filter(({ last_event_at }) => last_event_at >= since);
+  const halted = sessions.filter(
+    ({ supervision: { state }, last_event_at }) =>
+      state === 'paused' || (state === 'terminated' && last_event_at >= since),
+  );
+  const { stopped = [], passed = [] } = Object.groupBy(stopsSince(db, since), ({ action }) =>
+    action === 'deny' ? 'stopped' : 'passed',
+  );
+  const rowOf = (session: SessionRecord): SessionRow => sessionRowOf(session, Date.now());
+  return {
+    sessions: newest(ran, rowOf),
+    stopped: newest(stopped, ({ finding_id }) => queries.findings({ finding_id })),
+    would_stop: newest(passed, ({ finding_id }) => queries.findings({ finding_id })),
+    halted: newest(halted, rowOf),
+    downtime: [],
+    gaps: newest(gapsSince(db, since), (gap) => gap),
+  };
+}

@@ -1,0 +1,47 @@
+// Decides which questions about the log a worker answers, so that no verdict waits for one.
+import type { Method, Params, Results } from '../../src-shared/monitor-api.ts';
+import type { ServedApi } from '../control/handlers.ts';
+import type { Database } from '../store/database.ts';
+import type { Store } from '../store/store.ts';
+import type { Workers } from './workers.ts';
+
+/** These read more as the log grows. The rest of the reading methods look up one row or a small table. */
+const GROWING = new Set<Method>([
+  'away',
+  'baseline',
+  'baselines',
+  'exportGraph',
+  'findings',
+  'graph',
+  'graphUpdate',
+  'inbox',
+  'rules',
+  'searchSession',
+  'sessions',
+  'staticGraph',
+  'trace',
+  'verify',
+]);
+/** These are slow on a log of any size. */
+const SLOW = new Set<Method>(['drift', 'whatIf']);
+/** All of a log this small is read in a few milliseconds, which is less than asking a worker takes. */
+const SMALL_LOG_PAGES = 128;
+
+/** Wraps the API that answers everything on this thread. */
+export function withQueryWorkers(local: ServedApi, db: Database, { batch }: Store, workers: Workers): ServedApi {
+  function goesToWorker(method: Method): boolean {
+    batch.commit();
+    if (SLOW.has(method)) return true;
+    // While the log cannot be written, only this thread knows of the sessions' gaps.
+    if (!GROWING.has(method) || (method === 'sessions' && batch.isFailing)) return false;
+    return Number(db.pragma('page_count', { simple: true })) > SMALL_LOG_PAGES;
+  }
+  return {
+    async call<Called extends Method>(method: Called, params: Params<Called>): Promise<Results[Called]> {
+      if (!goesToWorker(method)) return local.call(method, params);
+      return JSON.parse(new TextDecoder().decode(await workers.query(method, params)));
+    },
+    callForJson: (method, params) => (goesToWorker(method) ? workers.query(method, params) : undefined),
+    subscribe: (listener) => local.subscribe(listener),
+  };
+}
