@@ -42,7 +42,9 @@ export class ScratchPipeline implements Intake, Disposable {
       home,
       past: sessionId === undefined ? undefined : this.#baselinesFor(sessionId),
       wholeLog: this.#scratch,
-      onChange: (change) => void (change.type === 'alert' && this.#judged.alerts.push(change.finding.event_id)),
+      onChange: (change) => {
+        if (change.type === 'alert') this.#judged.alerts.push(change.finding.event_id);
+      },
     });
     this.#open.pipeline.calls.on('call', (call) => this.#judged.calls.push(call));
   }

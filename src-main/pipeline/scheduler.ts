@@ -143,7 +143,8 @@ export class Scheduler implements QueuedIntake {
   /** Undefined if the reports are left to this thread. Whatever of them was written by then is known when they come. */
   async #judgeInWorker(sessionId: string, run: Report[]): Promise<FinalVerdict[] | undefined> {
     const { sessions, store } = this.#pipeline.context;
-    const reports = run.map(({ source, observation }) => ({ source, observation }));
+    // A function cannot be sent to a worker, and nobody is prompted about what is lent.
+    const reports = run.map(({ source: { canPrompt: _, ...source }, observation }) => ({ source, observation }));
     for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
       store.batch.commit();
       // A worker reads the session from the log, so it would miss what could not be written there.

@@ -124,7 +124,7 @@ export class Turn implements Referee {
   onProvided(provided: Provided): void {
     if (provided.type === 'result') return this.#record({ ...provided, message: this.#replyMessage });
     for (const each of registrationsOf(provided.tools))
-      this.#once(each.key, () => [this.#submit(each, 'past', each.key)]);
+      this.#once(each.key, () => whenAll([this.#submit(each, 'past', each.key)]));
   }
 
   onDecision(decision: Decision): void {

@@ -62,7 +62,10 @@ test('a reply has the sightings that a restarted monitor gives to its copy in th
   void first.referee.judge(a);
   void first.referee.judge(bash('forbidden'));
   first.referee.onText('Done');
-  const restarted = await setUp().read([user(text('go')), model(text('On it'), a, text('Ember stopped it.'), text('Done'))]);
+  const restarted = await setUp().read([
+    user(text('go')),
+    model(text('On it'), a, text('Ember stopped it.'), text('Done')),
+  ]);
   expect(summary(restarted)).toEqual(['past go', 'past On it', 'past a', 'past Done']);
   expect(sightings(restarted)).toEqual(sightings(first).toSpliced(3, 1));
 });
