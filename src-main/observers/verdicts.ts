@@ -7,7 +7,9 @@ export const andThen = <Value, Next>(value: Soon<Value>, next: (value: Value) =>
   value instanceof Promise ? value.then(next) : next(value);
 
 export const whenAll = (verdicts: Soon<Verdict>[]): Soon<Verdict[]> =>
-  verdicts.some((verdict) => verdict instanceof Promise) ? Promise.all(verdicts.map((verdict) => Promise.resolve(verdict))) : (verdicts as Verdict[]);
+  verdicts.some((verdict) => verdict instanceof Promise)
+    ? Promise.all(verdicts.map((verdict) => Promise.resolve(verdict)))
+    : (verdicts as Verdict[]);
 
 export const isHeld = (verdict: Verdict): verdict is HeldVerdict => verdict.action === 'ask';
 

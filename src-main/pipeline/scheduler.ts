@@ -76,6 +76,15 @@ export class Scheduler implements QueuedIntake {
   }
 
   submit(source: Source, observation: Observation): Verdict | Promise<Verdict> {
+    try {
+      return this.#schedule(source, observation);
+    } catch {
+      // The log cannot be read. The pipeline knows what to do then, and reports it.
+      return this.#pipeline.submit(source, observation);
+    }
+  }
+
+  #schedule(source: Source, observation: Observation): Verdict | Promise<Verdict> {
     const { sessions, learning } = this.#pipeline.context;
     const sessionId = sessions.loggedIdOf(source.session.id);
     const session = sessions.inMemory(sessionId);
@@ -144,7 +153,10 @@ export class Scheduler implements QueuedIntake {
   async #judgeInWorker(sessionId: string, run: Report[]): Promise<FinalVerdict[] | undefined> {
     const { sessions, store } = this.#pipeline.context;
     // A function cannot be sent to a worker, and nobody is prompted about what is lent.
-    const reports = run.map(({ source: { canPrompt: _, ...source }, observation }) => ({ source, observation }));
+    const reports = run.map(({ source: { canPrompt: _asks, isSureToSee: _sees, ...source }, observation }) => ({
+      source,
+      observation,
+    }));
     for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
       store.batch.commit();
       // A worker reads the session from the log, so it would miss what could not be written there.

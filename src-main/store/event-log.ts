@@ -5,6 +5,7 @@ import type { Stage } from '../../src-shared/observations.ts';
 import { ALERT_SEVERITIES } from '../../src-shared/severity.ts';
 import { type Facts, maskAlone } from '../engine/index.ts';
 import type { Batch } from './batch.ts';
+import { isDamage } from './damage.ts';
 import type { Database, Statement } from './database.ts';
 import {
   type Cells,
@@ -159,12 +160,18 @@ export class EventLog {
    * other sightings, which cannot match and may be thousands.
    */
   withKey(sessionId: string, key: string, { observer, sighting }: Partial<Sighting> = {}): KnownEvent[] {
-    return this.#eventsByKey
-      .all({ sessionId, key, observer: observer ?? null, sighting: sighting ?? null })
-      .map(({ observer, stage, sighting, ...event }) => ({
-        ...event,
-        sightings: [{ observer, stage, sighting }, ...this.#witnessesOf.all(event.event_id)],
-      }));
+    try {
+      return this.#eventsByKey
+        .all({ sessionId, key, observer: observer ?? null, sighting: sighting ?? null })
+        .map(({ observer, stage, sighting, ...event }) => ({
+          ...event,
+          sightings: [{ observer, stage, sighting }, ...this.#witnessesOf.all(event.event_id)],
+        }));
+    } catch (error) {
+      // The event then counts as new, so it is still judged. The damage is reported when it cannot be written.
+      if (isDamage(error)) return [];
+      throw error;
+    }
   }
 
   latestWithKey(sessionId: string, key: string): string | undefined {

@@ -154,7 +154,7 @@ test('a worker answers a query as the log itself does, in this process and over 
   const direct = offlineApi({ dataDir, home, env: {} });
   for (const [method, params] of [
     ['findings', {}],
-    ['inbox', { state: 'all' }],
+    ['inbox', { state: 'all', at_least: 'info' }],
     ['graph', { session_id: 'c' }],
     ['baselines', {}],
     ['rules', {}],
