@@ -1,9 +1,10 @@
-// npm run bench -- [--only NAME]… [--import-mb N] [SCENARIO_FILE | TRANSCRIPT_FOLDER]…
+// npm run bench -- [--only NAME]… [--import-mb N] [--against OTHER_BIN] [SCENARIO_FILE | TRANSCRIPT_FOLDER]…
 import { availableParallelism, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { benchApp } from './app.ts';
 import { benchEngine } from './engine.ts';
+import { benchHeavyWork, benchScan } from './heavy-work.ts';
 import { benchHook } from './hook.ts';
 import { benchProxy } from './proxy.ts';
 import { benchSnapshots } from './snapshots.ts';
@@ -13,12 +14,18 @@ import { workloadOf } from './workload.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string', multiple: true }, 'import-mb': { type: 'string', default: '1000' } },
+  options: {
+    only: { type: 'string', multiple: true },
+    'import-mb': { type: 'string', default: '1000' },
+    against: { type: 'string' },
+  },
 });
 const workload = workloadOf(positionals);
 const benchmarks: Record<string, () => unknown> = {
   proxy: () => benchProxy(workload),
   engine: () => benchEngine(workload),
+  heavy: () => benchHeavyWork(workload),
+  scan: () => benchScan(workload, values.against),
   hook: benchHook,
   snapshots: benchSnapshots,
   import: () => benchImport(workload, z.coerce.number().positive().parse(values['import-mb'])),
