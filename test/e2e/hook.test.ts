@@ -59,7 +59,7 @@ describe.each(['up', 'down'])('with the monitor %s', { timeout: 60_000 }, (state
     for (const [input, agent, cause] of [
       ['{"session', 'codex', 'not a JSON object'],
       ['{}', 'gemini', 'no session_id'],
-      ['{}', 'clod', 'expected claude-code'],
+      ['{}', 'clod', 'expected .*claude-code'],
     ]) {
       const stderr = expect.stringMatching(new RegExp(`^ember-agent: .*${cause}.*\n$`));
       expect(await cli.feed(input, 'hook', agent)).toEqual({ code: 1, stdout: '', stderr });
