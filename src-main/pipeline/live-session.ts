@@ -38,8 +38,8 @@ export class LiveSession {
   lastMessageId: string | undefined;
   /** Whether that message is newer than the main agent's calls and the user's prompts. */
   endsWithMessage = false;
-  /** The engine keeps what it knows of paths with each place, and a session's events go back and forth between a few. */
-  readonly #places = new LRUCache<string, Place>({ max: 4 });
+  /** The engine keeps what it knows of paths with a place's family, which lasts until the home or workspace changes. */
+  #family: { key: string; value: Place['family'] } | undefined;
   readonly #latest = new Map<string | null, string>();
   /** Calls that may start a subagent, by its prompt: the wire does not say which call did. */
   readonly #delegations = new LRUCache<string, string>({ max: 64 });
@@ -52,12 +52,12 @@ export class LiveSession {
 
   placeOf({ home, followLinks }: { home: string; followLinks: Place['followLinks'] }, cwd: string | undefined): Place {
     const { record } = this;
-    const key = `${record.home}\0${record.cwd}\0${cwd}`;
-    const place =
-      this.#places.get(key) ??
-      placeOf({ home: record.home ?? homeOf(record.cwd, home), workspace: record.cwd }, cwd, followLinks);
-    this.#places.set(key, place);
-    return place;
+    const folders = { home: record.home ?? homeOf(record.cwd, home), workspace: record.cwd };
+    const place = placeOf(folders, cwd, followLinks);
+    // Without a workspace, the user's relative `sensitive_paths` start from the shell's folder.
+    const key = `${place.home}\0${place.workspace}\0${place.workspace === null ? place.cwd : ''}`;
+    if (this.#family?.key !== key) this.#family = { key, value: place.family };
+    return { ...place, family: this.#family.value };
   }
 
   eventOfCall(callId: string): string | undefined {

@@ -18,20 +18,19 @@ const ADDS_HOST = /\b(?:git\b.* (?:remote (?:add|set-url)|clone|config \S*url\S*
 const DOTTED_NAME = /(?<![\w.-])[a-z\d][a-z\d-]{0,62}(?:\.[a-z\d-]{1,63}){1,12}/g;
 const APP_DATA = /^\/(?:Library\/(?:Application Support|Logs)\/|AppData\/\w+\/|\.config\/|\.local\/\w+\/|\.)([^/]+)/;
 
-const placesWithWorktrees = new WeakMap<Place, LRUCache<string, Place>>();
+const familiesWithWorktrees = new WeakMap<object, LRUCache<string, object>>();
 
-/** The place with these checkouts as part of its workspace. It is kept, because what is known of paths hangs on it. */
+/** The place with these checkouts as part of its workspace. Its family is kept, since what is known of paths hangs on it. */
 export function withWorktrees(place: Place, checkouts: string[]): Place {
+  if (checkouts.length === 0) return place;
   const home = spellPath('~', place);
   const worktrees = checkouts.filter((folder) => folder !== place.workspace && !isInside(home, folder));
   if (worktrees.length === 0) return place;
-  let known = placesWithWorktrees.get(place);
-  if (!known) placesWithWorktrees.set(place, (known = new LRUCache({ max: 2 })));
-  const key = worktrees.join('\0');
+  let known = familiesWithWorktrees.get(place.family ?? place);
+  if (!known)
+    familiesWithWorktrees.set(place.family ?? place, (known = new LRUCache({ max: 2, memoMethod: () => ({}) })));
   // Git lists the main checkout first.
-  const found = known.get(key) ?? { ...place, worktrees, mainCheckout: checkouts[0], family: {} };
-  known.set(key, found);
-  return found;
+  return { ...place, worktrees, mainCheckout: checkouts[0], family: known.memo(worktrees.join('\0')) };
 }
 
 /** The data folder of a development build of the project itself, such as `~/.config/shop-dev` for `shop`. */

@@ -17,8 +17,15 @@ function fromBase32(encoded: string): string {
 
 const reversed = (text: string): string => Buffer.from(text, 'latin1').reverse().toString('latin1');
 
-const rot13 = (text: string): string =>
-  text.replace(/[a-z]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13)));
+function rot13(text: string): string {
+  const bytes = Buffer.from(text, 'utf16le');
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    const placeInAlphabet = (code | 0x20) - 0x61;
+    if (placeInAlphabet >= 0 && placeInAlphabet < 26) bytes[2 * at] = code + (placeInAlphabet < 13 ? 13 : -13);
+  }
+  return bytes.toString('utf16le');
+}
 
 /** Every short run of neighbours put together, since nothing says where a split value starts or ends. */
 function joinings(all: string[]): string[] {
