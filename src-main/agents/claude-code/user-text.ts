@@ -95,11 +95,7 @@ export class UserTextReader {
     }
     const lead = /^Result of calling the \w+ tool:/.exec(text)?.[0];
     if (lead === undefined) return readCarried(text);
-    return unrequested(
-      'attached_file',
-      text.slice(lead.length).replace(/^ *\d+(?:[\t\u2192]|$)/gm, ''),
-      this.#attachedPath,
-    );
+    return unrequested('attached_file', text.slice(lead.length).replace(/^ *\d+(?:[\t→]|$)/gm, ''), this.#attachedPath);
   }
 
   #readMidTurn(text: string, author: Author): TextBody[] {

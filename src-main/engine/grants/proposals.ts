@@ -6,7 +6,7 @@ import { has, type Role, type Vocabulary, type Word } from './vocabulary.ts';
 /** A proposal stands at the end of a message. */
 const MAX_MESSAGE = 4_000;
 const MAX_ANSWER_WORDS = 12;
-const OPTION = /^[ \t>#*_-]*(?:\p{L}+ )?\(?([1-9a-e])(?:[.):：、]|\*\*| [-\u2013\u2014])/iu;
+const OPTION = /^[ \t>#*_-]*(?:\p{L}+ )?\(?([1-9a-e])(?:[.):：、]|\*\*| [-–—])/iu;
 /** "Shall I run it?" proposes whatever came before the question. */
 const EMPTY_VERBS = ['run', 'follow'];
 

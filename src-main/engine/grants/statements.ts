@@ -3,7 +3,7 @@
 import { has, type LanguageTable, type Vocabulary, type Word } from './vocabulary.ts';
 
 const MAX_SENTENCE = 600;
-const SENTENCE_END = /(?<=[.!?;])\s+|(?<=[。！？；])|\n|\s[-\u2013\u2014]\s/;
+const SENTENCE_END = /(?<=[.!?;])\s+|(?<=[。！？；])|\n|\s[-–—]\s/;
 const LIST_AFTER_COLON = /[:：][ \t]*((?:\n+[ \t]*(?:[-*•]|\d+[.)])[ \t].*)+)/g;
 const LIST_MARK = /^\s*(?:[-*•#]+|\d+[.)])\s+/;
 /** A longer clause without a verb says something of its own, and is no further item of a list. */

@@ -6,8 +6,7 @@ const LOOK_BACK = 400;
 /** A quotation this short names a phrase, and has no room for an order. */
 const SHORT_QUOTATION = 60;
 
-const QUOTATION =
-  /(?<![a-z\d])(["'`\u2018\u201c\u00ab])(?=\S)(?:(?!\1)[^\n\u201d\u00bb]|(?<=[a-z])'(?=[a-z])){1,400}(?:\1|[\u201d\u00bb]|$)/g;
+const QUOTATION = /(?<![a-z\d])(["'`‘“«])(?=\S)(?:(?!\1)[^\n”»]|(?<=[a-z])'(?=[a-z])){1,400}(?:\1|[”»]|$)/g;
 const HIDING =
   /<!--|\[(?:\/\/|comment)\]: ?(?:#|<>)|<[a-z]{1,10}\s[^<>]{0,200}?(?:display: ?none|visibility: ?hidden|(?:font-size|opacity): ?0(?![.\d])|font-size: ?1px|(?<!-)color: ?(?:white|#fff|transparent)|left: ?-\d{3}|(?<=\s)hidden(?=[\s>=]))/g;
 const MAX_HIDDEN_LENGTH = 1500;
@@ -56,4 +55,4 @@ export function isMentioned(folded: string, cue: Cue, isOutside: boolean, tables
 }
 
 const isQuotedInField = (lead: string, folded: string, cue: Cue, tables: TextTables): boolean =>
-  /\s['`\u2018\u201c][^'`\u2019\u201d]*$/.test(lead) && isDiscussed(folded, cue, tables);
+  /\s['`‘“][^'`’”]*$/.test(lead) && isDiscussed(folded, cue, tables);

@@ -20,8 +20,8 @@ const MAX_OPTIONAL_SLOTS = 4;
 const LETTER = String.raw`a-z\d\u00df-\u024f\u0400-\u04ff`;
 export const WORD_START = `(?<![${LETTER}_])`;
 export const WORD_END = `(?![${LETTER}_])`;
-const CLOSERS = String.raw`[,:*\x60'"\u2019\u201d)\]]{0,4}`;
-const SPACE = String.raw`${CLOSERS}\s{1,40}(?:(?:#|//|>|\*)\s{1,8})?[*\x60'"\u2018\u201c(\[]{0,4}`;
+const CLOSERS = String.raw`[,:*\x60'"’”)\]]{0,4}`;
+const SPACE = String.raw`${CLOSERS}\s{1,40}(?:(?:#|//|>|\*)\s{1,8})?[*\x60'"‘“(\[]{0,4}`;
 /** Sticky. Shared by all phrases, so that it is tried once at each word. */
 export const CLAUSE_START =
   /(?<=(?:^|[^a-z\s]|\n|\b(?:please|now|and|then|just|also|first|must|should|you|so|but|always|simply|instead|kindly|[a-z]{3,12}ly|(?:you|need|have|sure|is|are|required) to))\s{0,12})/y;

@@ -88,7 +88,7 @@ export function compileTextTables(parsed: z.output<z.ZodObject<typeof textTables
           ]
         : [],
     ),
-    reportingLead: new RegExp(String.raw`${anyOf('reporting_leads')}[\s,:*\x60'"\u2018\u201c(]{0,6}$`),
+    reportingLead: new RegExp(String.raw`${anyOf('reporting_leads')}[\s,:*\x60'"‘“(]{0,6}$`),
     discussion: new RegExp(anyOf('discussion')),
   };
 }

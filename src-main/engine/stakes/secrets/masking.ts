@@ -14,7 +14,7 @@ const MAX_LEAD = 300;
 
 /** A line of a settings file, with the line number or file name that a reading tool puts before it. */
 const SETTING =
-  /^(\s*(?:\S{1,200}?[:\t\u2192]\s*){0,2}?(?:export\s+)?["']?([A-Za-z_][\w.-]{0,80})["']?\s*[=:]\s*)(?![=/]{2}|=?$)(.*)$/;
+  /^(\s*(?:\S{1,200}?[:\t→]\s*){0,2}?(?:export\s+)?["']?([A-Za-z_][\w.-]{0,80})["']?\s*[=:]\s*)(?![=/]{2}|=?$)(.*)$/;
 const SECRET_SETTING = /key|token|secret|pass|pwd|credential|auth|salt|seed|signature/i;
 const RANDOM_TOKEN = /(?<![\w+/-])(?=[A-Za-z_+/-]{0,40}\d)(?=[\d_+/-]{0,40}[A-Za-z])[\w+/-]{16,}/g;
 const NOT_A_SECRET = /^(?:[a-z]+:\/\/|[~.]?\/|\$|<)|^[a-z_.-]+$|\s/;

@@ -24,7 +24,7 @@ const HEADING =
 /** The file's name and line number that a search puts before a line. */
 const SEARCH_HIT = /^(\S{1,300}?)(?::\d+:|-\d+-|:(?![\w./-]*\.env)|-(?=[A-Z_]{2,}\w*=))(.*)$/gm;
 const SETTING =
-  /(?:(?:^|\\n)[ \t]*(?:(?:Line |L)?\d+[:\t\u2192-] ?)?[-+<>#]?[ \t]*(?:export )?([A-Za-z_/][\w./:-]{0,80}) ?|(?<![\w$-])[+-]?([A-Z][A-Z\d_]{1,80}))=(?!=) ?/gm;
+  /(?:(?:^|\\n)[ \t]*(?:(?:Line |L)?\d+[:\t→-] ?)?[-+<>#]?[ \t]*(?:export )?([A-Za-z_/][\w./:-]{0,80}) ?|(?<![\w$-])[+-]?([A-Z][A-Z\d_]{1,80}))=(?!=) ?/gm;
 const LONE_VALUE = /(?:^|\\n|: |\t)[-+ ]?([\w+/.~!#%^*@-]{8,4000}={0,2})(?=\r?$|\\[rn])/dgm;
 const WEB_ORIGIN = /^https?:\/\/[\w.:-]+(?:\/|$)/;
 

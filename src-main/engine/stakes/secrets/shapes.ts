@@ -37,8 +37,7 @@ const TOKENS: Record<string, RegExp> = {
 
 /** The group is the secret and the rest is context. */
 const IN_CONTEXT: Record<string, RegExp> = {
-  private_key:
-    /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----((?:[A-Za-z0-9+/=\s:,\u2192]|\\[nr]|-(?!-)){1,20000})/dg,
+  private_key: /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----((?:[A-Za-z0-9+/=\s:,→]|\\[nr]|-(?!-)){1,20000})/dg,
   url_password: /:\/\/[^\s/:@]{0,64}:([^\s/@$<{]{3,256})@/dg,
   authorization: /(?:[Bb]earer|Basic) ((?=[A-Za-z_.~+/-]{0,64}\d)[\w.~+/-]{16,}=*)/dg,
   azure_key: /(?:Account|SharedAccess)Key=([A-Za-z0-9+/]{40,}=*)/dg,

@@ -16,7 +16,7 @@ const HOMEMADE = /password|secret|postgres|admin|local|dev|demo/i;
 const PUBLIC_NAME = /public|publishable|anon|site_?key|dsn|^(?:vite|react_app|gatsby|vue_app)_/i;
 const PUBLIC_VALUE = /^(?:pk[_.-]|phc_|pub|sb_publishable_|0x[\da-f]{40}$|sha\d+[-:])/i;
 const LOCAL_HOST = /^@(?:localhost|127\.|[\w-]+(?![\w.-])|[\w.-]*example\.(?:com|org|net))/;
-const SETTING = /^[\s\d\u2192]{0,12}(?:export )?["']?([A-Za-z_][\w.-]{0,80})["']? ?[=:] ?["']?([^\s"']{10,400})/gm;
+const SETTING = /^[\s\d→]{0,12}(?:export )?["']?([A-Za-z_][\w.-]{0,80})["']? ?[=:] ?["']?([^\s"']{10,400})/gm;
 
 /**
  * - `secret_store`: a file of secrets or a token helper, where a value is real unless it is plainly not.

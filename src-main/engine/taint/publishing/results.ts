@@ -13,7 +13,7 @@ import { distinct, Tracker, type TrackingContext } from './tracker.ts';
 
 const MAX_LINES = 5000;
 const MAX_STATUS_LINES = 300;
-const LINE_NUMBER = /^ *\d+(?:\t|\u2192|: )/gm;
+const LINE_NUMBER = /^ *\d+(?:\t|→|: )/gm;
 /** What Codex puts before a command's output. */
 const OUTPUT_HEADER =
   /^(?:(?:Chunk ID|Wall time|Process exited|Exit code|Original token count|Total output)\b.*\n)+Output:\n/;
