@@ -37,7 +37,7 @@ export function registerDaemon(program: Command): void {
       const { api, port, close } = await startMonitor({ ...hostOptions(), ...flags });
       // The person may have quit while one in the background was starting.
       if (!background || !wasQuit(dataDir)) allowNextStart(dataDir);
-      keepHeapLean();
+      keepHeapLean(api);
       // Every agent behind the proxy would end with this process.
       process.on('uncaughtException', (error) => printProblem(messageOf(error)));
       const { mode } = await api.call('status', {});

@@ -13,7 +13,7 @@ export function registerUi(program: Command): void {
       const interrupted = untilInterrupted();
       const monitor = await attachOrHost({ ...hostOptions(), ...flags });
       try {
-        keepHeapLean();
+        keepHeapLean(monitor.api);
         const page = await servePage(monitor.api);
         if (json) printJson({ url: page.url });
         else printLine(page.url);

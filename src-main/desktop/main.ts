@@ -9,6 +9,7 @@ import { remoteApi } from '../control/client.ts';
 import { dataDirOf, prepareDataDir } from '../settings/data-dir.ts';
 import { attendWhilePresent } from './attendance.ts';
 import { confineChromium } from './confinement.ts';
+import { keepChromiumLean } from './lean-chromium.ts';
 import { followStartAtLogin, HIDDEN_FLAG, startsHidden } from './login.ts';
 import { notifyOfLosses } from './loss-notifications.ts';
 import { MonitorThread } from './monitor-thread.ts';
@@ -36,6 +37,7 @@ function closeBeforeExit(monitor: MonitorThread): void {
 
 async function start(): Promise<void> {
   confineChromium();
+  keepChromiumLean();
   const home = homedir();
   const dataDir = dataDirOf(process.env, home);
   prepareDataDir(dataDir);

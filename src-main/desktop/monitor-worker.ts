@@ -75,7 +75,7 @@ async function serve({ argv, cliRoot, flags = monitorFlags(argv) }: ThreadStart)
     () => {},
   );
   allowNextStart(options.dataDir);
-  keepHeapLean();
+  keepHeapLean(monitor.own);
   // Every agent behind the proxy would lose its connection with this thread.
   process.on('uncaughtException', (error) => onProblem(messageOf(error)));
   if (monitor.isHosted) await reportFlags(monitor.own, flags);

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { EventKind } from '../../src-shared/events.ts';
 import type { Observation, SessionRef, Source } from '../../src-shared/observations.ts';
 import { ABILITIES, anyHas } from '../../src-shared/observers.ts';
 import type { Rulebook, Subject } from '../engine/index.ts';
@@ -16,6 +17,14 @@ const MAX_SESSIONS_IN_MEMORY = 64;
 /** History comes a session at a time, and must not push the running ones out of memory. */
 const MAX_IMPORTED_IN_MEMORY = 4;
 const IDLE_MS = 30 * 60_000;
+/** After a session's end, only the last lines of its transcript are still to come. */
+const ENDED_MS = 15_000;
+const LIFETIMES: Partial<Record<EventKind, number>> = {
+  session_end: ENDED_MS,
+  session_start: IDLE_MS,
+  user_prompt: IDLE_MS,
+  tool_call: IDLE_MS,
+};
 /** Two observers' accounts of one session start within this of each other. */
 const SAME_START_MS = 2 * 60_000;
 /** An id this long was made at random, so it is in no unrelated session. */
@@ -104,6 +113,7 @@ export class LiveSessions {
     session.opening ??= ref.opening;
     session.pid = ref.pid ?? session.pid;
     if (!isImported) session.mode = source.mode;
+    if (!isImported && observation) this.#setLifetime(session, observation);
     return session;
   }
 
@@ -155,6 +165,12 @@ export class LiveSessions {
 
   forgetAll(): void {
     this.#sessions.clear();
+  }
+
+  /** A session that has ended leaves memory soon, unless it is taken up again. */
+  #setLifetime(session: LiveSession, { body: { kind } }: Observation): void {
+    const ttl = LIFETIMES[kind];
+    if (ttl) this.#sessions.set(session.record.session_id, session, { ttl });
   }
 
   #noteImported(sessionId: string): void {

@@ -139,7 +139,7 @@ async function launchApp(env, args) {
     tray: () => app.evaluate(() => globalThis.trayShows),
     status: async () => (await page.evaluate(() => window.ember.invoke('status', {}))).result,
     isVisible: () => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.isVisible() ?? false),
-    async closeWindow() {
+    closeWindow: async () => {
       await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
       await eventually(() => expect(launched.windows()).toEqual([]));
     },
