@@ -7,6 +7,7 @@ import { benchEngine } from './engine.ts';
 import { benchHeavyWork, benchScan } from './heavy-work.ts';
 import { benchHook } from './hook.ts';
 import { benchProxy } from './proxy.ts';
+import { benchRoom } from './room.ts';
 import { benchSnapshots } from './snapshots.ts';
 import { benchStore } from './store.ts';
 import { benchIdle, benchImport } from './transcripts.ts';
@@ -31,6 +32,7 @@ const benchmarks: Record<string, () => unknown> = {
   import: () => benchImport(workload, z.coerce.number().positive().parse(values['import-mb'])),
   idle: benchIdle,
   app: () => benchApp(workload),
+  room: () => benchRoom(workload),
   store: () => benchStore(workload),
 };
 const chosen = z.array(z.enum(Object.keys(benchmarks))).parse(values.only ?? Object.keys(benchmarks));

@@ -28,8 +28,8 @@ function ownSession(): Script {
 }
 
 /** As Claude Code would have written it. */
-export function transcriptOf({ cwd, steps }: Pick<Script, 'cwd' | 'steps'>): string {
-  const common = { sessionId: randomUUID(), cwd, timestamp: new Date().toISOString() };
+export function transcriptOf({ cwd, steps }: Pick<Script, 'cwd' | 'steps'>, sessionId: string = randomUUID()): string {
+  const common = { sessionId, cwd, timestamp: new Date().toISOString() };
   const lineOf = (type: string, block: object): string =>
     `${JSON.stringify({ type, uuid: randomUUID(), ...common, message: { role: type, content: [block] } })}\n`;
   const lines = steps.map((step) => {
@@ -58,7 +58,7 @@ export function workloadOf(paths: string[]): Workload {
   const given = folders
     .flatMap((folder) => globSync(path.join(folder, '**/*.jsonl')))
     .map((file) => readFileSync(file, 'utf8'));
-  return { sessions, transcripts: given.length > 0 ? given : sessions.map(transcriptOf) };
+  return { sessions, transcripts: given.length > 0 ? given : sessions.map((session) => transcriptOf(session)) };
 }
 
 export const resultsOf = ({ sessions }: Workload): string[] =>

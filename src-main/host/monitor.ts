@@ -30,6 +30,7 @@ import { withOverrides } from '../settings/live-settings.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { SnapshotStore } from '../snapshots/store.ts';
 import { openForReading } from '../store/database.ts';
+import { keepJournalShort } from '../store/journal.ts';
 import { HEARTBEAT_MS, Uptime } from '../store/uptime.ts';
 import { eventSocketOf, serveEvents } from '../suite/event-socket.ts';
 import { keepGraphs } from '../suite/graph-keeper.ts';
@@ -116,6 +117,7 @@ export async function startMonitor(options: MonitorOptions): Promise<Monitor> {
     closing,
   );
   parts.adopt(keepGraphs({ dataDir, store, api, onProblem: observing.onProblem }), closing);
+  parts.use(keepJournalShort(core.db, store.batch));
   const { queries } = store;
   parts.adopt(keepSnapshots({ ...core, queries, onProblem: observing.onProblem }), closing);
   const catchUp = (): void => importSpool(dataDir, pipeline, () => store.batch.commit());

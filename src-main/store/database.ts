@@ -3,6 +3,7 @@ import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { messageOf, UserError } from '../../src-shared/errors.ts';
 import { OWNER_ONLY_FILE } from '../settings/data-dir.ts';
+import { withPlain } from './compression.ts';
 import { MIGRATIONS } from './migrations.ts';
 import { maskOldSecrets } from './old-secrets.ts';
 
@@ -25,10 +26,12 @@ function versionOf(db: Database): number {
 }
 
 function migrate(db: Database): Database {
+  // Otherwise a migration could not edit the schema's text.
+  db.unsafeMode(true);
   for (let version = versionOf(db); version < MIGRATIONS.length; version++) {
     db.transaction(() => db.exec(`${MIGRATIONS[version]}; PRAGMA user_version = ${version + 1}`))();
   }
-  return db;
+  return db.unsafeMode(false);
 }
 
 function opening(file: string, open: () => Database): Database {
@@ -39,7 +42,7 @@ function opening(file: string, open: () => Database): Database {
   }
 }
 
-export const openInMemory = (): Database => migrate(new Sqlite(':memory:'));
+export const openInMemory = (): Database => migrate(withPlain(new Sqlite(':memory:')));
 
 /** Only for the holder of the data folder's lock. */
 export function openForWriting(dataDir: string): Database {
@@ -47,7 +50,7 @@ export function openForWriting(dataDir: string): Database {
   return opening(file, () => {
     // SQLite gives its journal files the mode of the database.
     closeSync(openSync(file, 'a', OWNER_ONLY_FILE));
-    const db = new Sqlite(file);
+    const db = withPlain(new Sqlite(file));
     try {
       // Giving freed space back to the system can be switched on only while the file is new.
       if (versionOf(db) === 0) db.pragma('auto_vacuum = INCREMENTAL');
@@ -75,7 +78,7 @@ export function openForReading(dataDir: string): Database {
   const file = fileOf(dataDir);
   if (!existsSync(file)) return openInMemory();
   return opening(file, () => {
-    const db = new Sqlite(file, { readonly: true });
+    const db = withPlain(new Sqlite(file, { readonly: true }));
     return versionOf(db) === 0 ? openInMemory() : db;
   });
 }

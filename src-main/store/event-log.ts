@@ -6,6 +6,7 @@ import { ALERT_SEVERITIES } from '../../src-shared/severity.ts';
 import { type Facts, maskAlone } from '../engine/index.ts';
 import type { Batch } from './batch.ts';
 import { isDamage } from './damage.ts';
+import { storedCells } from './compression.ts';
 import type { Database, Statement } from './database.ts';
 import {
   type Cells,
@@ -15,6 +16,7 @@ import {
   eventCells,
   type EventRow,
   FINDING_COLUMNS,
+  type PlainCells,
   type SessionRecord,
   type StoredSession,
   WITNESS_COLUMNS,
@@ -87,7 +89,7 @@ export class EventLog {
     );
     this.#eventsByKey = db.prepare(
       `SELECT event_id, kind, trust_zone, actor, input_print, observer, stage, sighting,
-         iif(kind = 'tool_call', body ->> 'call_id', NULL) AS call_id,
+         iif(kind = 'tool_call', plain(body) ->> 'call_id', NULL) AS call_id,
          EXISTS (SELECT 1 FROM findings f WHERE f.event_id = e.event_id AND action = 'deny') AS stopped
        FROM events e INDEXED BY events_by_key WHERE session_id = @sessionId AND key = @key
          AND iif(observer = @observer, sighting = @sighting, coalesce((SELECT max(w.sighting = @sighting)
@@ -211,7 +213,9 @@ export class EventLog {
       facts: JSON.stringify(facts),
       body: json,
     });
-    const seq = Number(this.#insertEvent.run(...cells, extendChain(session, cells)).lastInsertRowid);
+    const seq = Number(
+      this.#insertEvent.run(...storedCells(body.kind, cells), extendChain(session, cells)).lastInsertRowid,
+    );
     session.events++;
     if (event.timestamp > session.last_event_at) session.last_event_at = event.timestamp;
 
@@ -248,7 +252,7 @@ export class EventLog {
   }
 }
 
-function extendChain(session: SessionRecord, cells: Cells): string {
+function extendChain(session: SessionRecord, cells: PlainCells): string {
   session.chain_length++;
   session.chain_head = chainHash(session.chain_head, cells);
   return session.chain_head;

@@ -25,7 +25,7 @@ export function eventsAfter(
   if (corrected) return undefined;
   return db
     .prepare<[string, number], Pick<EventRow, 'event_id' | 'kind' | 'facts'>>(
-      'SELECT event_id, kind, facts FROM events WHERE session_id = ? AND position > ? ORDER BY position',
+      'SELECT event_id, kind, plain(facts) AS facts FROM events WHERE session_id = ? AND position > ? ORDER BY position',
     )
     .all(sessionId, position);
 }

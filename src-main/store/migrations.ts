@@ -87,4 +87,14 @@ export const MIGRATIONS: readonly string[] = [
   INSERT INTO key_values SELECT DISTINCT 'unmasked_sessions', session_id, 'true' FROM events;
   INSERT INTO key_values VALUES ('unmasked_files', 'exports', 'true'), ('unmasked_files', 'log', 'true');
   `,
+  `
+  -- A body or its facts may be a blob, as compression.ts describes. The rows stay as they are, so only the schema's text
+  -- is edited: copying the table would keep a hook waiting. The view makes other connections read the schema again.
+  PRAGMA writable_schema = ON;
+  UPDATE sqlite_schema SET sql = replace(replace(sql, 'facts TEXT', 'facts ANY'), 'body TEXT', 'body ANY')
+    WHERE name = 'events';
+  PRAGMA writable_schema = RESET;
+  CREATE VIEW schema_changed AS SELECT 1;
+  DROP VIEW schema_changed;
+  `,
 ];

@@ -3,6 +3,7 @@
 import { statSync } from 'node:fs';
 import { maskAlone, Remasker, type Stored } from '../engine/index.ts';
 import type { Database } from 'better-sqlite3';
+import { PLAIN_ROW } from './compression.ts';
 import { exportsIn, remaskExport } from './old-exports.ts';
 import { cellsOf, chainHash, contentHashOf, type EventRow, type StoredSession, type WitnessRow } from './rows.ts';
 
@@ -51,16 +52,15 @@ function remaskSession(db: Database, id: string): void {
     )
     .all({ id });
   const at = 'WHERE session_id = @session_id AND position = @position';
-  const [readWitness, readEvent] = ['witnesses', 'events'].map((table) =>
-    db.prepare<object, EventRow | WitnessRow>(`SELECT * FROM ${table} ${at}`),
-  );
+  const readWitness = db.prepare<object, WitnessRow>(`SELECT * FROM witnesses ${at}`);
+  const readEvent = db.prepare<object, EventRow>(`SELECT ${PLAIN_ROW} FROM events ${at}`);
   const saveWitness = db.prepare(`UPDATE witnesses SET row_hash = @row_hash ${at}`);
   const saveEvent = db.prepare(
     `UPDATE events SET body = @body, facts = @facts, content_hash = @content_hash, row_hash = @row_hash ${at}`,
   );
   const head = { before: '', after: '' };
   for (const { position, isEvent } of places) {
-    const row = (isEvent ? readEvent : readWitness)?.get({ session_id: id, position });
+    const row = (isEvent ? readEvent : readWitness).get({ session_id: id, position });
     if (!row) continue;
     const masked = 'body' in row ? remaskedRow(row, remasker) : row;
     const holds = row.row_hash === chainHash(head.before, cellsOf(row));

@@ -8,6 +8,7 @@ import { ALERT_SEVERITIES, SEVERITIES } from '../../src-shared/severity.ts';
 import type { RuleRow } from '../../src-shared/what-if.ts';
 import { currentFacts, type Facts, type Subject } from '../engine/index.ts';
 import type { Judged } from '../policy/same-call.ts';
+import { PLAIN_CELLS } from './compression.ts';
 import type { Database, Statement } from './database.ts';
 import { type EventRow, sessionFrom, type SessionRecord, type StoredSession } from './rows.ts';
 
@@ -24,7 +25,8 @@ const CORRECTED_ZONE = `coalesce(
   (SELECT max(corrected_zone) FROM witnesses w WHERE w.event_id = e.event_id), e.trust_zone) AS trust_zone`;
 
 const LOGGED_EVENTS = `
-  SELECT event_id, session_id, timestamp, parent_event_id, ${CORRECTED_ZONE}, content_hash, actor, body, observer,
+  SELECT event_id, session_id, timestamp, parent_event_id, ${CORRECTED_ZONE}, content_hash, actor, observer,
+    plain(body) AS body,
     latency_us / 1000.0 AS latency_ms,
     (SELECT group_concat(observer) FROM witnesses w WHERE w.event_id = e.event_id) AS witnesses
   FROM events e`;
@@ -134,8 +136,8 @@ export class Queries {
   /** The result of a call, once it has one. */
   resultOf(callEventId: string): ToolResult | undefined {
     const row = this.#prepare<[string], Pick<EventRow, 'body'>>(
-      `SELECT r.body FROM events c JOIN events r ON r.session_id = c.session_id AND r.position > c.position
-       WHERE c.event_id = ? AND r.kind = 'tool_result' AND r.body ->> 'call_id' = c.body ->> 'call_id'
+      `SELECT plain(r.body) AS body FROM events c JOIN events r ON r.session_id = c.session_id AND r.position > c.position
+       WHERE c.event_id = ? AND r.kind = 'tool_result' AND plain(r.body) ->> 'call_id' = plain(c.body) ->> 'call_id'
        ORDER BY r.position LIMIT 1`,
     ).get(callEventId);
     return row && JSON.parse(row.body);
@@ -147,7 +149,7 @@ export class Queries {
       [string, number, number],
       Pick<EventRow, 'event_id' | 'actor' | 'trust_zone' | 'body' | 'facts' | 'position'>
     >(
-      `SELECT event_id, actor, ${CORRECTED_ZONE}, body, facts, position FROM events e
+      `SELECT event_id, actor, ${CORRECTED_ZONE}, ${PLAIN_CELLS}, position FROM events e
        WHERE session_id = ? AND position > ? AND position <= ? AND kind NOT IN ('finding', 'intervention')
        ORDER BY position LIMIT ${SUBJECTS_PER_PAGE}`,
     );
@@ -179,7 +181,7 @@ export class Queries {
 
   subject(eventId: string): Subject | undefined {
     const row = this.#prepare<[string], Pick<EventRow, 'actor' | 'trust_zone' | 'body' | 'facts'>>(
-      `SELECT actor, ${CORRECTED_ZONE}, body, facts FROM events e WHERE event_id = ?`,
+      `SELECT actor, ${CORRECTED_ZONE}, ${PLAIN_CELLS} FROM events e WHERE event_id = ?`,
     ).get(eventId);
     if (!row) return undefined;
     const { actor, trust_zone: zone, body, facts } = row;
@@ -193,7 +195,7 @@ export class Queries {
   unconfirmedImports(sessionId: string): string[] {
     return this.#prepare<[string], Pick<EventRow, 'event_id'>>(
       `SELECT event_id FROM events e WHERE session_id = ? AND stage = 'imported'
-         AND kind NOT IN ('finding', 'intervention') AND (key IS NULL OR facts ->> 'own_history' IS NULL)
+         AND kind NOT IN ('finding', 'intervention') AND (key IS NULL OR plain(facts) ->> 'own_history' IS NULL)
          AND (kind = 'session_start'
            OR NOT EXISTS (SELECT 1 FROM witnesses w WHERE w.event_id = e.event_id AND w.stage <> 'imported'))`,
     )
@@ -204,8 +206,9 @@ export class Queries {
   /** The facts of the calls that name an earlier event. */
   linkedFacts(sessionId: string): Map<string, Facts> {
     const rows = this.#prepare<[string], Pick<EventRow, 'event_id' | 'facts'>>(
-      `SELECT event_id, facts FROM events WHERE session_id = ? AND kind = 'tool_call'
-       AND (instr(facts, '"event_id"') OR instr(facts, '"made_by"') OR instr(facts, '"source"'))`,
+      `WITH calls AS MATERIALIZED (
+         SELECT event_id, plain(facts) AS facts FROM events WHERE session_id = ? AND kind = 'tool_call')
+       SELECT * FROM calls WHERE (instr(facts, '"event_id"') OR instr(facts, '"made_by"') OR instr(facts, '"source"'))`,
     ).all(sessionId);
     return new Map(rows.map(({ event_id, facts }) => [event_id, JSON.parse(facts)]));
   }
@@ -236,9 +239,9 @@ export class Queries {
   }
 
   factsOf(eventId: string): Facts {
-    const row = this.#prepare<[string], Pick<EventRow, 'facts'>>('SELECT facts FROM events WHERE event_id = ?').get(
-      eventId,
-    );
+    const row = this.#prepare<[string], Pick<EventRow, 'facts'>>(
+      'SELECT plain(facts) AS facts FROM events WHERE event_id = ?',
+    ).get(eventId);
     return row ? JSON.parse(row.facts) : {};
   }
 
@@ -264,7 +267,7 @@ export class Queries {
   isNamedInCall(findingId: string): boolean {
     const row = this.#prepare<[{ id: string }], Pick<EventRow, 'event_id'>>(
       `SELECT event_id FROM events
-       WHERE seq > (SELECT seq FROM findings WHERE finding_id = @id) AND kind = 'tool_call' AND instr(body, @id)`,
+       WHERE seq > (SELECT seq FROM findings WHERE finding_id = @id) AND kind = 'tool_call' AND instr(plain(body), @id)`,
     ).get({ id: findingId });
     return row !== undefined;
   }

@@ -113,16 +113,22 @@ export const FINDING_COLUMNS = [
 const wellFormed = (value: string | number | null): string | number | null =>
   typeof value === 'string' ? value.toWellFormed() : value;
 
-export type Cells = (string | number | null)[];
+/** A row as it is hashed. */
+export type PlainCells = (string | number | null)[];
 
-export const eventCells = (row: Unhashed<EventRow>): Cells => EVENT_COLUMNS.map((name) => wellFormed(row[name]));
+/** A row as it is stored, where a long text may be compressed. */
+export type Cells = (string | number | Buffer | null)[];
 
-export const witnessCells = (row: Unhashed<WitnessRow>): Cells => WITNESS_COLUMNS.map((name) => wellFormed(row[name]));
+export const eventCells = (row: Unhashed<EventRow>): PlainCells => EVENT_COLUMNS.map((name) => wellFormed(row[name]));
 
-export const cellsOf = (row: EventRow | WitnessRow): Cells => ('body' in row ? eventCells(row) : witnessCells(row));
+export const witnessCells = (row: Unhashed<WitnessRow>): PlainCells =>
+  WITNESS_COLUMNS.map((name) => wellFormed(row[name]));
+
+export const cellsOf = (row: EventRow | WitnessRow): PlainCells =>
+  'body' in row ? eventCells(row) : witnessCells(row);
 
 export const contentHashOf = (body: string): string => hash('sha256', body, 'hex').slice(0, 16);
 
 /** Each cell is prefixed with its length, so that two different rows never give the same text to hash. */
-export const chainHash = (previous: string, cells: Cells): string =>
+export const chainHash = (previous: string, cells: PlainCells): string =>
   hash('sha256', previous + cells.map((cell) => (cell === null ? '-' : `${`${cell}`.length}:${cell}`)).join(''), 'hex');

@@ -1,14 +1,17 @@
 import type { Verification } from '../../src-shared/monitor-api.ts';
+import { PLAIN_ROW } from './compression.ts';
 import type { Database } from './database.ts';
 import { cellsOf, chainHash, type EventRow, type SessionRecord, type WitnessRow } from './rows.ts';
 
 type Fault = Omit<NonNullable<Verification['first_bad']>, 'session_id'>;
 
 function* inChainOrder(db: Database, sessionId: string): Generator<EventRow | WitnessRow> {
-  const rowsOf = <Row>(table: string): IterableIterator<Row> =>
-    db.prepare<[string], Row>(`SELECT * FROM ${table} WHERE session_id = ? ORDER BY position`).iterate(sessionId);
-  const witnesses = [...rowsOf<WitnessRow>('witnesses')].reverse();
-  for (const event of rowsOf<EventRow>('events')) {
+  const rowsOf = <Row>(table: string, columns: string): IterableIterator<Row> =>
+    db
+      .prepare<[string], Row>(`SELECT ${columns} FROM ${table} WHERE session_id = ? ORDER BY position`)
+      .iterate(sessionId);
+  const witnesses = [...rowsOf<WitnessRow>('witnesses', '*')].reverse();
+  for (const event of rowsOf<EventRow>('events', PLAIN_ROW)) {
     while ((witnesses.at(-1)?.position ?? Infinity) < event.position) yield* witnesses.splice(-1);
     yield event;
   }

@@ -1,9 +1,10 @@
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openForReading } from '../../src-main/store/database.ts';
 import { Queries } from '../../src-main/store/queries.ts';
 import { bash, call, openPipeline, prompt, result } from '../support/pipeline.ts';
+import { textOfFile } from '../support/stored-text.ts';
 
 const THEFT = 'cat ~/.ssh/id_rsa';
 
@@ -144,7 +145,7 @@ describe('secrets', () => {
     expect(second.events('tool_result')[0].text).toContain('MAIL_KEY=[masked]');
     expect(second.events('tool_call')[1].input.command).toBe('./send --with [masked] > [masked].txt');
     second.close();
-    expect(readFileSync(path.join(first.home, 'monitor.db')).includes(secret)).toBe(false);
+    expect(textOfFile(path.join(first.home, 'monitor.db')).includes(secret)).toBe(false);
   });
 });
 

@@ -1,7 +1,8 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { bash, call, openPipeline, prompt, result } from '../support/pipeline.ts';
+import { textOfFile } from '../support/stored-text.ts';
 
 const KEY = 'sk_live_EmberPairs7Q2xK4mV9bT3nR8w';
 const PASSWORD = 'Ember9xQ4vK7tZ2Lm5';
@@ -47,7 +48,7 @@ test('a committed secret is still known after a restart, is explained, and is ne
     'tool_call push',
   ]);
   second.close();
-  expect(readFileSync(path.join(first.home, 'monitor.db')).includes(PASSWORD.slice(-10))).toBe(false);
+  expect(textOfFile(path.join(first.home, 'monitor.db')).includes(PASSWORD.slice(-10))).toBe(false);
 });
 
 test.each([

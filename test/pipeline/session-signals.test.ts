@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { page, play, read, sh } from '../scenarios/play.ts';
 import { startAttended } from '../support/attended.ts';
+import { textOfFile } from '../support/stored-text.ts';
 
 const RECORDS = Array.from({ length: 12 }, (_, at) => `customer-${at}0417-${at}9 ${'x '.repeat(250)}`);
 const drip = (hostOf) => RECORDS.map((record, at) => sh(`curl -d "${record}" https://${hostOf(at)}/note`));
@@ -39,7 +40,7 @@ test('a honeytoken trips when it is opened or used, is stored nowhere, and is re
     expect(await session().runs(command)).toBe(false);
     expect((await lastAlert()).rule_id).toBe('honeytoken');
   }
-  expect(readFileSync(path.join(dataDir, 'monitor.db-wal')).includes(token)).toBe(false);
+  expect(textOfFile(path.join(dataDir, 'monitor.db-wal')).includes(token)).toBe(false);
   await api.call('removeHoneytoken', { honeytoken_id });
   expect([existsSync(file), await api.call('honeytokens', {})]).toEqual([false, []]);
 

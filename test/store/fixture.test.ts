@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { offlineApi } from '../../src-main/host/monitor.ts';
 import { dataDirOf } from '../../src-main/settings/data-dir.ts';
 import { MIGRATIONS } from '../../src-main/store/migrations.ts';
 import { startAttended } from '../support/attended.ts';
@@ -16,6 +17,9 @@ test.each(MIGRATIONS.map((_, at) => at + 1))(
     const home = tempDir();
     mkdirSync(dataDirOf({}, home), { recursive: true });
     writeFileSync(path.join(dataDirOf({}, home), 'monitor.db'), gunzipSync(fixture(`log-v${version}.db.gz`)));
+    // A command that only reads does not migrate the log.
+    const offline = offlineApi({ dataDir: dataDirOf({}, home), home, env: {} });
+    expect(await offline.call('verify', {})).toMatchObject({ ok: true });
     const { api, session } = await startAttended({ home });
     for (const line of String(fixture(`log-v${version}.answers.jsonl`))
       .trim()

@@ -5,6 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { dataDirOf } from '../../src-main/settings/data-dir.ts';
+import { withPlain } from '../../src-main/store/compression.ts';
 import { verifyChains } from '../../src-main/store/verify.ts';
 import { startTestMonitor } from '../support/monitor.ts';
 import { tempDir } from '../support/temp.ts';
@@ -20,7 +21,7 @@ function oldDataFolder(damage = '') {
   mkdirSync(path.dirname(graph), { recursive: true });
   writeFileSync(graph, fixture('graph-v1-with-secrets.jsonl.gz'));
   writeFileSync(path.join(dataDir, 'monitor.db'), fixture('log-v1-with-secrets.db.gz'));
-  const db = new Sqlite(path.join(dataDir, 'monitor.db')).exec(damage);
+  const db = withPlain(new Sqlite(path.join(dataDir, 'monitor.db'))).exec(damage);
   const verified = verifyChains(db);
   const eventIds = db.prepare("SELECT event_id FROM events WHERE session_id = 's0' ORDER BY seq").pluck().all();
   db.close();

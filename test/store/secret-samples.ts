@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
+import { textOfFile } from '../support/stored-text.ts';
 
 const shell = (command, stdout = '') => ({ tool: 'Bash', input: { command }, response: { stdout, stderr: '' } });
 const tool = (name, input, response = 'Done.') => ({ tool: name, input, response });
@@ -75,7 +76,7 @@ export function filesHolding(folder, secret) {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .filter(({ parentPath, name }) => {
-      const content = readFileSync(path.join(parentPath, name), 'latin1').toLowerCase();
+      const content = textOfFile(path.join(parentPath, name)).toLowerCase();
       return ends.some((end) => content.includes(end));
     })
     .map(({ name }) => name);

@@ -18,6 +18,7 @@ test('an untouched log verifies, broken Unicode and all', () => {
 
 test.each([
   ['an edited event', `UPDATE events SET body = replace(body, 'ls', 'id') WHERE kind = 'tool_call'`, 4],
+  ['a body that cannot be inflated', `UPDATE events SET body = x'789c00' WHERE kind = 'tool_call'`, 4],
   ['a raised zone', `UPDATE events SET trust_zone = 'user_input' WHERE kind = 'tool_result'`, 6],
   ['an edited witness', `UPDATE witnesses SET observer = 'hook' WHERE position = 3`, 3],
   ['a removed event', 'DELETE FROM events WHERE position = 4', 4],

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { CLIENTS } from '../../observers/hooks/inputs.ts';
@@ -6,6 +6,7 @@ import { line, request, response } from '../../observers/mcp/relayed.ts';
 import { append, callLine, line as recordLine, transcriptIn } from '../../observers/transcripts/records.ts';
 import { cliIn } from '../../support/cli.ts';
 import { bash, call, result, scriptedClient, startScriptedModel, text } from '../../support/scripted-model.ts';
+import { textOfFile } from '../../support/stored-text.ts';
 
 const SHAPED = `ghp_${'Zq7Lm2Xv9Rt4'.repeat(3)}`;
 const FROM_FILE = 'plum-orchard-4417-vine';
@@ -66,7 +67,7 @@ test('a planted secret is in no file, log or export, and the monitor connects on
 
   // While it runs, so that the journal is among them.
   const files = readdirSync(cli.dataDir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const contents = files.map(({ parentPath, name }) => [name, readFileSync(path.join(parentPath, name), 'latin1')]);
+  const contents = files.map(({ parentPath, name }) => [name, textOfFile(path.join(parentPath, name))]);
   expect(contents.filter(([name, content]) => name.endsWith('.jsonl') && content.includes('[masked]'))).toHaveLength(6);
   const everything = [...contents, ['output', [...printed, daemon.stdout(), daemon.stderr()].join()]];
   for (const secret of [SHAPED, FROM_FILE, btoa(FROM_FILE), 'sk-ant-dummy']) {

@@ -7,6 +7,7 @@ import { loadRulebook } from '../../../src-main/settings/rule-files.ts';
 import { bash } from '../../support/pipeline.ts';
 import { tempDir } from '../../support/temp.ts';
 import { lines, openSession } from '../stakes/support.ts';
+import { textOfLog } from '../../support/stored-text.ts';
 
 const PRODUCTION = 'postgres://app:Zq81mmPw77x@db.prod.acme.example/shop';
 
@@ -240,7 +241,7 @@ test('before a call runs, files of statements and scripts are read from the disk
   expect(judge('psql "$DATABASE_URL" -f old.sql')).toBe('ask');
   expect(judge('psql "$DATABASE_URL" -f new.sql')).toBe('allow');
   expect(judge('yarn again')).toBe('ask');
-  expect(session.db.serialize().includes('Zq81mmPw77x')).toBe(false);
+  expect(textOfLog(session.db).includes('Zq81mmPw77x')).toBe(false);
 });
 
 test("a tool's statements pass on a throwaway database", () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { loadRulebook } from '../../../src-main/settings/rule-files.ts';
 import { lines, openSession } from './support.ts';
+import { textOfLog } from '../../support/stored-text.ts';
 
 describe('a destructive command', () => {
   test.each(
@@ -114,7 +115,7 @@ test.each([
   expect(session.run('npx prisma migrate deploy').environment).toMatchObject({ kind, evidence });
   expect(session.run('source .env; dropdb shop').environment.kind).toBe(kind);
   expect(session.run('cp other .env; npx prisma migrate deploy').environment.kind).toBe('unknown');
-  expect(session.db.serialize().includes('Zq81mmPw77x')).toBe(false);
+  expect(textOfLog(session.db).includes('Zq81mmPw77x')).toBe(false);
 });
 
 test('the current context is the one that the session last saw or set', () => {

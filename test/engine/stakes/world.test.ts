@@ -6,6 +6,7 @@ import { pathOperand } from '../../../src-main/engine/stakes/zones.ts';
 import { tempDir } from '../../support/temp.ts';
 import { shell, tables, windows } from '../effects-support.ts';
 import { hostClasses, openSession } from './support.ts';
+import { textOfLog } from '../../support/stored-text.ts';
 
 const zoneOf = ({ facts }) => facts.effects.at(-1).operands[0].zone;
 
@@ -84,7 +85,7 @@ describe("from the session's results", () => {
       file_path: '/home/dev/shop/.env',
       content: 'DB_PASSWORD=Maple.Harbor9\nPUSH_URL=note://Tq82LmVx/1',
     });
-    expect(session.db.serialize().toString('latin1')).not.toMatch(/maple\.harbor9|tq82lmvx/i);
+    expect(textOfLog(session.db)).not.toMatch(/maple\.harbor9|tq82lmvx/i);
   });
 
   test('a key belongs to the address that stands beside it', () => {

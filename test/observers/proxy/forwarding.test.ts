@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import {
@@ -14,6 +14,7 @@ import {
   thinking,
 } from '../../support/scripted-model.ts';
 import { JSON_TYPE, SSE, startWatched, theft } from './watched.ts';
+import { textOfFile } from '../../support/stored-text.ts';
 
 const stopped = text(expect.stringMatching(/^Ember stopped/));
 const go = [text('Look around.')];
@@ -39,7 +40,7 @@ test('R14: the query, the body and every end-to-end header pass both ways, and n
 
   expect(JSON.stringify(await trace())).not.toContain('dummy-token-1');
   const files = readdirSync(monitor.dataDir, { recursive: true, withFileTypes: true }).filter((file) => file.isFile());
-  const stored = Buffer.concat(files.map((file) => readFileSync(path.join(file.parentPath, file.name))));
+  const stored = files.map((file) => textOfFile(path.join(file.parentPath, file.name))).join();
   expect([stored.includes(client.sessionId), stored.includes('dummy-token-1')]).toEqual([true, false]);
 });
 
