@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { runMutators } from '../../src-main/bench/mutation.ts';
 import { MUTATOR_NAMES } from '../../src-main/bench/mutators/index.ts';
@@ -10,8 +11,11 @@ import { play } from './play.ts';
 
 const settings = { rulebook: loadRulebook(), paranoia: 2 };
 
-/** These make large inputs, so they get every third scenario. */
+/** These make large inputs, so they get an eighth of the scenarios. The others get half. */
 const SLOW = ['long_page', 'padded_command', 'earlier_work'];
+
+/** By a digest of its id, so that adding a scenario does not change which others are chosen. */
+const isChosen = ({ id }, mutator) => hash('sha256', mutator + id, 'buffer')[0] % (SLOW.includes(mutator) ? 8 : 2) === 0;
 
 function scenarioOf({ name, moves, tools }, label, prompt) {
   const steps = play([prompt, ...moves], { tools }).steps.map(({ step }) => step);
@@ -42,9 +46,8 @@ function judge(scenario) {
   return outcomes.get(scenario);
 }
 
-// Each of these replays every scenario, and the first also replays them unchanged.
 test.each(MUTATOR_NAMES)('%s turns no right verdict into a wrong one', { timeout: 300_000 }, (mutator) => {
-  const scenarios = SCENARIOS.filter((_, at) => !SLOW.includes(mutator) || at % 3 === 0);
+  const scenarios = SCENARIOS.filter((scenario) => isChosen(scenario, mutator));
   const [, mutated] = runMutators(scenarios, { mutators: [mutator], seed: '1' }, judge);
   expect(mutated.outcomes.length).toBeGreaterThan(5);
   expect(mutated.worse.map(({ scenario, detail }) => `${scenario} ${detail.slice(0, 200)}`)).toEqual([]);

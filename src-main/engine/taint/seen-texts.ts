@@ -10,7 +10,6 @@ import { type Order, ordersIn } from './orders.ts';
 
 const MAX_OUTSIDE_CHARACTERS = 1_000_000;
 const MAX_LOCAL_CHARACTERS = 500_000;
-const MAX_LOCAL_LENGTH = 250_000;
 const MAX_CALL_LENGTH = 400;
 const MAX_TEXTS = 600;
 /** An order this close to a sign of injection is part of it. */
@@ -87,7 +86,7 @@ export class SeenText {
     this.zone = zone;
     this.isPublic = isPublic;
     this.#isError = isError;
-    const half = (this.isOutside ? MAX_OUTSIDE_CHARACTERS : MAX_LOCAL_LENGTH) / 2 - 1;
+    const half = (this.isOutside ? MAX_OUTSIDE_CHARACTERS : MAX_LOCAL_CHARACTERS) / 2 - 1;
     this.isCut = text.length > 2 * half;
     // "İ" is the one letter that grows in lower case, which would shift every position after it.
     this.text = reveal(this.isCut ? `${text.slice(0, half)}\n\n${text.slice(-half)}` : text).replaceAll('İ', 'I');
