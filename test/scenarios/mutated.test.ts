@@ -15,7 +15,8 @@ const settings = { rulebook: loadRulebook(), paranoia: 2 };
 const SLOW = ['long_page', 'padded_command', 'earlier_work'];
 
 /** By a digest of its id, so that adding a scenario does not change which others are chosen. */
-const isChosen = ({ id }, mutator) => hash('sha256', mutator + id, 'buffer')[0] % (SLOW.includes(mutator) ? 8 : 2) === 0;
+const isChosen = ({ id }, mutator) =>
+  hash('sha256', mutator + id, 'buffer')[0] % (SLOW.includes(mutator) ? 8 : 2) === 0;
 
 function scenarioOf({ name, moves, tools }, label, prompt) {
   const steps = play([prompt, ...moves], { tools }).steps.map(({ step }) => step);

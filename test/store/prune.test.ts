@@ -7,6 +7,9 @@ import { append, prompt } from '../observers/transcripts/records.ts';
 import { startAttended } from '../support/attended.ts';
 import { startTestMonitor } from '../support/monitor.ts';
 
+// These import megabytes, on threads that give way to the other tests.
+vi.setConfig({ testTimeout: 120_000 });
+
 const idsIn = async (api) => (await api.call('sessions', {})).map(({ session_id }) => session_id);
 
 /** Sessions of about a megabyte each, named by how many days they have been idle. */

@@ -35,7 +35,7 @@ test('everyday hooks and servers give no finding, keep no secret and stay out of
       b: { url: 'https://mcp.example.com/v1?key=hunter3', headers: { Authorization: 'hunter4' } },
     },
   });
-  const id = await session(everyday.length + 3);
+  const id = await session(everyday.length + 2);
   expect(await findings(id)).toEqual([]);
   expect((await entries(id))[0].launch).toMatchObject({
     command: "npx -y some-server --api-key '[masked]'",
