@@ -76,11 +76,19 @@ export class FolderKeeper {
       part = undefined;
       await closing?.close();
     }
+    let isWanted = true;
     this.#keep(files, async () => {
       await close();
-      part = await open();
+      if (isWanted) part = await open();
     });
-    return { close };
+    return {
+      // When the monitor fails to start, a part closes before the keeper does, and must stay closed.
+      close: async () => {
+        isWanted = false;
+        await this.#looking;
+        await close();
+      },
+    };
   }
 
   /**
