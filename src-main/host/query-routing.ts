@@ -26,22 +26,28 @@ const GROWING = new Set<Method>([
 const SLOW = new Set<Method>(['drift', 'whatIf']);
 /** All of a log this small is read in a few milliseconds, which is less than asking a worker takes. */
 const SMALL_LOG_PAGES = 128;
+/** The tray asks for this many of the newest sessions or alerts every few seconds, so no worker would ever rest. */
+const FEW_ROWS = 100;
+
+const isForFewRows = (method: Method, params: Params<Method>): boolean =>
+  (method === 'sessions' || method === 'findings') && 'limit' in params && (params.limit ?? Infinity) <= FEW_ROWS;
 
 /** Wraps the API that answers everything on this thread. */
 export function withQueryWorkers(local: ServedApi, db: Database, { batch }: Store, workers: Workers): ServedApi {
-  function goesToWorker(method: Method): boolean {
+  function goesToWorker(method: Method, params: Params<Method>): boolean {
     batch.commit();
     if (SLOW.has(method)) return true;
     // While the log cannot be written, only this thread knows of the sessions' gaps.
-    if (!GROWING.has(method) || (method === 'sessions' && batch.isFailing)) return false;
+    if (method === 'sessions' && batch.isFailing) return false;
+    if (!GROWING.has(method) || isForFewRows(method, params)) return false;
     return Number(db.pragma('page_count', { simple: true })) > SMALL_LOG_PAGES;
   }
   return {
     async call<Called extends Method>(method: Called, params: Params<Called>): Promise<Results[Called]> {
-      if (!goesToWorker(method)) return local.call(method, params);
+      if (!goesToWorker(method, params)) return local.call(method, params);
       return JSON.parse(new TextDecoder().decode(await workers.query(method, params)));
     },
-    callForJson: (method, params) => (goesToWorker(method) ? workers.query(method, params) : undefined),
+    callForJson: (method, params) => (goesToWorker(method, params) ? workers.query(method, params) : undefined),
     subscribe: (listener) => local.subscribe(listener),
   };
 }
