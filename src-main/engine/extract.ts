@@ -19,7 +19,7 @@ import { toolFactsOf } from './inventory/tools/tool-facts.ts';
 import type { Rulebook } from './rules/rulebook.ts';
 import { SessionState } from './session/session-state.ts';
 import { zoneOfCall, zoneOfOutput } from './stakes/event-zones.ts';
-import type { Place } from './stakes/place.ts';
+import { type Place, withLinksFollowedOnce } from './stakes/place.ts';
 import { Fingerprinter } from './stakes/secrets/fingerprints.ts';
 import { Masker } from './stakes/secrets/masking.ts';
 import { maskEvent } from './stakes/secrets/stored-event.ts';
@@ -160,7 +160,8 @@ function extractBody(body: ObservedBody, context: EventContext, masker: Masker):
 export function extract({ id, actor, body: raw, circumstances }: RawEvent, context: ExtractContext): Subject {
   const { state, rulebook, fingerprinter } = context;
   const masker = new Masker(state.secrets, fingerprinter);
-  const { zone, losses, ...found } = extractBody(raw, { ...context, eventId: id }, masker);
+  const place = withLinksFollowedOnce(context.place);
+  const { zone, losses, ...found } = extractBody(raw, { ...context, place, eventId: id }, masker);
   const tools = toolFactsOf(raw, state.tools, rulebook, state.agent);
   const call = raw.kind === 'tool_result' ? state.callOf(raw) : undefined;
   const { body, facts } = maskEvent({ ...found, facts: { ...circumstances, ...found.facts, tools } }, masker, call);

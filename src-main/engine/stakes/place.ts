@@ -14,3 +14,14 @@ export interface Place {
   /** The key of the cache of classified paths. Places that differ only in `cwd` share it. */
   family?: object;
 }
+
+/** The place for the reading of one event, which names the same paths many times and need ask the disk only once. */
+export function withLinksFollowedOnce(place: Place): Place {
+  const targets = new Map<string, string>();
+  function followLinks(path: string): string {
+    const target = targets.get(path) ?? place.followLinks(path);
+    targets.set(path, target);
+    return target;
+  }
+  return { ...place, family: place.family ?? place, followLinks };
+}

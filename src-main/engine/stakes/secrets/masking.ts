@@ -60,6 +60,7 @@ export class Masker {
   readonly #expected = new Set<'settings' | 'lone values'>();
   /** The secrets that each text gives away by itself. An event's facts repeat its paths and commands many times. */
   readonly #found = new Map<string, Range[]>();
+  readonly #credentials = new Map<string, Range[]>();
   readonly #masked = new Map<string, string>();
   readonly #memory: SecretMemory;
   readonly #fingerprinter: Fingerprinter;
@@ -107,10 +108,10 @@ export class Masker {
    * a known secret is left unmasked, so that it matches no stored text and nobody is taken to have dictated it.
    */
   asRemembered(command: string): string {
-    const ranges = findCredentials(command);
+    const ranges = this.#credentialsIn(command);
     const isTraced = (): boolean =>
       findShapedSecrets(command).length + this.#memory.find(command, this.#fingerprinter).length > 0;
-    return ranges.length === 0 || isTraced() ? command : maskRanges(command, ranges);
+    return ranges.length === 0 || isTraced() ? command : maskRanges(command, [...ranges]);
   }
 
   /** Masks every string in a JSON value. All of it is read first, so the order of its fields does not matter. */
@@ -153,6 +154,12 @@ export class Masker {
     }
   }
 
+  #credentialsIn(text: string): Range[] {
+    const found = this.#credentials.get(text) ?? findCredentials(text);
+    this.#credentials.set(text, found);
+    return found;
+  }
+
   #find(text: string): Range[] {
     if (text.length < 6 || SHORT_WORD.test(text)) return [];
     const known = this.#found.get(text);
@@ -161,7 +168,7 @@ export class Masker {
     for (const { start, end } of shaped) this.#trace(text.slice(start, end));
     const found = [
       ...shaped,
-      ...findCredentials(text),
+      ...this.#credentialsIn(text),
       ...findQuotedFiles(text),
       ...(this.#expected.has('settings') ? findSettings(text) : []),
     ];
