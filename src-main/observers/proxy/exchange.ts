@@ -91,7 +91,7 @@ export async function watch(
   const { request, answer } = exchange;
   const body = await readBody(request);
   const decoded = await decodeBody(body, request.headers['content-encoding']);
-  const parsed = decoded && parser.parse(decoded, request);
+  const parsed = decoded && (await parser.parse(decoded, request));
   const fields = objectOf(parsed);
   const turn = await differ.read(protocol.readRequest(fields, request.headers, request.url));
   if (!isObject(parsed)) turn.onGap(`A request could not be ${decoded ? 'parsed' : 'decoded'}.`);

@@ -4,6 +4,7 @@ import { hash } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { LRUCache } from 'lru-cache';
 import { parseJson } from '../../agents/json.ts';
+import { inSlices } from '../../workers/slices.ts';
 
 const MAX_KEPT_BYTES = 32 * 2 ** 20;
 const KEPT_MS = 10 * 60_000;
@@ -48,7 +49,7 @@ function endOfValue(bytes: Buffer, start: number): number {
 }
 
 /** Throws at anything but a compact object, which is what clients send. */
-function parsePieces(bytes: Buffer, earlier: ParsedBody | undefined): ParsedBody {
+function* parsePieces(bytes: Buffer, earlier: ParsedBody | undefined): Generator<void, ParsedBody> {
   let at = 0;
   const take = (byte: number | undefined): boolean => bytes[at] === byte && ++at > 0;
   function expect(byte: number | undefined): void {
@@ -72,8 +73,11 @@ function parsePieces(bytes: Buffer, earlier: ParsedBody | undefined): ParsedBody
     const before = earlier?.pieces.get(name);
     const isList = bytes[at + 1] !== CLOSE_LIST && take(OPEN_LIST);
     const own: Piece[] = [];
-    do own.push(piece(before?.[own.length]));
-    while (isList && take(COMMA));
+    do {
+      const like = before?.[own.length];
+      own.push(piece(like));
+      if (own.at(-1)?.value !== like?.value) yield;
+    } while (isList && take(COMMA));
     if (isList) expect(CLOSE_LIST);
     pieces.set(name, own);
     fields.push([name, isList ? own.map(({ value }) => value) : own[0]?.value]);
@@ -83,10 +87,13 @@ function parsePieces(bytes: Buffer, earlier: ParsedBody | undefined): ParsedBody
   return { bytes, value: Object.fromEntries(fields), pieces };
 }
 
-/** Gives what `JSON.parse` would, without parsing again the fields and list elements that `earlier` had too. */
-export function parseBody(bytes: Buffer, earlier?: ParsedBody): ParsedBody {
+/**
+ * Gives what `JSON.parse` would, without parsing again the fields and list elements that `earlier` had too. It may be
+ * paused after each one that it has parsed.
+ */
+export function* parseBody(bytes: Buffer, earlier?: ParsedBody): Generator<void, ParsedBody> {
   try {
-    return parsePieces(bytes, earlier);
+    return yield* parsePieces(bytes, earlier);
   } catch {
     return { bytes, value: parseJson(new TextDecoder().decode(bytes)), pieces: new Map() };
   }
@@ -102,10 +109,10 @@ export class RequestParser {
     ttlAutopurge: true,
   });
 
-  parse(bytes: Buffer, { headers }: Pick<IncomingMessage, 'headers'>): unknown {
+  async parse(bytes: Buffer, { headers }: Pick<IncomingMessage, 'headers'>): Promise<unknown> {
     const named = Object.entries(headers).filter(([name]) => NAMES_CONVERSATION.test(name));
     const key = hash('sha256', named.join() + bytes.toString('latin1', 0, OPENING_BYTES));
-    const parsed = parseBody(bytes, this.#latest.get(key));
+    const parsed = await inSlices(parseBody(bytes, this.#latest.get(key)));
     this.#latest.set(key, parsed);
     return parsed.value;
   }

@@ -2,8 +2,9 @@ import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { parseJson } from '../../../src-main/agents/json.ts';
 import { parseBody } from '../../../src-main/observers/proxy/request-parser.ts';
+import { atOnce } from '../../../src-main/workers/slices.ts';
 
-const parse = (text, earlier?) => parseBody(Buffer.from(text), earlier);
+const parse = (text, earlier?) => atOnce(parseBody(Buffer.from(text), earlier));
 
 it('parses only what is new in a request', () => {
   const [asked, answered, tools] = [{ text: 'Hi "]' }, { text: 'Grüße\\' }, [{ name: 'Bash' }]];
@@ -42,7 +43,7 @@ it('agrees with JSON.parse on any edit of an earlier request', async () => {
         const at = place % (bytes.length + 1);
         return Buffer.concat([bytes.subarray(0, at), Buffer.from(added, 'latin1'), bytes.subarray(at + cut)]);
       }, before);
-      expect(parseBody(after, parseBody(before)).value).toStrictEqual(parseJson(after.toString()));
+      expect(parse(after, parse(before)).value).toStrictEqual(parseJson(after.toString()));
     }),
     { seed: 9, numRuns: 4000 },
   );
