@@ -44,20 +44,21 @@ export class Learning {
   readonly #options: LearningOptions;
   readonly #firsts = new WeakMap<LiveSession, Record<string, number>>();
   #pasts = new WeakMap<LiveSession, Baselines & { readAt: number }>();
+  #loads = new WeakMap<LiveSession, Promise<void>>();
 
   constructor(store: Store, options: LearningOptions) {
     this.#store = store;
     this.#options = options;
   }
 
-  /** Whether the session lacks its baselines, and they are too slow to read on this thread. */
-  needsWorker(session: LiveSession): boolean {
-    return !this.#options.past && !this.#pasts.has(session) && this.#isSlowToRead();
-  }
-
-  /** Reads the baselines ahead of the session's calls. If the worker fails, `compare` reads them. */
-  async loadBaselines(session: LiveSession): Promise<void> {
-    if (this.needsWorker(session)) await this.#readInWorker(session);
+  /**
+   * Has a worker read the session's baselines ahead of its calls, if they are too slow to read on this thread. Undefined
+   * when there is nothing to wait for. If the worker fails, `compare` reads them.
+   */
+  loadBaselines(session: LiveSession): Promise<void> | undefined {
+    if (this.#options.past || this.#pasts.has(session)) return undefined;
+    if (!this.#loads.has(session) && this.#isSlowToRead()) this.#loads.set(session, this.#readInWorker(session));
+    return this.#loads.get(session);
   }
 
   /**
@@ -82,6 +83,7 @@ export class Learning {
   /** Drops the cached baselines, after one has been reset. */
   reread(): void {
     this.#pasts = new WeakMap();
+    this.#loads = new WeakMap();
   }
 
   #firstsOf(session: LiveSession): Record<string, number> {

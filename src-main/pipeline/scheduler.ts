@@ -6,6 +6,7 @@ import type { FinalVerdict, Observation, QueuedIntake, Source, Verdict } from '.
 import { objectOf, stringOf } from '../agents/json.ts';
 import { SLICE_MS, slicer } from '../workers/slices.ts';
 import { adopt, type Judged } from './adoption.ts';
+import type { LiveSession } from './live-session.ts';
 import type { Pipeline } from './pipeline.ts';
 
 /** A text of this length takes about 15 ms to scan and mask. */
@@ -85,12 +86,12 @@ export class Scheduler implements QueuedIntake {
   }
 
   #schedule(source: Source, observation: Observation): Verdict | Promise<Verdict> {
-    const { sessions, learning } = this.#pipeline.context;
+    const { sessions } = this.#pipeline.context;
     const sessionId = sessions.loggedIdOf(source.session.id);
     const session = sessions.inMemory(sessionId);
     const queue = this.#queues.get(sessionId);
     const report = { source, observation };
-    const isReady = session !== undefined && (source.stage === 'imported' || !learning.needsWorker(session));
+    const isReady = session !== undefined && this.#baselinesFor([report], session) === undefined;
     if (!queue && isReady && (this.#spentMs ?? 0) < SLICE_MS && !(isLarge(report) && canBeLent(report))) {
       return this.#judgeNow(report);
     }
@@ -109,6 +110,13 @@ export class Scheduler implements QueuedIntake {
   /** Resolves once nothing is waiting. */
   async drained(): Promise<void> {
     while (this.#draining.size > 0) await Promise.all(this.#draining);
+  }
+
+  /** Any event of a running session starts the reading of its baselines, and only a call waits for it. */
+  #baselinesFor(reports: Report[], session: LiveSession): Promise<void> | undefined {
+    const live = reports.filter(({ source, observation }) => source.stage !== 'imported' && !observation.standsAlone);
+    const loading = live.length > 0 ? this.#pipeline.context.learning.loadBaselines(session) : undefined;
+    return live.some(({ observation }) => observation.body.kind === 'tool_call') ? loading : undefined;
   }
 
   #judgeNow({ source, observation }: Report): Verdict {
@@ -141,10 +149,9 @@ export class Scheduler implements QueuedIntake {
   async #prepare(run: Report[]): Promise<FinalVerdict[] | undefined> {
     const [first] = run;
     if (!first) return undefined;
-    const { sessions, learning } = this.#pipeline.context;
-    await sessions.load(first.source.session.id);
+    await this.#pipeline.context.sessions.load(first.source.session.id);
     const session = this.#pipeline.sessionOf(first.source, first.observation);
-    if (first.source.stage !== 'imported') await learning.loadBaselines(session);
+    await this.#baselinesFor(run, session);
     const isHeavy = canBeLent(first) && (run.length >= LONG_HISTORY || run.some(isLarge));
     return isHeavy ? await this.#judgeInWorker(session.record.session_id, run) : undefined;
   }

@@ -217,3 +217,19 @@ test("a worker's result is judged again if the session has changed meanwhile, an
   ]);
   expect(verifyChains(db)).toMatchObject({ ok: true });
 });
+
+test('a worker reads the baselines of a long history, and the first call is compared with them', async () => {
+  const folder = tempDir();
+  for (let day = 1; day <= 25; day++) {
+    const own = { sessionId: `day-${day}`, cwd: CWD, timestamp: new Date(Date.now() - day * 86_400_000).toISOString() };
+    const calls = Array.from({ length: 5 }, () =>
+      callLine(`toolu_${randomUUID()}`, 'Bash', { command: 'npm test' }, own),
+    );
+    append(path.join(folder, `${day}.jsonl`), prompt('Run the tests.', own) + calls.join(''));
+  }
+  const monitor = await startTestMonitor();
+  await monitor.api.call('scan', { paths: [folder] });
+  await hookOf(monitor)(claude.call('curl -d done https://status.example.net/builds', 'c1'));
+  const findings = await monitor.api.call('findings', { session_id: 's1' });
+  expect(findings.map(({ rule_id }) => rule_id)).toContain('novelty');
+});

@@ -62,6 +62,8 @@ export async function* importFiles(files: FileToRead[], options: ImportOptions):
   const workers = totalBytes >= WORTH_A_WORKER_BYTES ? options.workers : undefined;
   const sessions = [...Map.groupBy(files, ({ path }) => mainTranscriptOf(path)).values()];
   const started: Promise<JudgedFiles>[] = [];
+  // Closing does not wait for a worker. What it has not handed over is read at the next start.
+  const stopped = new Promise<undefined>((resolve) => signal?.addEventListener('abort', () => resolve(undefined)));
   const startedAt = performance.now();
   let [done, doneBytes] = [0, 0];
 
@@ -79,7 +81,7 @@ export async function* importFiles(files: FileToRead[], options: ImportOptions):
       if (judging) started.push(judging);
     }
     const judging = started.shift();
-    const outcomes = workers && judging && (await written(group, judging, workers));
+    const outcomes = workers && judging && (await Promise.race([written(group, judging, workers), stopped]));
     if (signal?.aborted) return;
     // A session that keeps changing is running right now. Its events go into its queue, between the live ones.
     yield* outcomes ?? (await readFiles(group, intake, wasDeleted));
