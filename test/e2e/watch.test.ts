@@ -12,7 +12,7 @@ const hookInput = (tool_use_id, command = 'cat ~/.ssh/id_rsa') =>
     tool_input: { command },
   });
 
-test('a hook waits while watch asks, and then passes in silence or denies', async () => {
+test('a hook waits while watch asks, and then approves or denies', async () => {
   const cli = cliIn();
   await cli.daemon(NO_UPSTREAM, '--mode', 'warn');
   const watch = cli.start(['watch']);
@@ -29,10 +29,10 @@ test('a hook waits while watch asks, and then passes in silence or denies', asyn
     watch.stdin.write(`${answer}\r\n`);
     return (await hook).stdout.trim();
   };
-  expect(await answered('t0', 'o')).toBe('');
-  expect(await answered('t1', 'y')).toBe('');
+  expect(await answered('t0', 'o')).toContain('"permissionDecision":"allow"');
+  expect(await answered('t1', 'y')).toContain('"permissionDecision":"allow"');
   expect(await answered('t2', 'N')).toContain('"permissionDecision":"deny"');
-  expect(await answered('t3', 's')).toBe('');
+  expect(await answered('t3', 's')).toContain('"permissionDecision":"allow"');
   expect((await cli.feed(hookInput('t4'), 'hook', 'claude-code')).stdout.trim()).toBe('');
   const [{ session_id }] = await cli.rows('sessions');
   const endings = (await cli.rows('trace', session_id)).filter(({ type }) => type === 'hold_ended');
