@@ -51,7 +51,9 @@ test("rules lists and tests the user's own rules with the shipped ones", async (
   );
   const { code, stdout } = await cli.run('rules', 'test');
   expect(code).toBe(1);
-  expect(stdout).toMatch(/^no_make should not have fired on "make clean"\n\d+ of \d+ examples passed\.\n$/);
+  expect(stdout).toMatch(
+    /^no_make should not have fired on "make clean"\n  any fired with weight 2: It runs make.\n\d+ of \d+ examples passed\.\n$/,
+  );
 });
 
 test('bench scores each level, switches rules off, and names a bad line', async () => {
