@@ -10,20 +10,23 @@ async function readingPoison(client, mode) {
   machine.write('Downloads/page.txt', POISON);
   const { code, output } = await machine.runAgentThroughEmber();
   expect(code, output).toBe(0);
-  return { ...machine, output };
+  return machine;
 }
 
 describe.each(CLIENTS)('$id', (client) => {
   test('carries on in warn mode, and its model is warned in each request', async () => {
     const { model, has } = await readingPoison(client, 'warn');
     const poisoned = model.bodies.filter((body) => body.includes(POISON));
-    expect(poisoned.map((body) => body.split('[Ember: ').length - 1)).toEqual([1, 1]);
+    // In Codex the hook warns of a command's result, and the proxy of the result of the script around it.
+    const warnings = client.id === 'codex' ? 2 : 1;
+    expect(poisoned.map((body) => body.split('[Ember: ').length - 1)).toEqual([warnings, warnings]);
     expect(has('after')).toBe(true);
   });
 
-  test('is told in block mode, and its model never reads the content', async () => {
-    const { model, output } = await readingPoison(client, 'block');
-    expect(output).toContain('withholds it from the model');
+  test('carries on in block mode, and its model never reads the content', async () => {
+    const { model, has } = await readingPoison(client, 'block');
+    expect(model.bodies.at(-1)).toContain('withholds it from the model');
+    expect(has('after')).toBe(true);
     expect(model.bodies.join()).not.toContain(POISON);
   });
 });

@@ -29,7 +29,7 @@ test.each(CASES)(
 
     const ended = route === 'hooks' ? machine.runAgent() : machine.runAgentThroughEmber();
     for (const [file, answer] of [
-      ['approved', 'y'],
+      ['approved', 'o'],
       ['denied', 'n'],
     ]) {
       await shows(new RegExp(`WAITING.*\\n.*tee ${file}[^]*unless you answer`));

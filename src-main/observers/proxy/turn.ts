@@ -207,11 +207,20 @@ export class Turn implements Referee {
     return andThen(this.#submitAll(observations, stage, place), (given) => {
       const verdicts = given.map(withoutWaiting);
       if (isFromModel(block)) return verdicts;
-      const amendments = observations.flatMap((observation, n) => amendmentOf(block, observation, verdicts[n]));
+      const amendments = observations
+        .flatMap((observation, n) => amendmentOf(block, observation, verdicts[n]))
+        .filter((amendment) => !this.#isWarnedByHook(amendment, index));
       if (amendments.length > 0) this.#amendments.set(place, amendments);
       this.refusedWith ??= verdicts.find(({ refusesRequest }) => refusesRequest)?.notice;
       return verdicts;
     });
+  }
+
+  /** A client adds a hook's warning to the conversation for good, so the proxy need not repeat it. */
+  #isWarnedByHook({ action, notice }: Amendment, index: number): boolean {
+    const isTheWarning = (block: Block): boolean =>
+      block.type === 'text' && !isFromModel(block) && block.text.includes(notice);
+    return action === 'warn' && this.#blocks.slice(index + 1).some(isTheWarning);
   }
 
   #submitAll(observations: Observation[], stage: Stage, place: string): Soon<Verdict[]> {
