@@ -105,7 +105,7 @@ export async function benchProxy(workload: Workload): Promise<void> {
         share,
       );
     report(`A ${kilobytes} KB turn, p50`, at(1, 0.5), 'ms');
-    report('  against a bare pipe, p50', at(1, 0.5) / at(0, 0.5), '×', kilobytes === 200 ? '≤ 2' : '≤ 2.5');
+    report('  against a bare pipe, p50', at(1, 0.5) / at(0, 0.5), '×', '≤ 2');
     report('  against a bare pipe, p95', at(1, 0.95) / at(0, 0.95), '×', kilobytes === 200 ? '≤ 2.5' : '');
   }
 }

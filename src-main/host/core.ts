@@ -151,11 +151,7 @@ export function openCore(options: MonitorOptions, parts: AsyncDisposableStack): 
   const scheduler = new Scheduler(pipeline, (loan) => workers.judgeLoan(loan));
   const importWorkers: ImportWorkers = {
     threads: workers.backgroundThreads,
-    judge(files) {
-      // A worker sees only what has been committed.
-      store.batch.commit();
-      return workers.judgeFiles(files);
-    },
+    judge: (files) => workers.judgeFiles(files),
     adopt: (judged) => adopt(judged, pipeline),
   };
   parts.defer(close);

@@ -55,6 +55,8 @@ export async function adopt({ parcels, alerts, calls }: Judged, pipeline: Pipeli
     isWhole = !store.batch.isFailing;
     if (!isWhole) break;
   }
+  // The worker that judges them again sees only what has been committed.
+  if (!isWhole) store.batch.commit();
   // An event that was not written has no finding here, and is announced when it is judged again.
   for (const eventId of alerts) context.announce(eventId);
   for (const call of calls) if (isWhole || store.queries.event(call.event_id)) pipeline.calls.emit('call', call);
