@@ -7,6 +7,8 @@ import { messageOf, UserError } from '../../src-shared/errors.ts';
 /** A resting thread holds tens of megabytes, and takes about a second to start again. */
 const REST_MS = 45_000;
 const ATTEMPTS = 2;
+/** Left to itself, V8 sizes this part of each thread's heap by the machine's memory. */
+const YOUNG_HEAP_MB = 24;
 
 /** What a job's thread sends back. A job that throws is told apart from a thread that died. */
 export type JobOutcome = { result: unknown } | { error: string; isUserError: boolean };
@@ -82,7 +84,7 @@ export class WorkerPool<Jobs extends JobTable<Jobs>> {
     return workerpool.pool(fileURLToPath(script), {
       workerType: 'thread',
       maxWorkers: threads,
-      workerThreadOpts: { workerData: { isBackground } },
+      workerThreadOpts: { workerData: { isBackground }, resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB } },
     });
   }
 
