@@ -19,6 +19,8 @@ import { knownTextOf } from './known-files.ts';
 import { isLoss } from './loss.ts';
 
 const MAX_NESTED_SCRIPTS = 5;
+/** For all the scripts behind one command together. Scripts that call each other would otherwise multiply the work. */
+const MAX_COMMANDS_BEHIND = 300;
 const MAX_WORDS = 40;
 /** The entry of `database_tools` that judges a script by its name, where its text is not known. */
 const NAMED_SCRIPT = 'project-script';
@@ -33,6 +35,8 @@ const TAKES_FOLDER = /^(?:-C|--prefix|--cwd|--dir|--directory)$/;
 /** Walks `run` apart from the call, and adds to the call only the losses that it finds. */
 function keepingLosses(outer: Scope, run: (scope: Scope) => void): void {
   const { found, files, session, world, spent } = outer.walk;
+  const behindLauncher = outer.behindLauncher ?? { scripts: [], budget: { commands: MAX_COMMANDS_BEHIND } };
+  if (behindLauncher.budget.commands-- <= 0) return;
   const effects = [...found.effects];
   const walk = {
     ...outer.walk,
@@ -46,11 +50,12 @@ function keepingLosses(outer: Scope, run: (scope: Scope) => void): void {
   };
   for (const [path, text] of files) walk.files.set(path, text);
   try {
-    run({ ...subshell(outer), walk, launchers: (outer.launchers ?? 0) + 1 });
+    run({ ...subshell(outer), walk, behindLauncher, launchers: (outer.launchers ?? 0) + 1 });
   } catch (error) {
     // A project's script that is too long to read is no reason to stop the call, which is judged as it is written.
     if (!(error instanceof PastLimit)) throw error;
   }
+  behindLauncher.budget.commands -= walk.spent.commands - spent.commands;
   spent.commands = Math.min(walk.spent.commands, spent.commands + MAX_WORDS);
   const losses = effects.slice(found.effects.length).filter(isLoss);
   found.effects.push(...losses.map((loss) => ({ ...loss, fed_by: undefined, span: outer.span })));
@@ -116,6 +121,10 @@ function toolNamedBy({ text }: Argument, { walk: { tables } }: Scope): string | 
 function runProjectScript(via: string, name: Argument, after: Argument[], scope: Scope): boolean {
   const script = scriptOf(name.text, via, scope);
   if (script !== undefined) {
+    // A workspace's `build` often runs each package's `build`, which looks like the same script again.
+    const { behindLauncher } = scope;
+    if (behindLauncher?.scripts.includes(script)) return true;
+    scope.behindLauncher = behindLauncher && { ...behindLauncher, scripts: [...behindLauncher.scripts, script] };
     // A package manager hands the remaining arguments to the script's last command.
     const isPassedOn = /^(?:p?npm|yarn|bun)$/.test(via);
     const passed = after

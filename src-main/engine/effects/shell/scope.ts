@@ -67,6 +67,8 @@ export interface Scope {
   machine?: Target;
   /** How many package managers and task runners lie between the call and this shell. */
   launchers?: number;
+  /** Set behind a launcher: the project's scripts that are running, and how many more commands may be followed. */
+  behindLauncher?: { scripts: string[]; budget: { commands: number } };
   /** Each is a list, for the sake of arrays. `@` holds the positional parameters. */
   variables: Bindings<Text[]>;
   functions: Bindings<ShellFunction>;

@@ -26,7 +26,8 @@ function effectsOfCommands(commands: string[], scope: Scope): CallEffects['effec
     spent: { ...spent },
   };
   try {
-    for (const command of commands) walk.runCode(literal(command), { ...subshell(scope), walk }, NOTHING);
+    for (const command of commands)
+      walk.runCode(literal(command), { ...subshell(scope), walk, launchers: Infinity }, NOTHING);
   } catch (error) {
     if (!(error instanceof PastLimit)) throw error;
   }
@@ -37,7 +38,8 @@ function effectsOfCommands(commands: string[], scope: Scope): CallEffects['effec
 export function followTask(program: string, args: Text[], first: number, scope: Scope): void {
   const { found, tables, world, session } = scope.walk;
   const runner = tables.task_runners.findLast(({ names }) => names.includes(program));
-  if (!runner || scope.machine) return;
+  // Behind a launcher only losses of data count, and here only releases, so neither search starts the other.
+  if (!runner || scope.machine || scope.behindLauncher) return;
   const line = lineOf(args);
   const [name] = runner.task.captures(line);
   if (!name || / (?:-n|--dry-run|--help) /.test(line)) return;
